@@ -1,0 +1,13 @@
+/**
+ * What a command in the sandbox may touch. It can read whatever is not hidden, and has a `/tmp` of its own.
+ * Paths are absolute, name files or folders, and need not exist. They are not patterns.
+ */
+export interface SandboxPolicy {
+  writable: string[];
+  /** Exceptions to `writable`. One that does not exist yet cannot be created either. */
+  readOnly: string[];
+  /** Neither readable nor writable. A `writable` folder inside a hidden one is still there. */
+  hidden: string[];
+  /** Without it a command has only a loopback of its own. */
+  network: boolean;
+}
