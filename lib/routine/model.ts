@@ -1,5 +1,9 @@
 import type { Rule } from '@/lib/heal/rules/rule';
+import type { Hook } from '@/lib/hooks/hook';
 import type { Json, JsonObject } from '@/lib/json';
+import type { PermissionRules } from '@/lib/permissions/rules';
+import type { McpServer } from '@/lib/providers/mcp-server';
+import type { ProviderProfile } from '@/lib/providers/profile';
 
 // A checked routine as plain data: spellings folded, defaults filled in, templates still text.
 // Runs store it in their snapshot, so a change of shape needs a migration.
@@ -21,6 +25,7 @@ export interface Routine {
   secrets: string[];
   /** Those of `secrets` that a run can do without, as every use is under `default`, in a condition, or in a step whose `if` tests it. */
   optionalSecrets?: string[];
+  hooks?: Hook[];
 }
 
 export interface Constraints {
@@ -105,7 +110,15 @@ export interface ModelAgent extends AgentContract {
   role?: string;
   systemPrompt?: string;
   model?: string;
+  provider?: string;
+  /** Claude Code's names; `mcp__server`, `mcp__server__tool`, and `mcp__*` for every server. */
   tools: string[];
+  permissions: PermissionRules;
+  allowedPaths?: string[];
+  writePaths?: string[];
+  hooks?: Hook[];
+  /** Whether it is given the project's CLAUDE.md. */
+  memory: boolean;
   maxTurns?: number;
   maxTokens?: number;
 }
@@ -128,6 +141,31 @@ export interface ProjectHealing extends Pick<ProjectSettings, 'ignoreList'> {
   rootCauses: Record<string, string>;
 }
 
+export interface Skill {
+  name: string;
+  description: string;
+  body: string;
+  /** Relative to the project. */
+  folder: string;
+}
+
+/** What model agents need of the project. It holds no credential. */
+export interface ModelSetup {
+  /** CLAUDE.md with its imports. */
+  memory: string;
+  permissions: PermissionRules;
+  /** The project's, if they are trusted. */
+  hooks: Hook[];
+  /** Only if they are trusted. */
+  mcpServers: Record<string, McpServer>;
+  skills: Skill[];
+  providers: Record<string, ProviderProfile>;
+  defaultProvider?: string;
+  diagnosisModel?: string;
+  /** What was left out and why, for the step's log. */
+  notices: string[];
+}
+
 /** Everything that a run can reach, pinned when it starts. */
 export interface Snapshot {
   routine: Routine;
@@ -137,4 +175,6 @@ export interface Snapshot {
   config: ProjectSettings['config'];
   networkAllow: ProjectSettings['networkAllow'];
   healing: ProjectHealing;
+  /** Present when the run can reach a model. */
+  models?: ModelSetup;
 }

@@ -1,5 +1,5 @@
 import type { JsonObject } from '@/lib/json';
-import type { Routine, Snapshot } from '@/lib/routine/model';
+import type { ModelSetup, Routine, Snapshot } from '@/lib/routine/model';
 import { readRunInputs } from '@/lib/routine/run-inputs';
 import { didYouMean } from '@/lib/routine/suggest';
 import { mapValues } from '@/lib/run/references';
@@ -66,9 +66,6 @@ export function obstacleTo(
     if (!request.provider && !providerFrom(env)) {
       return `"${routine.name}" needs a model for the agent "${agent.name}", and there is no key. Set ANTHROPIC_API_KEY where Routinely starts.`;
     }
-    if (agent.tools.length > 0) {
-      return `The agent "${agent.name}" lists "tools", which are not supported in this version. Remove the key to run it without them.`;
-    }
   }
   const { secrets } = credentialsFor(project, routine, request, env);
   const missing = routine.secrets.filter(
@@ -133,7 +130,13 @@ function snapshotOf({ settings, healingFiles }: Project, file: RoutineFile, rout
     config,
     networkAllow,
     healing: { rules, rootCauses, ignoreList },
+    models: usesModel(routine) ? emptySetup() : undefined,
   };
   snapshots.set(file, { settings, healingFiles, snapshot });
   return snapshot;
+}
+
+function emptySetup(): ModelSetup {
+  const permissions = { allow: [], ask: [], deny: [] };
+  return { memory: '', permissions, hooks: [], mcpServers: {}, skills: [], providers: {}, notices: [] };
 }

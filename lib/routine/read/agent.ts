@@ -78,13 +78,9 @@ function readProgram(
 function readModel(
   report: Report,
   { values, entries }: AgentFields,
-): Pick<ModelAgent, 'kind' | 'role' | 'systemPrompt' | 'model' | 'tools' | 'maxTurns' | 'maxTokens'> {
+): Pick<ModelAgent, 'kind' | 'role' | 'systemPrompt' | 'model' | 'tools' | 'permissions' | 'memory' | 'maxTurns' | 'maxTokens'> {
   // Front matter lists tools in one line, with commas; a rule such as Bash(a, b) has commas of its own.
   const tools = (values.tools ?? []).flatMap(({ text }) => text.match(/(?:\([^()]*\)|[^,])+/g) ?? []);
-  if (entries.tools && tools.length > 0) {
-    const message = '"tools" is not supported in this version, so a run that calls this agent will not start.';
-    report.warning('unsupported', entries.tools.key.range, message);
-  }
   for (const key of ['max_turns', 'max_tokens'] as const) {
     if (entries[key] && values[key] === 0)
       report.error('invalid-value', entries[key].value.range, `"${key}" must be at least 1.`);
@@ -95,6 +91,8 @@ function readModel(
     systemPrompt: values.system_prompt?.text,
     model: values.model?.text,
     tools: tools.map((tool) => tool.trim()),
+    permissions: { allow: [], ask: [], deny: [] },
+    memory: true,
     maxTurns: values.max_turns,
     maxTokens: values.max_tokens,
   };
