@@ -16,6 +16,29 @@ export const thinking = (thinking) => ({ type: 'thinking', thinking });
 export const toolUse = (name, input) => ({ type: 'tool_use', name, input });
 export const submit = (input) => toolUse('submit_result', input);
 export const decline = (reason) => toolUse('decline_task', { reason });
+export const read = (file_path) => toolUse('Read', { file_path });
+export const write = (file_path, content) => toolUse('Write', { file_path, content });
+export const edit = (file_path, old_string, new_string) => toolUse('Edit', { file_path, old_string, new_string });
+export const bash = (command) => toolUse('Bash', { command });
+
+/** A script that picks its reply by the turns in the request, so it serves every conversation, and a resumed one. */
+export const byTurn = (replies) => (body) => {
+  const reply = replies[body.messages.filter(({ role }) => role === 'assistant').length];
+  return typeof reply === 'function' ? reply(body) : reply;
+};
+
+/** Every tool result in a request's body, oldest first, as `{ text, isError }`. */
+export function resultsOf({ messages }) {
+  return messages
+    .flatMap(({ content }) => content)
+    .filter(({ type }) => type === 'tool_result')
+    .map(({ content, is_error }) => ({ text: textIn(content), isError: is_error === true }));
+}
+
+/** The text of a message's content or of a system prompt, be it a string or blocks. */
+export function textIn(content) {
+  return typeof content === 'string' ? content : content.flatMap(({ text }) => text ?? []).join('\n');
+}
 
 /**
  * A Messages API on loopback, until the test ends, that refuses what the real one refuses.
