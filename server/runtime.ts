@@ -30,13 +30,14 @@ export interface Runtime {
   close(graceMs: number): Promise<void>;
 }
 
-export function engineFor({ projectDir, env }: Settings, pagesUrl?: string): Engine {
+export function engineFor({ projectDir, dataDir, env }: Settings, pagesUrl?: string): Engine {
   return {
     findAgent,
     heal,
     graveSignIn,
     clock: systemClock,
     workDir: projectDir,
+    dataDir,
     provider: providerFrom(env),
     pagesUrl,
   };

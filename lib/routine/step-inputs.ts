@@ -82,6 +82,11 @@ export function refuseLineBreaks(headers: Json | undefined): void {
   }
 }
 
+export function checkInputs(agent: AgentDefinition, value: Json): { ok: true; value: Json } | Refusal {
+  const checked = agent.inputSchema ? checkValue(agent.inputSchema, value) : { ok: true as const, value };
+  return checked.ok ? checked : refuse(`The inputs do not fit agent "${agent.name}"`, checked.problems);
+}
+
 /** Takes out the engine's own inputs, and checks the rest against the agent's contract. */
 export function prepareCall(
   agent: AgentDefinition,
@@ -95,8 +100,8 @@ export function prepareCall(
   }
   const values = takesSingleValue(agent.inputSchema) ? Object.values(own) : [];
   const value = values.length === 1 ? (values[0] as Json) : own;
-  const checked = agent.inputSchema ? checkValue(agent.inputSchema, value) : { ok: true as const, value };
-  if (!checked.ok) return refuse(`The inputs do not fit agent "${agent.name}"`, checked.problems);
+  const checked = checkInputs(agent, value);
+  if (!checked.ok) return checked;
 
   if (agent.name === 'approval' && own.expires !== undefined && expirySeconds(own.expires) === undefined) {
     return { ok: false, message: EXPIRY_NEEDS };

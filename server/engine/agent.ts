@@ -1,5 +1,6 @@
+import type { Hook } from '@/lib/hooks/hook';
 import type { Json, JsonObject } from '@/lib/json';
-import type { AgentDefinition } from '@/lib/routine/model';
+import type { AgentDefinition, ModelSetup } from '@/lib/routine/model';
 import type { Failure } from '@/lib/run/failure';
 import type { LogStream } from '@/lib/run/log';
 import type { Usage } from '@/lib/run/usage';
@@ -16,10 +17,70 @@ export interface CallRequest<Definition extends AgentDefinition = AgentDefinitio
   answer?: Json;
 }
 
+/**
+ * Thrown by `ask` and `once` when the call can go no further for now. Agents let it through, after the work beside it
+ * has ended. The call later runs again from the top, and `once` gives back what was done.
+ */
+export class Parked extends Error {
+  constructor() {
+    super('The call is parked.');
+  }
+}
+
+export interface Spending {
+  /** Null when the model's price is not known. */
+  usd: number | null;
+  tokens: number;
+}
+
+export interface EffectOptions<Value extends Json = Json> {
+  /** What it does, for a person. Its start is committed first, and if it is cut off the run parks with `outcome.unknown`. */
+  unsafe?: string;
+  /** Its value if it was cut off and a person chooses to go on without it. */
+  ifCutOff?: Value;
+  /**
+   * The most that it may use, held against the run's budget while it runs. With `least`, the same turn with the
+   * shortest useful reply, it also runs on a budget that covers only that.
+   */
+  spends?: Spending & { least?: Spending };
+}
+
+export interface EffectResult<Value extends Json = Json> {
+  value: Value;
+  usage?: Usage;
+  /** The provider failed. The step's next attempt keeps all that came before this effect, and does this one anew. */
+  failed?: boolean;
+  /** Its share was too small to finish. Its cost counts, its value is dropped, and the run parks for more budget. */
+  starved?: boolean;
+}
+
+/** `share` is how far the budget reaches from `spends.least` (0) to `spends` (1). */
+export type Effect<Value extends Json = Json> = (grant: { share: number }) => Promise<EffectResult<Value>>;
+
+export interface ToolQuestion {
+  title: string;
+  tool: string;
+  input: Json;
+  /** Why a person is asked. */
+  reason: string;
+}
+
+export interface ToolAnswer {
+  allowed: boolean;
+  by?: string;
+  comment?: string;
+}
+
 export interface CallContext {
+  runId: string;
+  stepId: string;
   /** Aborted on cancel, time-out, shutdown and a lost claim. The agent then ends its work and may throw. */
   signal: AbortSignal;
   workDir: string;
+  projectDir: string;
+  dataDir: string;
+  models: ModelSetup | undefined;
+  routineHooks: Hook[];
   /** The caller's whole environment, for `run --local`. Without it a command gets a clean one. */
   callerEnv?: Record<string, string | undefined>;
   networkAllow: string[];
@@ -28,10 +89,25 @@ export interface CallContext {
   log(stream: LogStream, text: string): Promise<void> | undefined;
   /** Takes all that a program prints or a service answers, in case it holds an error that forbids a retry. */
   overhear(stream: string, text: string): void;
-  /** Runs `effect` and commits its value, or after a crash returns the value committed under `key` in this attempt. */
-  once<Value extends Json>(key: string, effect: () => Promise<{ value: Value; usage?: Usage }>): Promise<Value>;
+  /**
+   * Runs `effect` and commits its value, or returns the value committed under `key` before a crash, a park or an
+   * outage. Do not nest it in an unsafe effect. Throws `Parked`.
+   */
+  once<Value extends Json>(key: string, effect: Effect<Value>, options?: EffectOptions<Value>): Promise<Value>;
+  /** What `once` has committed under `key`. */
+  recorded(key: string): Json | undefined;
+  /** A person's answer to exactly this tool and input. Throws `Parked` until there is one. `key` may be an effect's too. */
+  ask(key: string, question: ToolQuestion): Promise<ToolAnswer>;
+  /** The same call, with every key under `prefix/`. */
+  within(prefix: string): CallContext;
+  /** Calls another agent under its contract, within `key`. Throws `Parked`. */
+  call(key: string, agent: AgentDefinition, inputs: Json): Promise<CallResult>;
   /** Puts a reference in the place of each secret. */
   conceal<Value extends Json>(value: Value): Value;
+  /** Puts each secret in the place of its reference. Only for a call that a rule or a person has allowed. */
+  reveal<Value extends Json>(value: Value): Value;
+  /** The names of the secrets that `reveal` would put in. */
+  secretsIn(value: Json): string[];
   /** Evaluates a condition in the run's scope, with more names. Throws a `TemplateError`. */
   holds(condition: string, names: JsonObject): boolean;
   /** Whether anything in the routine reads this top-level field of the output. */

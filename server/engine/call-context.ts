@@ -1,6 +1,7 @@
+import type { Hook } from '@/lib/hooks/hook';
 import type { Json, JsonObject } from '@/lib/json';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
-import type { Step } from '@/lib/routine/model';
+import type { AgentDefinition, ModelSetup, Step } from '@/lib/routine/model';
 import type { Failure } from '@/lib/run/failure';
 import type { LogStream } from '@/lib/run/log';
 import { RESULT_KEY } from '@/lib/run/next';
@@ -9,14 +10,22 @@ import type { Usage } from '@/lib/run/usage';
 import { evaluateCondition } from '@/lib/template/condition';
 import type { ProviderSettings } from '@/server/platform/provider';
 import type { Environment } from '@/server/platform/settings';
-import type { CallContext } from './agent';
+import { type CallContext, type CallResult, type Effect, Parked, type ToolAnswer } from './agent';
 import { LineSplitter } from './line-splitter';
+import { callWithin } from './nested-call';
 import { Overheard } from './overheard';
 import { type RunContext, scopeWith } from './run-context';
+import { within } from './within';
 
 /** The context of one attempt. Its methods are bound, so an agent may take them apart. */
 export class Call implements CallContext {
+  readonly runId: string;
+  readonly stepId: string;
   readonly workDir: string;
+  readonly projectDir: string;
+  readonly dataDir: string;
+  readonly models: ModelSetup | undefined;
+  readonly routineHooks: Hook[];
   readonly networkAllow: string[];
   readonly provider: ProviderSettings | undefined;
   readonly callerEnv: Environment | undefined;
@@ -33,7 +42,13 @@ export class Call implements CallContext {
     private readonly run: RunContext,
     private readonly step: Step,
   ) {
+    this.runId = run.id;
+    this.stepId = step.id;
     this.workDir = run.engine.workDir;
+    this.projectDir = run.engine.workDir;
+    this.dataDir = run.engine.dataDir;
+    this.models = run.snapshot.models;
+    this.routineHooks = run.snapshot.routine.hooks ?? [];
     this.callerEnv = run.engine.callerEnv;
     this.networkAllow = run.snapshot.networkAllow;
     this.provider = run.vault?.contents.provider ?? run.engine.provider;
@@ -72,10 +87,7 @@ export class Call implements CallContext {
     return sign && this.step.secretFields.length > 0 ? { ...sign, evidence: [] } : sign;
   }
 
-  once = async <Value extends Json>(
-    key: string,
-    effect: () => Promise<{ value: Value; usage?: Usage }>,
-  ): Promise<Value> => {
+  once = async <Value extends Json>(key: string, effect: Effect<Value>): Promise<Value> => {
     const known = this.recorded(key);
     if (known !== undefined) return this.#held ? JSON.parse(String(known)) : (known as Value);
     const { maxCostUsd } = this.run.state.routine.constraints;
@@ -84,7 +96,7 @@ export class Call implements CallContext {
       this.interrupt({ type: 'resource.exhausted', message });
       throw new Error(message);
     }
-    const { value, usage } = await effect();
+    const { value, usage } = await effect({ share: 1 });
     // The step's secret fields are somewhere in this, and not known yet. So all of it is a secret.
     const kept = this.#held ? JSON.stringify(value) : value;
     if (this.#held) this.run.vault?.learn(`${this.step.id} ${key}`, kept);
@@ -94,14 +106,23 @@ export class Call implements CallContext {
 
   conceal = <Value extends Json>(value: Value): Value => this.run.vault?.mask(value) ?? value;
 
+  reveal = <Value extends Json>(value: Value): Value => this.run.vault?.unmask(value) ?? value;
+
+  secretsIn = (value: Json): string[] => this.run.vault?.namesIn(value) ?? [];
+
+  ask = (): Promise<ToolAnswer> => Promise.reject(new Parked());
+
+  within = (prefix: string): CallContext => within(this, prefix);
+
+  call = (key: string, agent: AgentDefinition, inputs: Json): Promise<CallResult> =>
+    callWithin(this, this.run.engine.findAgent, { key, agent, inputs });
+
   holds = (condition: string, names: JsonObject): boolean =>
     evaluateCondition(condition, scopeWith(this.run.scope, names));
 
   isRead = (field: string): boolean => this.step.readFields === 'all' || this.step.readFields.includes(field);
 
-  recorded(key: string): Json | undefined {
-    return this.#attempt().effects.find((effect) => effect.key === key)?.value;
-  }
+  recorded = (key: string): Json | undefined => this.#attempt().effects.find((effect) => effect.key === key)?.value;
 
   keep(key: string, value: Json, usage?: Usage): Promise<void> {
     this.run.recorder.record({ type: 'effect.recorded', step: this.step.id, key, value, usage });

@@ -29,6 +29,7 @@ export interface Engine {
   graveSignIn(output: string): Failure['graveSign'];
   clock: Clock;
   workDir: string;
+  dataDir: string;
   provider: ProviderSettings | undefined;
   /** Given to commands whole. Without it they get a clean environment. */
   callerEnv?: Environment;

@@ -24,6 +24,7 @@ const MARKER = '«secret';
 const ESCAPED_MARKER = '«secret\\';
 const NUMBER_MARKER = '«secret#»';
 const REFERENCE = /«secret(?:\\|:[^»]*»)/g;
+const MASK = /«secret:[^«»]*»/g;
 const MAX_COMPUTED_AT_ONCE = 1_000;
 
 /** Swaps a run's secrets and references to them. `reveal(conceal(value))` is always `value`. */
@@ -35,6 +36,8 @@ export class Vault {
   readonly #names = new Set<string>();
   readonly #values = new Set<string>();
   readonly #texts = new Map([[ESCAPED_MARKER, MARKER]]);
+  /** For each reference, the name of its secret. */
+  readonly #owners = new Map<string, string>();
 
   constructor(readonly contents: VaultContents = { secrets: {}, known: [] }) {
     this.#concealer.add(MARKER, ESCAPED_MARKER);
@@ -83,6 +86,18 @@ export class Vault {
     }) as Value;
   }
 
+  /** The inverse of `mask`. It also fills in a reference that came from outside, so the caller must know who may have it. */
+  unmask<Value extends Json>(value: Value): Value {
+    const fill = (reference: string): string => this.#texts.get(reference) ?? reference;
+    return mapLeaves(value, (leaf) => (typeof leaf === 'string' ? leaf.replace(MASK, fill) : leaf)) as Value;
+  }
+
+  /** The secrets that `unmask` would put into `value`. */
+  namesIn(value: Json): string[] {
+    const references = leavesOf(value, true).flatMap((leaf) => leaf.match(MASK) ?? []);
+    return [...new Set(references.flatMap((reference) => this.#owners.get(reference) ?? []))];
+  }
+
   conceal(value: Json): Json {
     return mapLeaves(value, (leaf) => {
       const concealed = this.#concealer.replace(String(leaf));
@@ -101,7 +116,7 @@ export class Vault {
 
   #learnText(name: string, text: string): void {
     if (text.trim() === '' || this.#values.has(text)) return;
-    const plain = name.replace(/[:»]/g, '');
+    const plain = name.replace(/[:«»]/g, '');
     const unique = this.#names.has(plain) ? `${plain}#${this.contents.known.length + 1}` : plain;
     this.contents.known.push([unique, text]);
     this.revision++;
@@ -117,6 +132,7 @@ export class Vault {
       this.#masker.add(text, reference);
       this.#concealer.add(text, reference);
       this.#texts.set(reference, text);
+      this.#owners.set(reference, name);
     }
   }
 }
