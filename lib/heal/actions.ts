@@ -1,7 +1,7 @@
 import { formatDuration } from '@/lib/duration';
 import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
 import { hasTemplate } from '@/lib/template/syntax';
-import { keysOf, pointerTo, valueAt } from './patch';
+import { placeOf, pointerTo, valueAt } from './patch';
 import type { PatchOperation, Remedy } from './record';
 import { type HealRequest, Unfit } from './request';
 
@@ -104,10 +104,4 @@ function isTemplate(value: Json | undefined): boolean {
 
 function add(keys: string[], value: Json): PatchOperation {
   return { op: 'add', path: pointerTo(keys), value };
-}
-
-/** `query.limit`, or a JSON Pointer for names that hold dots. */
-function placeOf(name: Json | undefined): string[] {
-  const text = String(name);
-  return text.startsWith('/') ? keysOf(text) : text.split('.');
 }

@@ -73,6 +73,12 @@ export function keysOf(pointer: string): string[] {
   return keys;
 }
 
+/** `query.limit`, or a JSON Pointer for names that hold dots. Throws a `PatchError`. */
+export function placeOf(name: Json | undefined): string[] {
+  const text = String(name);
+  return text.startsWith('/') ? keysOf(text) : text.split('.');
+}
+
 export function pointerTo(keys: string[]): string {
   return keys.map((key) => `/${jsonPatch.escapePathComponent(key)}`).join('');
 }

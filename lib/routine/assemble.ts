@@ -20,7 +20,8 @@ export function assembleRoutine(
   graph: Graph,
   outputSites: Site[],
 ): Routine {
-  const agents = new Map(draft.steps.flatMap(({ agent }) => (agent ? [[agent.name, agent] as const] : [])));
+  const called = draft.steps.flatMap(({ agent, repairer }) => [agent, repairer]);
+  const agents = new Map(called.flatMap((agent) => (agent ? [[agent.name, agent] as const] : [])));
   const references = referencesOf([...graph.nodes.flatMap(({ sites }) => sites), ...outputSites]);
   const reads = findReads(graph, references);
   return {
@@ -55,7 +56,8 @@ function secretsNeededBy({ draft, sites }: StepNode): string[] {
   const condition = sites.find(({ node }) => node === draft.condition);
   const expression = condition?.template.whole?.hole.expression;
   const tested = expression ? secretsIn(testedBy(expression, condition.node.text)) : [];
-  const references = [...referencesOf(sites), ...(draft.agent ? envReferences(draft.agent) : [])];
+  const ofAgents = [draft.agent, draft.repairer].flatMap((agent) => (agent ? envReferences(agent) : []));
+  const references = [...referencesOf(sites), ...ofAgents];
   return neededSecretsIn(references).filter((name) => !tested.includes(name));
 }
 

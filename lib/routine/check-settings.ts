@@ -40,6 +40,7 @@ export function checkSettings(text: string): { findings: Finding[]; settings: Pr
     networkAllow: hosts.map((host) => host.text),
     secretsFromEnv: variables.map((name) => name.text),
     ignoreList: ignored.map((entry) => entry.text),
+    ...(values.diagnosis_model && { diagnosisModel: values.diagnosis_model.text }),
   };
   return { findings: report.findings, settings };
 }

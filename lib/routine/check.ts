@@ -17,6 +17,7 @@ import { checkConditions } from './rules/conditions';
 import { reportCycles } from './rules/cycles';
 import { checkDelay } from './rules/delay';
 import { checkFinalNewlines } from './rules/final-newline';
+import { checkHeal } from './rules/heal';
 import { checkReferences } from './rules/references';
 import type { RuleContext, SiteRule, StepRule } from './rules/rule';
 import { checkSecretFields } from './rules/secret-fields';
@@ -25,7 +26,14 @@ import { reportWrittenSecrets } from './rules/written-secrets';
 import { Scopes } from './scope-shape';
 import { type Site, sitesIn, sitesOfAgent } from './sites';
 
-const STEP_RULES: StepRule[] = [checkStepIds, checkAgentInputs, checkDelay, checkApproval, checkSecretFields];
+const STEP_RULES: StepRule[] = [
+  checkStepIds,
+  checkAgentInputs,
+  checkDelay,
+  checkApproval,
+  checkSecretFields,
+  checkHeal,
+];
 const SITE_RULES: SiteRule[] = [checkReferences, checkConditions, checkFinalNewlines, checkCommands];
 
 export interface CheckContext extends KnownAgents {

@@ -47,6 +47,10 @@ export interface StepDraft {
   idempotent?: boolean;
   secretFields: YamlScalar[];
   heal?: false | StepHeal;
+  healAllow: YamlScalar[];
+  repairerName?: YamlScalar;
+  /** Set when the name is looked up. */
+  repairer?: AgentDefinition;
   continueOnError: boolean;
   always: boolean;
   alwaysEntry?: YamlEntry;

@@ -78,8 +78,8 @@ export const HEAL_KEYS = {
     description: 'auto applies a heal, ask waits until a person accepts it, observe only records it. Default auto.',
   },
   max_attempts: { type: 'count', description: 'How often this step may be healed.' },
-  allow: unsupported('Inputs that a model may patch.'),
-  repair: unsupported('An agent that repairs the failure.'),
+  allow: { type: 'texts', description: 'The inputs that the diagnosis model may patch, such as query.per_page.' },
+  repair: { type: 'text', description: 'An agent that mends the files after a failed test, build, lint or check.' },
 } as const satisfies KeyTable;
 
 export const AGENT_KEYS = {
@@ -112,7 +112,7 @@ export const SETTINGS_KEYS = {
   secrets_from_env: { type: 'texts', description: 'The variables that a server may read as secrets.' },
   providers: unsupported('Model providers.'),
   ignore_list: { type: 'texts', description: 'Error types, or families as FAMILY.*, that are never healed.' },
-  diagnosis_model: unsupported('The model that diagnoses unknown failures.'),
+  diagnosis_model: { type: 'text', description: 'The model that diagnoses the failures that no rule knows.' },
   retention: unsupported('How long runs are kept.'),
 } as const satisfies KeyTable;
 

@@ -19,7 +19,7 @@ export interface Routine {
   steps: Step[];
   /** Name to template. */
   outputs: JsonObject;
-  /** Every agent that a step calls, built-ins included. */
+  /** Every agent that a step calls or is repaired by, built-ins included. */
   agents: Record<string, AgentDefinition>;
   /** The names that templates read from `secrets`. */
   secrets: string[];
@@ -78,6 +78,10 @@ export interface StepHeal {
   /** `auto` when absent. */
   mode?: (typeof HEAL_MODES)[number];
   maxAttempts?: number;
+  /** Paths in the inputs that a model's patch may change, as they were written. */
+  allow?: string[];
+  /** An agent's name. */
+  repair?: string;
 }
 
 interface AgentContract {
@@ -132,6 +136,7 @@ export interface ProjectSettings {
   secretsFromEnv: string[];
   /** Error types, or families as `FAMILY.*`, that are never healed. */
   ignoreList: string[];
+  diagnosisModel?: string;
 }
 
 /** What a project adds to the bundled catalog. */

@@ -91,8 +91,8 @@ function Kind({ agent }: { agent: Spot }): ReactNode {
 export function AgentForm({ spot }: { spot: Spot }): ReactNode {
   const document = useDocument();
   const own = writtenAt(spotIn(spot, 'name'));
-  const callers = useForm().analysis.draft.steps.flatMap(({ id, agentName }) =>
-    id && agentName?.text === own ? id.text : [],
+  const callers = useForm().analysis.draft.steps.flatMap(({ id, agentName, repairerName }) =>
+    id && [agentName?.text, repairerName?.text].includes(own) ? id.text : [],
   );
   return (
     <TableGroups spot={spot} keys={AGENT_KEYS} table={AGENT_FIELDS}>

@@ -1,3 +1,4 @@
+import type { Range } from '@/lib/finding';
 import { SECRET_FORMS } from '@/lib/routine/rules/written-secrets';
 
 // A rule is a file that people share. So, unlike the checker, this errs on the side of taking text for a secret.
@@ -17,6 +18,13 @@ const LONG_WORD = /[\w+=-]{20,}/g;
 export function withoutSecrets(text: string, replacement: string): string {
   const known = SECRETS.reduce((rest, pattern) => rest.replace(pattern, replacement), text);
   return known.replace(LONG_WORD, (word) => (looksRandom(word) ? replacement : word));
+}
+
+/** Where `withoutSecrets` finds them. They may overlap. */
+export function secretRanges(text: string): Range[] {
+  const words = [...text.matchAll(LONG_WORD)].filter(([word]) => looksRandom(word));
+  const matches = [...SECRETS.flatMap((pattern) => [...text.matchAll(pattern)]), ...words];
+  return matches.map(({ 0: found, index }) => ({ start: index, end: index + found.length }));
 }
 
 export function holdsSecret(text: string): boolean {

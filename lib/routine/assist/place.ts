@@ -75,7 +75,8 @@ function isAt({ path }: Pick<Place, 'path'>, ...patterns: string[]): boolean {
   return patterns.includes(path.join('.'));
 }
 
-export const isAgentName = (place: Place): boolean => isAt(place, 'workflow.*.agent');
+export const isAgentName = (place: Place): boolean =>
+  isAt(place, 'workflow.*.agent') || isAt(place, 'workflow.*.heal.repair');
 export const isDependency = (place: Place): boolean => isAt(place, 'workflow.*.depends_on', 'workflow.*.depends_on.*');
 
 /** How the text at a place is read, and the checker's scope there. Nothing where templates are not rendered. */

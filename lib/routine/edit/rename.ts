@@ -15,7 +15,7 @@ type Texts = Map<YamlNode, string>;
 /** Where each kind of text stands; `*` is any key or element. An alias elsewhere of the same scalar keeps its meaning. */
 const PLACES = {
   stepIds: ['workflow.*.step', 'workflow.*.name', 'workflow.*.depends_on', 'workflow.*.requires'],
-  agentNames: ['workflow.*.agent', 'agents.*.name'],
+  agentNames: ['workflow.*.agent', 'workflow.*.heal.repair', 'agents.*.name'],
   templates: ['workflow.*.inputs', 'workflow.*.if', 'workflow.*.check', 'outputs', 'agents.*.env'],
 };
 
@@ -52,7 +52,7 @@ export function renameAgent(root: YamlMap, from: string, to: string): YamlMap {
   const name = requireOwner(root, { agent: from }).entries.get('name')?.value;
   if (from === to) return root;
   refuseAgentName(root, to);
-  const calls = analyse(root).draft.steps.map(({ agentName }) => agentName);
+  const calls = analyse(root).draft.steps.flatMap(({ agentName, repairerName }) => [agentName, repairerName]);
   if (calls.some((call) => call?.text === to)) {
     throw new Refusal(`A step already calls another agent named "${to}". Choose another name.`);
   }

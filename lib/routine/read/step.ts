@@ -30,7 +30,8 @@ export function readStep(report: Report, map: YamlMap): StepDraft {
     timeoutSeconds: values.timeout ?? DEFAULT_TIMEOUT_SECONDS,
     idempotent: values.idempotent,
     secretFields: values.secret ?? [],
-    heal: values.heal && readHeal(report, values.heal),
+    healAllow: [],
+    ...(values.heal && readHeal(report, values.heal)),
     continueOnError: values.continue_on_error ?? false,
     always: values.always ?? false,
     alwaysEntry: entries.always,
@@ -54,19 +55,25 @@ function readCheck(report: Report, node: YamlNode): StepDraft['checks'] {
   return checks;
 }
 
-function readHeal(report: Report, node: YamlNode): StepDraft['heal'] {
+function readHeal(report: Report, node: YamlNode): Partial<Pick<StepDraft, 'heal' | 'healAllow' | 'repairerName'>> {
   if (node.kind !== 'map') {
     const heals = node.kind === 'scalar' ? readBoolean(node.text) : undefined;
     if (heals === undefined) {
       report.error('invalid-value', node.range, '"heal" needs false, or settings such as { max_attempts: 5 }.');
     }
-    return heals && {};
+    return { heal: heals && {} };
   }
-  const { mode, max_attempts: maxAttempts } = readFields(report, node, HEAL_KEYS, '"heal"').values;
+  const { mode, max_attempts: maxAttempts, allow = [], repair } = readFields(report, node, HEAL_KEYS, '"heal"').values;
   const known = HEAL_MODES.find((each) => each === mode?.text);
   if (mode && !known) {
     const name = { word: mode.text, range: mode.range, candidates: [...HEAL_MODES] };
     reportUnknown(report, 'invalid-value', `There is no heal mode "${mode.text}".`, name);
   }
-  return { ...(known && { mode: known }), ...(maxAttempts !== undefined && { maxAttempts }) };
+  const heal = {
+    ...(known && { mode: known }),
+    ...(maxAttempts !== undefined && { maxAttempts }),
+    ...(allow.length > 0 && { allow: allow.map(({ text }) => text) }),
+    ...(repair && { repair: repair.text }),
+  };
+  return { heal, healAllow: allow, repairerName: repair };
 }

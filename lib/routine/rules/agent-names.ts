@@ -1,10 +1,11 @@
 import { ownValue } from '@/lib/json';
 import type { Report } from '@/lib/report';
 import { BUILT_IN_AGENTS, UNSUPPORTED_BUILT_INS } from '@/lib/routine/built-ins';
-import type { RoutineDraft } from '@/lib/routine/draft';
+import type { RoutineDraft, StepDraft } from '@/lib/routine/draft';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { reportUnknown, reportUnsupported } from '@/lib/routine/unknown-name';
 import { hasTemplate } from '@/lib/template/syntax';
+import type { YamlScalar } from '@/lib/yaml/tree';
 
 export interface KnownAgents {
   agents: ReadonlyMap<string, AgentDefinition>;
@@ -13,7 +14,7 @@ export interface KnownAgents {
   routineNames?: ReadonlySet<string>;
 }
 
-/** Gives each step its agent: a built-in, the routine's own, or else the project's. */
+/** Gives each step its agent and its repair agent: a built-in, the routine's own, or else the project's. */
 export function resolveAgents(report: Report, routine: RoutineDraft, known: KnownAgents): void {
   const own = new Map<string, AgentDefinition>();
   for (const { name, definition } of routine.agents) {
@@ -21,11 +22,9 @@ export function resolveAgents(report: Report, routine: RoutineDraft, known: Know
       report.error('duplicate-agent', name.range, `Two agents are named "${name.text}". Rename one.`);
     else own.set(name.text, definition);
   }
-  for (const step of routine.steps) {
-    if (!step.agentName) continue;
-    const { text: word, range } = step.agentName;
-    step.agent = own.get(word) ?? ownValue(BUILT_IN_AGENTS, word) ?? known.agents.get(word);
-    if (step.agent || !routine.hasAllAgents || report.isFull) continue;
+  const resolve = (step: StepDraft, { text: word, range }: YamlScalar): AgentDefinition | undefined => {
+    const agent = own.get(word) ?? ownValue(BUILT_IN_AGENTS, word) ?? known.agents.get(word);
+    if (agent || !routine.hasAllAgents || report.isFull) return agent;
     report.step = step.id?.text;
     const brokenFile = known.brokenAgents?.get(word);
     if (brokenFile) {
@@ -46,6 +45,11 @@ export function resolveAgents(report: Report, routine: RoutineDraft, known: Know
         'Declare it under "agents" or in the agents/ folder; "routinely list-agents" shows those that exist.';
       reportUnknown(report, 'unknown-agent', `There is no agent "${word}".`, { word, range, candidates, otherwise });
     }
+    return undefined;
+  };
+  for (const step of routine.steps) {
+    step.agent = step.agentName && resolve(step, step.agentName);
+    step.repairer = step.repairerName && resolve(step, step.repairerName);
   }
   report.step = undefined;
 }

@@ -1,17 +1,21 @@
 import type { ReactNode } from 'react';
+import { useDocumentState } from '@/components/designer/document/context';
 import { readBoolean } from '@/lib/routine/input-text';
 import { HEAL_KEYS } from '@/lib/routine/keys';
-import { number } from '../controls';
+import { list, number } from '../controls';
 import { Choice } from '../form/choice';
 import { useEdit, useForm } from '../form/context';
 import type { ControlProps, FieldTable } from '../form/field-table';
 import { Nested, Row } from '../form/row';
 import { removing, type Spot, setting, writtenAt } from '../form/spot';
 import { TableFields, UnknownKeys } from '../form/table-fields';
+import { TEXT } from '../values/scalar-box';
 
 const HEAL_FIELDS: FieldTable<typeof HEAL_KEYS> = {
   max_attempts: { label: 'Attempts', control: number('As the routine says') },
   mode: { label: 'Mode', control: Mode },
+  repair: { label: 'Repair by', control: Repairer },
+  allow: { label: 'May patch', control: list(TEXT) },
 };
 
 function Mode(props: ControlProps): ReactNode {
@@ -27,6 +31,22 @@ function Mode(props: ControlProps): ReactNode {
           ['observe', 'Only record'],
         ]}
         onChange={(mode) => edit(mode === '' ? removing(props.spot) : setting(props.spot, mode))}
+      />
+    </Row>
+  );
+}
+
+function Repairer(props: ControlProps): ReactNode {
+  const edit = useEdit();
+  const own = useForm().analysis.draft.agents.map(({ name }) => name.text);
+  const shared = useDocumentState(({ context }) => context.agents);
+  const names = [...new Set([...own, ...shared.keys()])];
+  return (
+    <Row {...props} isInline>
+      <Choice
+        value={writtenAt(props.spot)}
+        options={[['', 'No agent'], ...names.map((name): [string, string] => [name, name])]}
+        onChange={(name) => edit(name === '' ? removing(props.spot) : setting(props.spot, name))}
       />
     </Row>
   );
