@@ -15,6 +15,8 @@ export type OutputStream = 'stdout' | 'stderr';
 export interface ProcessRequest {
   /** A program with its arguments, or a Bash script. */
   command: { argv: string[] } | { script: string };
+  /** A program with its arguments that starts the command, such as a sandbox. */
+  through?: string[];
   cwd: string;
   /** Added to a clean environment. */
   env?: Record<string, string>;
@@ -122,7 +124,7 @@ interface Started {
 
 async function start(request: ProcessRequest): Promise<Started> {
   const { command, cwd, env = {}, baseEnv, stdin } = request;
-  const [program = '', ...args] = 'argv' in command ? command.argv : BASH;
+  const [program = '', ...args] = [...(request.through ?? []), ...('argv' in command ? command.argv : BASH)];
   refuseInvalidText(request);
 
   const childEnds: number[] = [];

@@ -9,6 +9,8 @@ export interface HttpRequest extends Omit<Hop, 'url'> {
   authoredHost?: string;
   /** The project's `network.allow`. */
   allow: string[];
+  /** A redirect for which this says no is given back as the answer, with its target. */
+  mayFollow?(from: URL, to: URL): boolean;
   /** On abort, `sendRequest` and the body's reader throw the signal's reason. */
   signal: AbortSignal;
 }
@@ -19,7 +21,9 @@ const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 const CROSS_ORIGIN_HEADERS = new Set(['accept', 'accept-encoding', 'accept-language', 'content-type', 'user-agent']);
 
 /** Sends a request under the network rule and follows its redirects. It never retries. Throws an `HttpError`. */
-export async function sendRequest(request: HttpRequest): Promise<HttpResponse & { redirects: number }> {
+export async function sendRequest(
+  request: HttpRequest,
+): Promise<HttpResponse & { redirects: number; unfollowed?: URL }> {
   const { allow, signal } = request;
   let hop = firstHop(request);
   let isAuthored = plainHost(request.authoredHost ?? '') === plainHost(hop.url.hostname);
@@ -37,6 +41,7 @@ export async function sendRequest(request: HttpRequest): Promise<HttpResponse & 
         throw new HttpError('redirects', `it was redirected more than ${MAX_REDIRECTS} times.`, { sent: 'answered' });
       }
       const next = redirectedHop(hop, response.status, location);
+      if (request.mayFollow?.(hop.url, next.url) === false) return { ...response, redirects, unfollowed: next.url };
       isAuthored &&= next.url.origin === hop.url.origin || isUpgradeToTls(hop.url, next.url);
       hop = next;
     } catch (error) {
@@ -79,7 +84,7 @@ function redirectedHop(from: Hop, status: number, location: string): Hop {
   return becomesGet ? { url, method: 'GET', headers } : { ...from, url, headers };
 }
 
-function isUpgradeToTls(from: URL, to: URL): boolean {
+export function isUpgradeToTls(from: URL, to: URL): boolean {
   return to.protocol === 'https:' && to.hostname === from.hostname && !from.port && !to.port;
 }
 

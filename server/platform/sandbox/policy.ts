@@ -8,6 +8,8 @@ export interface SandboxPolicy {
   readOnly: string[];
   /** Neither readable nor writable. A `writable` folder inside a hidden one is still there. */
   hidden: string[];
+  /** Readable although they lie under `/tmp` or `/run`. The working folder always is. */
+  visible?: string[];
   /** Without it a command has only a loopback of its own. */
   network: boolean;
 }

@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { codeOf } from '../errors';
+
+// Only what exists can be mounted over, so a protected path that is missing gets a folder in its place while a command
+// runs. Removing that folder would end the mount in every sandbox, so each command that relies on it, in any process,
+// keeps a mark inside, and the last one to leave removes it. Marks are empty folders too, which Git does not see.
+const MARK = /^\.routinely-sandbox-(\d+)-/;
+
+/** The folders that one command needs on the host. */
+export class Placeholders {
+  readonly #mark = `.routinely-sandbox-${process.pid}-${randomUUID()}`;
+  readonly #held = new Set<string>();
+
+  /** Gives false if something real is at `path`. */
+  hold(path: string): boolean {
+    if (existsSync(path) && !isPlaceholder(path)) return false;
+    try {
+      mkdirSync(join(path, this.#mark), { recursive: true });
+    } catch (error) {
+      if (codeOf(error) === 'EROFS') return false; // Nor can the command make it.
+      throw error;
+    }
+    this.#held.add(path);
+    return true;
+  }
+
+  /** A writable folder has to exist before it can be mounted. */
+  makeRoom(path: string): void {
+    if (!existsSync(path) && !extname(path)) mkdirSync(path, { recursive: true });
+  }
+
+  release(): void {
+    for (const path of this.#held) {
+      const isOver = (name: string) => name === this.#mark || isAbandoned(name);
+      for (const name of namesIn(path).filter(isOver)) removeIfEmpty(join(path, name));
+      removeIfEmpty(path);
+    }
+  }
+}
+
+export function isPlaceholder(path: string): boolean {
+  const names = namesIn(path);
+  return names.length > 0 && names.every((name) => MARK.test(name));
+}
+
+function isAbandoned(name: string): boolean {
+  const pid = MARK.exec(name)?.[1];
+  return pid !== undefined && !existsSync(`/proc/${pid}`);
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // Another command holds it, or someone has put files in it.
+  }
+}
