@@ -63,13 +63,15 @@ export async function openRuntime(
   });
   await follower?.record(project.current());
   const snapshots = openSnapshots(database);
-  const worker = startWorker(store, snapshots, engineFor(settings, await readPagesUrl(database)));
+  const engine = engineFor(settings, await readPagesUrl(database));
+  const worker = startWorker(store, snapshots, engine);
   let accounts: Promise<Accounts> | undefined;
 
   const app: App = {
     ...store,
     settings,
     snapshots,
+    engine,
     worker,
     project: project.refresh,
     accounts() {

@@ -1,5 +1,6 @@
 import { session, tokens } from './routers/access';
 import { agents } from './routers/agents';
+import { describe } from './routers/describe';
 import { files } from './routers/files';
 import { healing } from './routers/healing';
 import { knowledge } from './routers/knowledge';
@@ -17,6 +18,7 @@ export const appRouter = router({
   routines,
   agents,
   files,
+  describe,
   knowledge,
   runs,
   reviews,

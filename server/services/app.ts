@@ -1,4 +1,5 @@
 import type { Role } from '@/lib/roles';
+import type { Engine } from '@/server/engine/run-context';
 import type { NewRun } from '@/server/engine/store/new-runs';
 import type { Snapshots } from '@/server/engine/store/snapshots';
 import type { Store } from '@/server/engine/store/store';
@@ -19,6 +20,7 @@ export interface Actor {
 export interface App extends Store {
   settings: Settings;
   snapshots: Snapshots;
+  engine: Engine;
   worker: Worker;
   /** As it is on disk now. */
   project(): Promise<Project>;
