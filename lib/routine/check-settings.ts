@@ -1,6 +1,7 @@
 import type { Finding } from '@/lib/finding';
 import { checkErrorType } from '@/lib/heal/rules/error-type';
 import type { JsonObject } from '@/lib/json';
+import { readProviders } from '@/lib/providers/read';
 import { Report } from '@/lib/report';
 import { hasTemplate } from '@/lib/template/syntax';
 import { parseYaml } from '@/lib/yaml/parse';
@@ -34,12 +35,14 @@ export function checkSettings(text: string): { findings: Finding[]; settings: Pr
   }
   const ignored = values.ignore_list ?? [];
   for (const entry of ignored) checkErrorType(report, entry, { allowsFamily: true });
+  const providers = readProviders(report, values.providers, values.default_provider);
   reportWrittenSecrets(report);
   const settings = {
     config: values.config ? (toJson(values.config) as JsonObject) : {},
     networkAllow: hosts.map((host) => host.text),
     secretsFromEnv: variables.map((name) => name.text),
     ignoreList: ignored.map((entry) => entry.text),
+    ...providers,
     ...(values.diagnosis_model && { diagnosisModel: values.diagnosis_model.text }),
   };
   return { findings: report.findings, settings };

@@ -136,6 +136,8 @@ export interface ProjectSettings {
   secretsFromEnv: string[];
   /** Error types, or families as `FAMILY.*`, that are never healed. */
   ignoreList: string[];
+  providers: Record<string, ProviderProfile>;
+  defaultProvider?: string;
   diagnosisModel?: string;
 }
 

@@ -1,61 +1,75 @@
 import type { Usage as ReportedUsage } from '@anthropic-ai/sdk/resources/messages';
-import { ownValue } from '@/lib/json';
+import { contextTokensOf, defaultMaxTokens, ladderOf, supportsOf } from '@/lib/providers/models';
+import type { Supports } from '@/lib/providers/presets';
+import { costOf } from '@/lib/providers/prices';
+import type { ProviderProfile } from '@/lib/providers/profile';
+import type { ModelAgent } from '@/lib/routine/model';
+import type { Failure } from '@/lib/run/failure';
 import type { Usage } from '@/lib/run/usage';
+import type { CallContext } from '@/server/engine/agent';
+import { type Endpoint, findProvider } from '@/server/platform/provider';
 
-/** USD for a million tokens. */
-type Price = [input: number, output: number, cacheRead: number];
-
-const ALIASES = { haiku: 'claude-haiku-5-5', sonnet: 'claude-sonnet-5-6', opus: 'claude-opus-5-6' };
-
-const PRICES: Record<string, Price> = {
-  'claude-fable-5-1': [10, 50, 0.25],
-  'claude-opus-5-6': [4, 20, 0.2],
-  'claude-opus-5-5': [4, 20, 0.2],
-  'claude-opus-5': [5, 25, 0.5],
-  'claude-opus-4-8': [5, 25, 0.5],
-  'claude-opus-4-7': [5, 25, 0.5],
-  'claude-opus-4-6': [5, 25, 0.5],
-  'claude-opus-4-5': [5, 25, 0.5],
-  // Its price for cache reads is unconfirmed: this is that of Sonnet 5.5.
-  'claude-sonnet-5-6': [2, 10, 0.2],
-  'claude-sonnet-5-5': [2, 10, 0.2],
-  'claude-sonnet-5': [2, 10, 0.2],
-  'claude-sonnet-4-6': [3, 15, 0.3],
-  'claude-haiku-5-5': [0.1, 0.5, 0.01],
-  'claude-haiku-4-5': [1, 5, 0.1],
-};
-
-const LONG_PROMPT_TOKENS = 100_000;
-const LONG_PROMPT_PRICES: Record<string, Price> = { 'claude-haiku-5-5': [0.5, 2.5, 0.05] };
-const CACHE_WRITE_FACTOR = { fiveMinutes: 1.25, oneHour: 2 };
-
-export function resolveModel(name = 'sonnet'): string {
-  return ownValue(ALIASES, name) ?? name;
+export interface ModelChoice {
+  endpoint: Endpoint;
+  profile: ProviderProfile;
+  model: string;
+  /** `model: auto` has a dearer model on the next rung. */
+  canMoveUp: boolean;
+  contextTokens: number;
+  maxTokens: number;
+  supports: Supports;
 }
 
-/** Thinking counts toward the limit, so it is generous where the model is known to take it. */
-export function defaultMaxTokens(model: string): number {
-  return model.startsWith('claude-') ? 32_000 : 8_192;
+/** `rung` counts from the cheapest model of `model: auto`. Past the last one, and for any other agent, it changes nothing. */
+export function chooseModel(
+  agent: Pick<ModelAgent, 'model' | 'provider' | 'maxTokens'>,
+  context: Pick<CallContext, 'models' | 'provider' | 'secret'>,
+  rung = 0,
+): ModelChoice | { failure: Failure } {
+  const { models, provider: environment, secret } = context;
+  const provider = findProvider(agent.provider, { ...models, environment, secret });
+  if ('problem' in provider) return refusal(provider.problem);
+
+  const { profile, endpoint } = provider;
+  const ladder = ladderOf(profile, agent.model === 'inherit' ? provider.model : (agent.model ?? provider.model));
+  const model = ladder[rung] ?? ladder.at(-1);
+  if (!model) return refusal('This provider has no usual model. Set ANTHROPIC_MODEL, or "model" on the agent.');
+  return {
+    endpoint,
+    profile,
+    model,
+    canMoveUp: rung < ladder.length - 1,
+    contextTokens: contextTokensOf(profile, model),
+    maxTokens: agent.maxTokens ?? defaultMaxTokens(profile, model),
+    supports: supportsOf(profile, model),
+  };
 }
 
-/** `model` is the one that answered: a compatible endpoint may serve another than was asked for. */
-export function usageOf(model: string, reported: Partial<ReportedUsage>): Usage {
+function refusal(message: string): { failure: Failure } {
+  return { failure: { type: 'auth.missing_key', message, effect: 'none' } };
+}
+
+/** The price is that of the model that answered: a compatible endpoint may serve another than was asked for. */
+export function usageOf(choice: ModelChoice, answeredModel: string, reported: Partial<ReportedUsage>): Usage {
+  const model = answeredModel || choice.model;
   // The provider's three counts of input do not overlap.
   const inputTokens = reported.input_tokens ?? 0;
   const cacheReadTokens = reported.cache_read_input_tokens ?? 0;
   const cacheWriteTokens = reported.cache_creation_input_tokens ?? 0;
   const outputTokens = reported.output_tokens ?? 0;
-  const tokens = { model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens };
-
-  const undated = model.replace(/-\d{8}$/, '');
-  const isLong = inputTokens + cacheReadTokens + cacheWriteTokens > LONG_PROMPT_TOKENS;
-  const price = (isLong && ownValue(LONG_PROMPT_PRICES, undated)) || ownValue(PRICES, undated);
-  if (!price) return { ...tokens, costUsd: null };
-
-  const [input, output, cacheRead] = price;
   const forAnHour = reported.cache_creation?.ephemeral_1h_input_tokens ?? 0;
-  const writes =
-    forAnHour * CACHE_WRITE_FACTOR.oneHour + (cacheWriteTokens - forAnHour) * CACHE_WRITE_FACTOR.fiveMinutes;
-  const microUsd = (inputTokens + writes) * input + outputTokens * output + cacheReadTokens * cacheRead;
-  return { ...tokens, costUsd: microUsd / 1e6 };
+  const costUsd = costOf(choice.profile, model, {
+    input: inputTokens,
+    output: outputTokens,
+    cacheRead: cacheReadTokens,
+    cacheWrite: cacheWriteTokens - forAnHour,
+    cacheWriteForAnHour: forAnHour,
+  });
+  return { model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd };
+}
+
+/** The cost of a turn that fills its reply and finds nothing in the cache. Null where the price is unknown. */
+export function mostItMayCost(choice: ModelChoice, inputTokens: number, maxTokens: number): number | null {
+  const input = choice.supports.caching ? { cacheWrite: inputTokens } : { input: inputTokens };
+  return costOf(choice.profile, choice.model, { ...input, output: maxTokens });
 }

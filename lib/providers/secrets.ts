@@ -1,0 +1,23 @@
+import { ownValue } from '@/lib/json';
+import type { ModelAgent } from '@/lib/routine/model';
+import { type McpServer, namesServer, variablesOf } from './mcp-server';
+import { keySecretOf } from './presets';
+import type { ProviderList } from './profile';
+
+/** The servers that these entries of `tools` start. */
+export function serversNamedBy(tools: string[], servers: Record<string, McpServer>): [string, McpServer][] {
+  return Object.entries(servers).filter(([name]) => tools.some((entry) => namesServer(entry, name)));
+}
+
+/** The secrets that these agents' providers and MCP servers read. */
+export function modelSecretsOf(
+  agents: Pick<ModelAgent, 'provider' | 'tools'>[],
+  { providers, defaultProvider, mcpServers }: ProviderList & { mcpServers: Record<string, McpServer> },
+): string[] {
+  const names = agents.flatMap(({ provider = defaultProvider ?? '', tools }) => {
+    const profile = ownValue(providers, provider);
+    const variables = serversNamedBy(tools, mcpServers).flatMap(([, server]) => variablesOf(server));
+    return [(profile && keySecretOf(profile)) ?? [], variables.map(({ name }) => name)].flat();
+  });
+  return [...new Set(names)];
+}
