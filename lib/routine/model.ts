@@ -117,10 +117,16 @@ export interface ModelAgent extends AgentContract {
   provider?: string;
   /** Claude Code's names; `mcp__server`, `mcp__server__tool`, and `mcp__*` for every server. */
   tools: string[];
+  /** Rules such as `Bash(psql *)`. A tool that they name is refused every call that they do not cover. */
+  only?: string[];
   permissions: PermissionRules;
   allowedPaths?: string[];
   writePaths?: string[];
   hooks?: Hook[];
+  /** What a Claude Code file brings along. A launch puts it to use only once it is trusted. */
+  needsTrust?: Pick<ModelSetup, 'hooks' | 'mcpServers'>;
+  /** Of a command, skill or checklist: the user message, before its arguments are put in. */
+  task?: { text: string; argumentNames: string[] };
   /** Whether it is given the project's CLAUDE.md. */
   memory: boolean;
   maxTurns?: number;
