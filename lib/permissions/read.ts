@@ -1,0 +1,58 @@
+import type { Report } from '@/lib/report';
+import { readValue } from '@/lib/routine/read/values';
+import { didYouMean, nearest } from '@/lib/routine/suggest';
+import { isNull, type YamlNode, type YamlScalar } from '@/lib/yaml/tree';
+import { problemWithPattern } from './patterns';
+import { type PermissionRules, parseRule, RULE_SUBJECTS } from './rules';
+
+export interface Strictness {
+  /** For Routinely's own files, where what would have no effect is an error. Claude Code's files get a warning. */
+  strict?: boolean;
+}
+
+const LISTS = ['allow', 'ask', 'deny'] as const;
+
+/** Reads `permissions`, of an agent or of `.claude/settings.json`. A faulty rule is reported and left out. */
+export function readPermissions(
+  node: YamlNode | undefined,
+  report: Report,
+  { strict }: Strictness = {},
+): PermissionRules {
+  const rules: PermissionRules = { allow: [], ask: [], deny: [] };
+  const map = node && !isNull(node) ? readValue(report, node, 'map', '"permissions"') : undefined;
+  const severity = strict ? 'error' : 'warning';
+  for (const [word, { key, value }] of map?.entries ?? []) {
+    const list = LISTS.find((name) => name === word);
+    if (!list) {
+      const advice = didYouMean(word, LISTS) || ' Only allow, ask and deny are read.';
+      report[severity]('unsupported', key.range, `"permissions.${word}" is not supported.${advice}`);
+    } else if (!isNull(value)) {
+      const items = readValue(report, value, 'texts', `"${word}"`) ?? [];
+      rules[list] = items.filter((item) => isSound(report, item, severity)).map(({ text }) => text.trim());
+    }
+  }
+  return rules;
+}
+
+function isSound(report: Report, { text, range }: YamlScalar, severity: 'error' | 'warning'): boolean {
+  const rule = parseRule(text);
+  if ('problem' in rule) {
+    report[severity]('invalid-value', range, `"${text}" is not a rule. ${rule.problem}`);
+    return false;
+  }
+  if (RULE_SUBJECTS.includes(rule.tool) || rule.tool.startsWith('mcp__') || rule.tool.includes('*')) return true;
+  const meant = nearest(rule.tool, RULE_SUBJECTS);
+  const message = `"${text}" has no effect, as there is no tool "${rule.tool}".`;
+  if (meant) report[severity]('invalid-value', range, `${message} Did you mean "${meant}"?`);
+  else report.warning('unsupported', range, message);
+  return true;
+}
+
+/** Reads `allowed_paths` or `write_paths`. */
+export function readPaths(items: YamlScalar[] | undefined, report: Report): string[] | undefined {
+  for (const { text, range } of items ?? []) {
+    const problem = problemWithPattern(text);
+    if (problem) report.error('invalid-value', range, `"${text}" is not a path pattern. ${problem}`);
+  }
+  return items?.map(({ text }) => text);
+}
