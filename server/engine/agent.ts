@@ -102,6 +102,8 @@ export interface CallContext {
   within(prefix: string): CallContext;
   /** Calls another agent under its contract, within `key`. Throws `Parked`. */
   call(key: string, agent: AgentDefinition, inputs: Json): Promise<CallResult>;
+  /** A secret that the run was given at its start, for a provider's key or an MCP server's variable. */
+  secret(name: string): string | undefined;
   /** Puts a reference in the place of each secret. */
   conceal<Value extends Json>(value: Value): Value;
   /** Puts each secret in the place of its reference. Only for a call that a rule or a person has allowed. */
