@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { closeSync, existsSync, statSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { constants } from 'node:os';
+import type { Readable } from 'node:stream';
 import { setImmediate as afterPendingReads } from 'node:timers/promises';
 import { codeOf, messageOf } from './errors';
 import { cleanEnvironment } from './process/environment';
@@ -22,7 +23,8 @@ export interface ProcessRequest {
   env?: Record<string, string>;
   /** Takes the place of the clean environment. */
   baseEnv?: Record<string, string | undefined>;
-  stdin?: string;
+  /** A stream is for a program that is talked to while it runs. */
+  stdin?: string | Readable;
   /** Ends the whole tree, after which `runProcess` throws the signal's reason. */
   signal: AbortSignal;
   /** Reading pauses while a returned promise is pending. An error ends the tree, and `runProcess` throws it. */
@@ -140,7 +142,7 @@ async function start(request: ProcessRequest): Promise<Started> {
   };
   try {
     const added = { ...env, ...markNextCommand() };
-    const input = stdin === undefined ? 'ignore' : forChild(openText(stdin));
+    const input = typeof stdin === 'string' ? forChild(openText(stdin)) : stdin ? 'pipe' : 'ignore';
     const script = 'script' in command ? [forChild(openText(command.script))] : [];
     const child = spawn(program, args, {
       cwd,
@@ -149,6 +151,8 @@ async function start(request: ProcessRequest): Promise<Started> {
       stdio: [input, outputPipe(), outputPipe(), ...script],
     });
     if (child.pid === undefined) throw (await once(child, 'error'))[0];
+    // A program may leave without reading all of it, and its exit tells the rest.
+    if (typeof stdin === 'object' && child.stdin) stdin.pipe(child.stdin).on('error', () => undefined);
     const [stdout, stderr] = sockets as [Socket, Socket];
     return { child, stdout, stderr, untie: tieToLifeline(child.pid) };
   } catch (error) {

@@ -1,0 +1,121 @@
+import {
+  expandVariables,
+  type McpServer,
+  namesServer,
+  PROJECT_VARIABLE,
+  toolPrefixOf,
+  validName,
+  variablesOf,
+} from '@/lib/providers/mcp-server';
+import { serversNamedBy } from '@/lib/providers/secrets';
+import { didYouMean } from '@/lib/routine/suggest';
+import type { Failure } from '@/lib/run/failure';
+import type { CallContext } from '@/server/engine/agent';
+import { messageOf } from '@/server/platform/errors';
+import type { Tool } from '../tools/tool';
+import type { Connection } from './connection';
+import { apiNameOf, descriptionOf, inputSchemaOf, resultOf } from './translate';
+
+export interface McpTools {
+  /** Sorted by name, so that a resumed conversation has the same list. */
+  tools: Tool[];
+  /** A server that the agent names did not start. Nothing is then left open. */
+  failure?: Failure;
+  close(): Promise<void>;
+}
+
+/**
+ * Starts the servers that these entries of an agent's `tools` name, and no others.
+ * A server that only `mcp__*` asks for may fail to start: the agent goes on without it, as in Claude Code.
+ */
+export async function openMcpTools(names: string[], context: CallContext): Promise<McpTools> {
+  const servers = serversNamedBy(names, context.models?.mcpServers ?? {});
+  const connections: Connection[] = [];
+  const close = async () => void (await Promise.allSettled(connections.map((connection) => connection.close())));
+  const exact = names.filter((entry) => entry.startsWith('mcp__') && entry !== 'mcp__*');
+  const problems: string[] = [];
+
+  const lists = await Promise.all(
+    servers.map(async ([name, server]) => {
+      try {
+        const { Connection } = await import('./connection');
+        const connection = new Connection(withVariables(server, context), context);
+        connections.push(connection);
+        return await toolsOf(name, connection, names);
+      } catch (error) {
+        const problem = `The MCP server "${name}" did not start. ${context.conceal(messageOf(error))}`;
+        if (exact.some((entry) => namesServer(entry, name))) problems.push(problem);
+        else if (!context.signal.aborted) await context.log('system', `${problem}\nIts tools are left out.\n`);
+        return { offered: [], wanted: [] };
+      }
+    }),
+  );
+  if (problems.length > 0 || context.signal.aborted) {
+    await close();
+    context.signal.throwIfAborted();
+    return { tools: [], failure: { message: problems.sort().join('\n'), effect: 'none' }, close };
+  }
+
+  const tools = new Map(lists.flatMap(({ wanted }) => wanted).map((tool) => [tool.name, tool]));
+  const offered = lists.flatMap((list) => list.offered);
+  for (const entry of exact.filter((it) => !offered.some((tool) => asksFor(it, tool)))) {
+    const hint = didYouMean(
+      entry,
+      offered.map(({ name }) => name),
+    );
+    await context.log('system', `No MCP server offers "${entry}", so the agent goes without it.${hint}\n`);
+  }
+  return { tools: [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), close };
+}
+
+function withVariables(server: McpServer, { secret, projectDir }: CallContext): McpServer {
+  const missing = variablesOf(server).find(({ name, isRequired }) => isRequired && secret(name) === undefined);
+  if (missing) {
+    throw new Error(
+      `It needs the secret ${missing.name}. Set it where Routinely starts; a server reads it only if routinely.yaml lists it under "secrets_from_env".`,
+    );
+  }
+  return expandVariables(server, (name) => (name === PROJECT_VARIABLE ? projectDir : secret(name)));
+}
+
+interface Offer {
+  server: string;
+  /** As the server calls it. */
+  ownName: string;
+  name: string;
+}
+
+function asksFor(entry: string, { server, ownName, name }: Offer): boolean {
+  const prefix = toolPrefixOf(server);
+  if (entry === name || `${validName(entry)}__` === prefix) return true;
+  const whole = prefix + validName(ownName);
+  return entry.endsWith('*') ? whole.startsWith(validName(entry.slice(0, -1))) : validName(entry) === whole;
+}
+
+async function toolsOf(server: string, connection: Connection, names: string[]) {
+  const listed = await connection.open();
+  const ownNames = listed.map(({ name }) => name);
+  const offered = listed.map((tool) => ({
+    tool,
+    server,
+    ownName: tool.name,
+    name: apiNameOf(server, tool.name, ownNames),
+  }));
+  const wanted = offered
+    .filter((offer) => names.some((entry) => asksFor(entry, offer)))
+    .map(
+      ({ tool, name }): Tool => ({
+        name,
+        description: descriptionOf(tool),
+        inputSchema: inputSchemaOf(tool),
+        readOnly: tool.annotations?.readOnlyHint === true,
+        access: () => ({ kind: 'other' }),
+        run: (input, { context }) =>
+          connection.call(tool.name, input).then(resultOf, (error) => {
+            context.signal.throwIfAborted();
+            return { text: `The call to the MCP server "${server}" failed. ${messageOf(error)}`, isError: true };
+          }),
+      }),
+    );
+  return { offered, wanted };
+}
