@@ -3,6 +3,7 @@ import type { Failure } from '@/lib/run/failure';
 import { isStopped } from '@/lib/run/next';
 import { type Attempt, type RunState, type StepState, stepOf } from '@/lib/run/state';
 import type { Heal } from './record';
+import { isHealingEffect } from './repair';
 
 /** What came of the retry. `stopped` by a cancel, the run's time-out or a resume; `none` where there was no retry. */
 export const HEAL_RESULTS = ['succeeded', 'failed', 'stopped', 'pending', 'none'] as const;
@@ -19,7 +20,7 @@ export interface HealFact {
   result: HealResult;
   /** From the failure to the end of the retry, without any wait for a person. */
   spentMs: number;
-  /** Of the retry's model turns whose price is known. */
+  /** Of the diagnosis, the repair and the retry, where the price is known. */
   costUsd: number;
   failure: Failure;
 }
@@ -66,7 +67,25 @@ function factOf(step: StepState, attempt: Attempt, retry: () => Retry): HealFact
   if (!heal || !failure || endedAt === undefined) return [];
   const { errorType, outcome } = heal;
   const action = 'remedy' in heal ? heal.remedy.action : null;
-  return [{ step: step.definition.id, attempt: number, at: endedAt, errorType, action, outcome, failure, ...retry() }];
+  const { costUsd, ...rest } = retry();
+  const spent = costUsd + costOf(attempt.effects.filter(isHealingEffect));
+  return [
+    {
+      step: step.definition.id,
+      attempt: number,
+      at: endedAt,
+      errorType,
+      action,
+      outcome,
+      failure,
+      ...rest,
+      costUsd: spent,
+    },
+  ];
+}
+
+function costOf(effects: Attempt['effects']): number {
+  return effects.reduce((sum, { usage }) => sum + (usage?.costUsd ?? 0), 0);
 }
 
 function acceptedAt({ rulings }: StepState, { number }: Attempt): number | undefined {
@@ -88,7 +107,7 @@ function retryOf(state: RunState, step: StepState, failed: Attempt, now: number)
   return {
     result: hasSucceeded ? 'succeeded' : isStopped(state, step) ? 'stopped' : 'failed',
     spentMs: since(start, next?.endedAt ?? now),
-    costUsd: next?.effects.reduce((sum, { usage }) => sum + (usage?.costUsd ?? 0), 0) ?? 0,
+    costUsd: costOf(next?.effects.filter((effect) => !isHealingEffect(effect)) ?? []),
   };
 }
 

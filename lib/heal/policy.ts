@@ -2,10 +2,11 @@ import { formatDuration } from '@/lib/duration';
 import type { JsonObject } from '@/lib/json';
 import { patchBetween } from './patch';
 import type { Diagnosis, Fix, Heal, Remedy, Verdict } from './record';
-import { type Proposal, propose } from './remedy';
+import { type Offer, type Proposal, propose } from './remedy';
+import { offersOfStep, wasRepairedInVain } from './repair';
 import type { HealRequest } from './request';
 
-type Decision = Verdict & Pick<Heal, 'rejected'>;
+export type Decision = Verdict & Pick<Heal, 'rejected'>;
 
 /** `ignoreList` holds error types, or whole families as `FAMILY.*`. */
 export function isNeverHealed(errorType: string, ignoreList: string[] = []): boolean {
@@ -15,13 +16,16 @@ export function isNeverHealed(errorType: string, ignoreList: string[] = []): boo
   );
 }
 
-/** Takes the first of a rule's fixes that the policy allows and that fits the attempt. */
+/** Takes the first offer that the policy allows and that fits the attempt: a rule's fixes, then the `others`. */
 export function decide(
   request: HealRequest,
   diagnosis: Diagnosis & { fixes: Fix[] },
   ignoreList: string[] = [],
+  others: Offer[] = offersOfStep(request, diagnosis.errorType),
 ): Decision {
-  const { errorType, fixes } = diagnosis;
+  const { errorType } = diagnosis;
+  const ruled = diagnosis.fixes.map((fix) => ({ action: fix.action, propose: () => propose(fix, request, diagnosis) }));
+  const fixes = [...ruled, ...others];
   const bar = barOf(request, errorType, ignoreList);
   if (bar) return { ...bar, rejected: fixes.map(({ action }) => ({ action, reason: bar.reason })) };
 
@@ -30,7 +34,7 @@ export function decide(
   for (const fix of inTurn(fixes, remediesFor(request, errorType))) {
     const proposal = request.constraints.forbiddenActions.includes(fix.action)
       ? { reason: 'It is in "forbidden_actions".' }
-      : propose(fix, request, diagnosis);
+      : fix.propose();
     if ('reason' in proposal) {
       rejected.push({ action: fix.action, reason: proposal.reason });
       continue;
@@ -48,8 +52,8 @@ export function decide(
 }
 
 /** A delay is never spent, so one that has not helped would keep the fixes after it from ever being tried. */
-function inTurn(fixes: Fix[], tried: Remedy[]): Fix[] {
-  const isDelay = ({ action }: Fix | Remedy): boolean => action === 'add_delay';
+function inTurn(fixes: Offer[], tried: Remedy[]): Offer[] {
+  const isDelay = ({ action }: Offer | Remedy): boolean => action === 'add_delay';
   return tried.some(isDelay) ? [...fixes.filter((fix) => !isDelay(fix)), ...fixes.filter(isDelay)] : fixes;
 }
 
@@ -73,8 +77,8 @@ export function verdictOn(
   const mode = step.heal ? step.heal.mode : undefined;
   if (mode === 'ask' || mode === 'observe') return { outcome: mode, remedy };
   if (repeatable || failure.effect === 'none') return { outcome: 'retry', remedy };
-  // A `heal` key vouches for repeating a step that failed, not one that may have succeeded unseen.
-  if (step.heal && failure.effect !== 'unknown') return { outcome: 'retry', remedy };
+  // A `heal` key or `model: auto` vouches for repeating a step that failed, not one that may have succeeded unseen.
+  if ((step.heal || remedy.rung !== undefined) && failure.effect !== 'unknown') return { outcome: 'retry', remedy };
   const reason = 'The step may have had an effect already. If it is safe to repeat, give it "idempotent: true".';
   return { outcome: 'propose', remedy, reason };
 }
@@ -87,7 +91,8 @@ function remediesFor({ earlier }: HealRequest, errorType?: string): Remedy[] {
 
 /** A delay is never the same repair: each one adds to the time that the other side has had to recover. */
 function repetition(request: HealRequest, errorType: string, { remedy, patched }: Proposal): string | undefined {
-  if (remedy.action === 'add_delay') return undefined;
+  if (remedy.action === 'add_delay' || remedy.rung !== undefined) return undefined;
+  if (remedy.repair) return wasRepairedInVain(request) ? 'The same error came back after the repair.' : undefined;
   const repairOf = ({ patch }: Remedy) => JSON.stringify(patch.filter(({ path }) => path !== '/delay_seconds'));
   const tried = remediesFor(request, errorType).filter(({ action }) => action === remedy.action);
   const isSame = (other: Remedy) => !isRepair(request.inputs, patched) || repairOf(other) === repairOf(remedy);
@@ -98,6 +103,7 @@ function repetition(request: HealRequest, errorType: string, { remedy, patched }
 
 function futility({ failure, inputs }: HealRequest, errorType: string, proposal: Proposal): string | undefined {
   const { remedy, patched } = proposal;
+  if (remedy.repair || remedy.rung !== undefined) return undefined;
   if (errorType === 'check.failed' || failure.type === 'check.failed') {
     const given = ({ timeout_seconds: _, ...rest }: JsonObject) => rest;
     if (!isRepair(given(inputs), given(patched))) return 'A failed check is never retried with nothing changed.';

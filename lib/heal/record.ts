@@ -27,6 +27,8 @@ export interface Diagnosis {
   fields?: JsonObject;
   /** The file of the project's rule. Absent for a bundled one. */
   rule?: string;
+  /** The model that wrote the cause and the evidence, and what it calls the error. */
+  model?: { name: string; errorType: string };
 }
 
 export interface Remedy {
@@ -37,6 +39,10 @@ export interface Remedy {
   patch: PatchOperation[];
   /** The host that the patch sends the request to, if the rule's author wrote it rather than data. */
   authoredHost?: string;
+  /** The agent that changes files before the next attempt, and the time that it has. */
+  repair?: { agent: string; seconds: number };
+  /** The rung of `model: auto` that the next attempt starts on. */
+  rung?: number;
 }
 
 export type Verdict =

@@ -21,15 +21,32 @@ export interface Proposal {
   waitSeconds: number;
 }
 
+/** An action that the policy may take. */
+export interface Offer {
+  action: string;
+  propose(): Proposal | { reason: string };
+}
+
 /** Makes a rule's fix into a patch that fits this attempt, or says why there is none. */
 export function propose(fix: Fix, request: HealRequest, diagnosis: Diagnosis): Proposal | { reason: string } {
-  try {
+  return orReason(() => {
     const scope = scopeOfFix(request, diagnosis);
     if (fix.when !== undefined && !evaluateCondition(fix.when, scope)) return { reason: `"${fix.when}" is false.` };
     refuseMissingSecrets([fix.parameters, fix.patch], scope);
     const planned = plan(fix, request, scope);
     const patch = [...planned.patch, ...withoutEarlierDelay(request, diagnosis, planned.patch)];
     return checked({ action: fix.action, ...planned, patch }, request);
+  });
+}
+
+/** The patch's values are data, and are not rendered. */
+export function proposeAsWritten(remedy: Remedy, request: HealRequest): Proposal | { reason: string } {
+  return orReason(() => checked(remedy, request));
+}
+
+function orReason(attempt: () => Proposal | { reason: string }): Proposal | { reason: string } {
+  try {
+    return attempt();
   } catch (error) {
     if (error instanceof TemplateError) return { reason: `A template failed. ${error.message}` };
     if (error instanceof PatchError) return { reason: `The patch does not apply. ${error.message}` };

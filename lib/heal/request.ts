@@ -13,13 +13,16 @@ export interface HealRequest {
   constraints: Constraints;
   /** Its text is masked. */
   failure: Failure;
-  /** Secrets are real here. */
+  /** Secrets are real here, and in `output`. */
   inputs: JsonObject;
+  output?: Json;
+  /** Where an agent with `model: auto` can still go. */
+  nextModel?: { model: string; rung: number };
   authoredHost?: string;
   /** The step is safe to repeat, whatever became of this attempt. */
   repeatable: boolean;
   /** The attempts before this one, since the step was last resumed. */
-  earlier: { inputs: JsonObject; heal?: Heal }[];
+  earlier: { inputs: JsonObject; heal?: Heal; failure?: Failure; output?: Json }[];
   /** Since the step first failed. */
   elapsedSeconds: number;
   /** The run's own. A fix reads only `config` and `secrets` from it. */

@@ -19,6 +19,25 @@ const VARYING: [RegExp, string][] = [
   [/\s+/g, ' '],
 ];
 
+/** What differs between two runs of one failing test, or after an edit that only moved lines. Counts and values stay. */
+const INCIDENTAL = [
+  /\b\d{4}-\d\d-\d\d[T_ ]\d\d[:_]\d\d[\d:._]*|\b\d\d?:\d\d:\d\d[\d.]*/g,
+  /\b\d+(?:\.\d+)? ?(?:[mµn]?s|sec(?:ond)?s?)\b|duration_ms:? [\d.]+/g,
+  /(?<=[a-z]):\d+(?::\d+)?\b|\bline \d+|\(\d+,\d+\)|^[ >]{0,8}\d+ {0,4}\|/gm,
+  /\b0x[0-9a-f]{6,}\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b(?:pid|seed)[ :=]{1,3}\d+|\/tmp\/[^\s/]+/gi,
+];
+
+/** All of an output that says what failed. Tests that run in parallel report in any order, so its lines are sorted. */
+export function gistOf(output: string): string {
+  const bare = INCIDENTAL.reduce((text, part) => text.replace(part, ''), output.replace(CONTROL, ''));
+  return bare
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .sort()
+    .join('\n');
+}
+
 /** The line of a failure that says most, without what differs from one run to the next. Like failures share it. */
 export function signatureOf({ message }: Pick<Failure, 'message'>): string {
   const lines = message

@@ -4,16 +4,33 @@ import type { Failure } from '@/lib/run/failure';
 import type { Attempt, StepState } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import type { Heal, Remedy } from './record';
+import { repairResultOf } from './repair';
 import { type ChangedLine, changesOf } from './story-changes';
 
 export type Leaf =
-  | { kind: 'error' | 'cause' | 'evidence' | 'field' | 'rule' | 'rejected' | 'reason' | 'review'; text: string }
+  | {
+      kind:
+        | 'error'
+        | 'cause'
+        | 'evidence'
+        | 'field'
+        | 'rule'
+        | 'rejected'
+        | 'reason'
+        | 'review'
+        | 'model'
+        | 'agent'
+        | 'note';
+      text: string;
+    }
   | ChangedLine;
 
 export interface Phase {
   name: 'HEAL-START' | 'DIAGNOSE' | 'DECIDE' | 'EXECUTE' | 'HEAL-END';
   summary: string;
   leaves: Leaf[];
+  /** What a repair changed, as a unified diff. */
+  diff?: string;
 }
 
 export type HealEnding = 'healed' | 'not-enough' | 'retrying' | 'waiting' | 'proposed' | 'observed' | 'not-healed';
@@ -40,18 +57,13 @@ export function storyOf(step: StoryStep, attempt: Attempt, heal: Heal): Story {
   const [ending, summary] = isApplied ? resultOf(step, attempt, next) : standstillOf(step, heal, next ?? ruling);
   const review: Leaf[] = ruling ? [{ kind: 'review', text: `${PAST_TENSE[ruling.action]} by ${ruling.by}` }] : [];
   const error: Leaf[] = attempt.failure ? [{ kind: 'error', text: attempt.failure.message }] : [];
-  const execution: Phase = {
-    name: 'EXECUTE',
-    summary: isApplied ? 'Patched the inputs' : remedy ? 'The patch is not applied' : 'Nothing to apply',
-    leaves: remedy ? changesOf(attempt.inputs, remedy.patch) : [],
-  };
   return {
     ending,
     phases: [
       { name: 'HEAL-START', summary: `Attempt ${attempt.number} failed`, leaves: error },
       diagnosisOf(heal, attempt.failure),
       decisionOf(heal),
-      execution,
+      executionOf(step, attempt, remedy, isApplied),
       { name: 'HEAL-END', summary, leaves: review },
     ],
   };
@@ -59,11 +71,12 @@ export function storyOf(step: StoryStep, attempt: Attempt, heal: Heal): Story {
 
 /** The line for the log. There is none where it would only repeat the error. */
 export function headlineOf(heal: Heal, failure: Failure): string | undefined {
-  const cause = heal.rootCause === failure.message || heal.confidence < TELLING_CONFIDENCE ? '' : heal.rootCause;
+  const isTelling = heal.rootCause !== failure.message && heal.confidence >= TELLING_CONFIDENCE;
+  const cause = heal.model ? `A model says: ${heal.rootCause}` : isTelling ? heal.rootCause : '';
   const words = (...parts: string[]) => [heal.errorType, ...parts].join(' → ').replace(/\s+/g, ' ').trim();
   switch (heal.outcome) {
     case 'retry':
-      return words(nameOf(heal.remedy), 'retrying');
+      return words(nameOf(heal.remedy), heal.remedy.repair ? 'repairing' : 'retrying');
     case 'ask':
       return words(nameOf(heal.remedy), 'waiting for a person');
     case 'observe':
@@ -81,14 +94,15 @@ export function headlineOf(heal: Heal, failure: Failure): string | undefined {
 
 /** The phases as lines of a tree. The first is its root. */
 export function drawPhases(phases: Phase[]): string[] {
-  return phases.flatMap(({ name, summary, leaves }) => {
+  return phases.flatMap(({ name, summary, leaves, diff }) => {
     const [branch, stem] =
       name === 'HEAL-START' ? ['', '│  '] : name === 'HEAL-END' ? ['└─ ', '   '] : ['├─ ', '│    '];
     const lines = leaves.flatMap(({ kind, text }) => {
       const label = kind === 'added' ? '+' : kind === 'removed' ? '-' : `${kind}:`;
       return text.split('\n').map((line, index) => `${stem}${index === 0 ? label : ' '.repeat(label.length)} ${line}`);
     });
-    return [`${branch}${name} ${summary}`, ...lines];
+    const changes = diff ? diff.trimEnd().split('\n') : [];
+    return [`${branch}${name} ${summary}`, ...lines, ...changes.map((line) => stem + line)];
   });
 }
 
@@ -97,8 +111,9 @@ function nameOf({ action, detail }: Remedy): string {
 }
 
 function diagnosisOf(heal: Heal, failure: Failure | undefined): Phase {
-  const { errorType, confidence, rootCause, evidence, fields = {}, rule } = heal;
+  const { errorType, confidence, rootCause, evidence, fields = {}, rule, model } = heal;
   const leaves: Leaf[] = [
+    ...(model ? [{ kind: 'model' as const, text: `${model.name}, since no rule knows this error` }] : []),
     ...(rootCause === failure?.message ? [] : [{ kind: 'cause' as const, text: rootCause }]),
     ...evidence.map((text): Leaf => ({ kind: 'evidence', text })),
     ...Object.entries(fields).map(
@@ -107,7 +122,7 @@ function diagnosisOf(heal: Heal, failure: Failure | undefined): Phase {
     ...(rule ? [{ kind: 'rule' as const, text: rule }] : []),
   ];
   const summary = confidence > 0 ? `${errorType}, ${Math.round(confidence * 100)}% confidence` : errorType;
-  return { name: 'DIAGNOSE', summary, leaves };
+  return { name: 'DIAGNOSE', summary: model ? `${model.errorType}, a model's guess` : summary, leaves };
 }
 
 function decisionOf(heal: Heal): Phase {
@@ -117,8 +132,34 @@ function decisionOf(heal: Heal): Phase {
   return { name: 'DECIDE', summary: 'remedy' in heal ? nameOf(heal.remedy) : 'No action', leaves };
 }
 
+function executionOf(step: StoryStep, attempt: Attempt, remedy: Remedy | undefined, isApplied: boolean): Phase {
+  const phase = (summary: string, leaves: Leaf[] = []): Phase => ({ name: 'EXECUTE', summary, leaves });
+  if (!remedy) return phase('Nothing to apply');
+  if (remedy.rung !== undefined) return phase(isApplied ? `Moved up to ${remedy.detail}` : 'The model is not changed');
+  if (!remedy.repair) {
+    return phase(
+      isApplied ? 'Patched the inputs' : 'The patch is not applied',
+      changesOf(attempt.inputs, remedy.patch),
+    );
+  }
+  const { agent } = remedy.repair;
+  if (!isApplied) return phase(`${agent} is not called`);
+  const result = repairResultOf(attempt);
+  const isOver = hasEnded(step.status) || step.attempts.length > attempt.number;
+  if (!result) return phase(isOver ? `${agent} was stopped` : `${agent} is at work`);
+  const said = { agent: result.summary, reason: result.error, note: result.note };
+  const leaves = (['agent', 'reason', 'note'] as const).flatMap((kind) =>
+    said[kind] ? { kind, text: said[kind] } : [],
+  );
+  const deed =
+    result.error !== undefined ? 'did not finish' : result.isChanged ? 'changed the files' : 'changed no file';
+  return { ...phase(`${agent} ${deed}`, leaves), diff: result.diff };
+}
+
 function resultOf(step: StoryStep, attempt: Attempt, next: Attempt | undefined): [HealEnding, string] {
   const number = attempt.number + 1;
+  const isRepair = attempt.heal && 'remedy' in attempt.heal && attempt.heal.remedy.repair;
+  if (isRepair && !next && !hasEnded(step.status)) return ['retrying', `Attempt ${number} follows the repair`];
   if (next?.endedAt === undefined) {
     return hasEnded(step.status)
       ? ['not-healed', `The step ended before attempt ${number}`]

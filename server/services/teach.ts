@@ -10,7 +10,7 @@ import { checkRuleFile } from '@/lib/heal/rules/check';
 import { matchRule } from '@/lib/heal/rules/match';
 import type { Rule } from '@/lib/heal/rules/rule';
 import { draftRule } from '@/lib/heal/teach/draft';
-import { fixByPerson } from '@/lib/heal/teach/lesson';
+import { fixByModel, fixByPerson, isTeachable } from '@/lib/heal/teach/lesson';
 import { nameOfFile } from '@/lib/routine/file-name';
 import type { AgentDefinition } from '@/lib/routine/model';
 import type { Failure } from '@/lib/run/failure';
@@ -67,7 +67,7 @@ async function readFix(app: App, { run, step: id }: FixedStep) {
   const record = found(run, await app.readRun(run));
   assertHasStep(record.state, id);
   const step = stepOf(record.state, id);
-  const fix = fixByPerson(step);
+  const fix = fixByPerson(step) ?? fixByModel(step);
   if (fix) return { ...fix, record, definition: step.definition };
   throw new UserError('conflict', `Nobody has fixed a failure of step "${id}" in this run. Fix it first, then teach.`);
 }
@@ -79,13 +79,15 @@ export async function draftFromFix(app: App, fixed: FixedStep): Promise<Draft> {
   const project = await app.project();
   // As the rules are now, since the same fix may have been taught from another run.
   const { errorType, evidence, fixes, rule } = diagnose(failure, catalogWith(project.healingFiles));
+  const { model } = attempt.heal;
+  const named = model && isTeachable(model.errorType) ? model.errorType : undefined;
   const draft = draftRule({
     routine: routine.name,
     step: definition.id,
     agent: routine.agents[definition.agent] as AgentDefinition,
     failure,
-    errorType,
-    evidence,
+    errorType: (errorType === 'unknown' && named) || errorType,
+    evidence: errorType === 'unknown' && named ? attempt.heal.evidence : evidence,
     usualFixes: fixes,
     inputs: attempt.inputs,
     patch: inputs && patchBetween(attempt.inputs, inputs),
@@ -95,6 +97,7 @@ export async function draftFromFix(app: App, fixed: FixedStep): Promise<Draft> {
 
   const { outcome } = verdictOn({ step: definition, failure, repeatable }, { action: '', detail: '', patch: [] });
   const cautions = [
+    model && 'A model read the error and chose these words. Check them, since a rule applies unasked.',
     rule && `${rule} knows this error already, and only one rule applies. Consider changing that one instead.`,
     isNeverHealed(errorType, project.settings.ignoreList) &&
       `${errorType} is in "ignore_list". No fix is taken under that type.`,

@@ -3,7 +3,7 @@ import dynamic from 'next/dynamic';
 import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
-import { fixByPerson } from '@/lib/heal/teach/lesson';
+import { fixByModel, fixByPerson } from '@/lib/heal/teach/lesson';
 import type { StepState } from '@/lib/run/state';
 import { ActiveKey } from '../decide/action-button';
 import { useHasRole } from '../use-role';
@@ -17,18 +17,20 @@ interface TeachOfferProps {
   className?: string;
 }
 
-/** Shown once a person has got the step past a failure. */
+/** Shown once a person has got the step past a failure, or a model has diagnosed one. */
 export function TeachOffer({ runId, step, hasKey, className }: TeachOfferProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const [saved, setSaved] = useState<string>();
   const mayTeach = useHasRole('author');
-  const fix = fixByPerson(step);
+  const fix = fixByPerson(step) ?? fixByModel(step);
   if (!fix || !mayTeach) return null;
   // A step that asks before each heal will ask before the taught one too.
   const effect = fix.attempt.heal.outcome === 'ask' ? 'comes with it as a patch' : 'heals by itself';
-  const offer = fix.inputs
-    ? `Teach this fix, and the next such failure ${effect}.`
-    : 'Teach a rule, and the next such failure is known by name.';
+  const offer = fix.attempt.heal.model
+    ? "Teach the model's diagnosis as a rule, and the next such failure needs no model."
+    : fix.inputs
+      ? `Teach this fix, and the next such failure ${effect}.`
+      : 'Teach a rule, and the next such failure is known by name.';
   return (
     <div className={cn('flex items-center gap-3', className)}>
       <p role="status" className="wrap-anywhere min-w-0 flex-1 text-muted text-xs">

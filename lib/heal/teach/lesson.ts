@@ -15,6 +15,16 @@ export function isTeachable(errorType: string): boolean {
   return !/^(outcome|human|resource|security)\./.test(errorType);
 }
 
+/** A model's diagnosis of the last failure, with the inputs that then worked, if any did. */
+export function fixByModel({ status, attempts }: StepState): FixByPerson | undefined {
+  if (status !== 'succeeded' && status !== 'failed') return undefined;
+  const attempt = attempts.findLast(({ failure }) => failure);
+  const { failure, heal } = attempt ?? {};
+  if (!attempt || !failure || !heal?.model || !isTeachable(heal.model.errorType)) return undefined;
+  const isHealed = status === 'succeeded' && heal.outcome === 'retry';
+  return { attempt: { ...attempt, failure, heal }, inputs: isHealed ? attempts[attempt.number]?.inputs : undefined };
+}
+
 /** How a person got the step past a failure, if one did. A resume counts as a plain retry. */
 export function fixByPerson({ status, attempts, ruling }: StepState): FixByPerson | undefined {
   const isSteppedOver = ruling?.action === 'supply' || ruling?.action === 'skip';
@@ -23,6 +33,8 @@ export function fixByPerson({ status, attempts, ruling }: StepState): FixByPerso
   const failed = before.slice(before.findLastIndex(({ failure }) => !failure) + 1);
   for (const { failure, heal, ...rest } of failed) {
     if (!failure || !heal || heal.outcome === 'retry' || !isTeachable(heal.errorType)) continue;
+    // No rule can offer these: they come from the step and its agent.
+    if (ruling?.action === 'accept' && 'remedy' in heal && heal.remedy.patch.length === 0) continue;
     const attempt = { ...rest, failure, heal };
     return isSteppedOver ? { attempt } : { attempt, inputs: ruling?.inputs ?? attempt.inputs };
   }

@@ -47,6 +47,8 @@ async function adviceOn(app: App, recurring: Recurring): Promise<Advice | undefi
   const examples = await Promise.all(healed.slice(0, EXAMPLES).map((id) => readExample(app, id, recurring)));
   const [newest] = examples;
   if (!newest?.failure) return undefined;
+  // A repair or a stronger model changes no input, so there is no edit to make of it.
+  if (newest.remedies.every(({ patch }) => patch.length === 0)) return undefined;
   if (newest.remedies.every(isOnlyDelay)) {
     const iso = (at: number): string => new Date(at).toISOString();
     return { type: 'hours', failed_at: failedAt.map(iso), passed_at: passedAt.map(iso) };
