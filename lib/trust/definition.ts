@@ -1,0 +1,60 @@
+import type { Hook } from '@/lib/hooks/hook';
+import { type McpServer, variablesOf } from '@/lib/providers/mcp-server';
+import type { ModelAgent } from '@/lib/routine/model';
+
+/** What a project's files would have run without any routine asking for it. */
+export type Definition = { hook: Hook } | { name: string; server: McpServer };
+
+/** A definition as a person judges it. */
+export interface TrustItem {
+  /** The hash of the definition. */
+  id: string;
+  kind: 'hook' | 'mcp';
+  title: string;
+  source: string;
+  /** All that decides what runs, a line each. */
+  lines: string[];
+  trusted: { by: string; at: string } | null;
+}
+
+/** Hooks in a routine's own language are like its shell steps, and those in the user's own folders are theirs. */
+export function bringsForeignHooks({ source }: Pick<ModelAgent, 'source'>): boolean {
+  return source.startsWith('.claude/') || (!source.startsWith('~') && /\.md$/i.test(source));
+}
+
+export function describeDefinition(definition: Definition): Pick<TrustItem, 'kind' | 'title' | 'lines'> {
+  if ('hook' in definition) {
+    const { event, matcher, command, args, if: condition } = definition.hook;
+    const title = `${event} hook${matcher ? ` for ${matcher}` : ''}${condition ? ` if ${condition}` : ''}`;
+    return {
+      kind: 'hook',
+      title: visible(title),
+      lines: (args ? [commandLine(command, args)] : command.trim().split('\n')).map(visible),
+    };
+  }
+  const { name, server } = definition;
+  const lines =
+    server.type === 'stdio'
+      ? [
+          ...Object.entries(server.env).map(([key, value]) => `${key}=${quoted(value)}`),
+          commandLine(server.command, server.args),
+        ]
+      : [server.url, ...Object.entries(server.headers).map(([key, value]) => `${key}: ${value}`)];
+  const secrets = [...new Set(variablesOf(server).map((variable) => variable.name))];
+  if (secrets.length > 0)
+    lines.push(`# is given the ${secrets.length === 1 ? 'secret' : 'secrets'} ${secrets.join(', ')}`);
+  return { kind: 'mcp', title: visible(`MCP server "${name}" (${server.type})`), lines: lines.map(visible) };
+}
+
+function commandLine(program: string, args: string[]): string {
+  return [program, ...args].map(quoted).join(' ');
+}
+
+function quoted(word: string): string {
+  return /^[^\s"'\\]+$/.test(word) ? word : JSON.stringify(word);
+}
+
+/** A control character or a change of writing direction could hide part of a command from the one who judges it. */
+function visible(text: string): string {
+  return text.replace(/(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
+}
