@@ -6,7 +6,7 @@ import { HealTree } from '@/components/runs/inspector/heal-tree';
 import { Fields } from '@/components/runs/inspector/values';
 import { Notice } from '@/components/ui/notice';
 import { Section } from '@/components/ui/section';
-import type { Heal } from '@/lib/heal/record';
+import { type Heal, isBeyondAllowed, type Remedy } from '@/lib/heal/record';
 import type { StepCase } from '@/lib/review/review';
 import type { StepState } from '@/lib/run/state';
 import { InputsDiff } from './decide/inputs-diff';
@@ -34,12 +34,25 @@ export function CaseReport({ stepCase, step, isOpen }: CaseReportProps): ReactNo
       )}
       {error && <ErrorNotice type={error.type} message={error.message} />}
       {diagnosis && <Cause diagnosis={diagnosis} message={error?.message} />}
-      {remedy && (
+      {remedy?.patch.length === 0 && (
+        <Section title="If you accept">
+          <p className="wrap-anywhere">{effectOf(remedy)}</p>
+        </Section>
+      )}
+      {remedy && remedy.patch.length > 0 && (
         <Section title={`Patch: ${remedy.action} ${remedy.detail}`}>
           <InputsDiff inputs={inputs ?? {}} patch={remedy.patch} />
         </Section>
       )}
-      {diagnosis?.outcome === 'propose' && <SafeToRepeat routine={stepCase.routine} step={stepCase.step} />}
+      {isOpen && diagnosis && isBeyondAllowed(diagnosis) && (
+        <Notice tone="warn" title="A model proposed this patch after reading the error">
+          An error's text can mislead a model, so nothing was changed. Accept the patch only if you would have written
+          it.
+        </Notice>
+      )}
+      {diagnosis?.outcome === 'propose' && !isBeyondAllowed(diagnosis) && (
+        <SafeToRepeat routine={stepCase.routine} step={stepCase.step} />
+      )}
       <LogTail stepCase={stepCase} />
       {inputs && <Fields title="Inputs" runId={stepCase.run} fields={inputs} />}
       {step && healed.length > 0 && (
@@ -56,8 +69,14 @@ export function CaseReport({ stepCase, step, isOpen }: CaseReportProps): ReactNo
   );
 }
 
+function effectOf({ repair, detail }: Remedy): string {
+  return repair
+    ? `The agent "${repair.agent}" changes the project's files, and the step runs again.`
+    : `The step runs again on ${detail}.`;
+}
+
 function Cause({ diagnosis, message }: { diagnosis: Heal; message: string | undefined }): ReactNode {
-  const { errorType, rootCause, evidence } = diagnosis;
+  const { errorType, rootCause, evidence, model } = diagnosis;
   const article = errorType !== 'unknown' && (
     <Link
       href={`/knowledge?type=${encodeURIComponent(errorType)}`}
@@ -70,7 +89,7 @@ function Cause({ diagnosis, message }: { diagnosis: Heal; message: string | unde
   );
   return (
     <>
-      <Section title="Root cause" aside={article}>
+      <Section title={model ? 'Root cause, as a model guesses it' : 'Root cause'} aside={article}>
         <p className="wrap-anywhere">{rootCause === message ? 'The error above names it.' : rootCause}</p>
       </Section>
       {evidence.length > 0 && (

@@ -59,3 +59,8 @@ export type Verdict =
 
 /** What the healer made of one failed attempt. */
 export type Heal = Diagnosis & Verdict & { rejected: { action: string; reason: string }[] };
+
+/** A model's patch that reaches past what the step's author allowed. Taking it is as much as editing the inputs. */
+export function isBeyondAllowed(heal: Heal): boolean {
+  return heal.model !== undefined && 'remedy' in heal && heal.rejected.length > 0;
+}

@@ -1,9 +1,11 @@
 import type { Heal, PatchOperation } from '@/lib/heal/record';
+import { repairResultOf } from '@/lib/heal/repair';
 import type { Json, JsonObject } from '@/lib/json';
 import type { Review } from './events';
 import type { StepError } from './failure';
 import { type Attempt, outputOf, type RunState, type StepState } from './state';
 import { hasEnded, type RunStatus, type StepStatus } from './status';
+import { tokensIn } from './usage';
 
 // A run as scripts see it: in `--json` and in the REST API. Times are ISO 8601.
 
@@ -31,6 +33,9 @@ export interface StepReport {
   attempts: number;
   output: Json;
   error: StepError | null;
+  /** Of all its attempts, repairs and diagnoses. Null when a model's price is not known. */
+  cost_usd: number | null;
+  tokens: number;
   started_at: string | null;
   ended_at: string | null;
 }
@@ -44,6 +49,11 @@ export interface HealReport {
   action: string;
   patch: PatchOperation[];
   status: HealStatus;
+  /** Of a repair. The diff is null until the agent has ended. */
+  agent?: string;
+  diff?: string | null;
+  /** The model, where no rule knew the error. */
+  diagnosed_by?: string;
 }
 
 export interface RunReport extends RunSummary {
@@ -75,8 +85,17 @@ export function reportRun(origin: RunOrigin, inputs: JsonObject, state: RunState
   };
 }
 
-export function costOf(state: RunState): number | null {
+export function costOf(state: Pick<RunState, 'costUsd' | 'hasUnknownCost'>): number | null {
   return state.hasUnknownCost ? null : Number(state.costUsd.toFixed(8));
+}
+
+export function spendingOf({ attempts }: Pick<StepState, 'attempts'>): Pick<StepReport, 'cost_usd' | 'tokens'> {
+  const usages = attempts.flatMap(({ effects }) => effects.flatMap(({ usage }) => usage ?? []));
+  const costUsd = usages.reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0);
+  return {
+    cost_usd: costOf({ costUsd, hasUnknownCost: usages.some((usage) => usage.costUsd === null) }),
+    tokens: usages.reduce((sum, usage) => sum + tokensIn(usage), 0),
+  };
 }
 
 function reportStep(step: StepState): StepReport {
@@ -85,6 +104,7 @@ function reportStep(step: StepState): StepReport {
     attempts: step.attempts.length,
     output: outputOf(step) ?? null,
     error: step.error ?? null,
+    ...spendingOf(step),
     started_at: isoTime(step.startedAt),
     ended_at: isoTime(step.endedAt),
   };
@@ -94,9 +114,15 @@ function reportHeals(step: StepState): HealReport[] {
   return step.attempts.flatMap((attempt) => {
     const { heal } = attempt;
     if (!heal || !('remedy' in heal)) return [];
-    const { action, patch } = heal.remedy;
+    const { action, patch, repair } = heal.remedy;
     const status = healStatus(step, attempt, heal);
-    return [{ step: step.definition.id, attempt: attempt.number, error_type: heal.errorType, action, patch, status }];
+    const more = {
+      ...(repair && { agent: repair.agent, diff: repairResultOf(attempt)?.diff ?? null }),
+      ...(heal.model && { diagnosed_by: heal.model.name }),
+    };
+    return [
+      { step: step.definition.id, attempt: attempt.number, error_type: heal.errorType, action, patch, status, ...more },
+    ];
   });
 }
 

@@ -108,7 +108,10 @@ function caseSections({ approval, error, diagnosis, remedy, tried, inputs, repea
   ]);
   return [
     ...section('Error', error && `${error.type}: ${error.message}`),
-    ...section('Diagnosis', diagnosis && [diagnosis.rootCause, ...diagnosis.evidence.map((e) => `- ${e}`)].join('\n')),
+    ...section(
+      diagnosis?.model ? `Diagnosis by the model ${diagnosis.model.name}` : 'Diagnosis',
+      diagnosis && [diagnosis.rootCause, ...diagnosis.evidence.map((e) => `- ${e}`)].join('\n'),
+    ),
     ...section('Attempts', table(attempts)),
     ...section('Inputs', inputs && pretty(inputs)),
     ...section('Patch', remedy && `${remedy.action} ${remedy.detail}\n${JSON.stringify(remedy.patch)}`),

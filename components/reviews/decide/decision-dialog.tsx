@@ -92,7 +92,7 @@ export function DecisionDialog({ action, detail, onClose }: DecisionDialogProps)
 function Change({ decision, stepCase }: { decision: Decision; stepCase: StepCase }): ReactNode {
   const edit = decision.action === 'edit' && [{ op: 'replace' as const, path: '', value: decision.inputs }];
   const patch = edit || (decision.action === 'accept' && stepCase.remedy?.patch);
-  if (!patch) return null;
+  if (!patch || patch.length === 0) return null;
   return (
     <Section title="Change to the inputs">
       <InputsDiff inputs={stepCase.inputs ?? {}} patch={patch} />
