@@ -43,6 +43,7 @@ export function refreshAfter(poke: Poke): void {
   if (poke.all || statusChanged || poke.project) void refresh(api.routines.list.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.routines.get.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.knowledge.pathKey(), LIST_PAUSE_MS);
+  if (poke.all || poke.project) void refresh(api.describe.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.agents.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.files.pathKey(), RUN_PAUSE_MS);
 }

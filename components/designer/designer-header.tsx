@@ -6,6 +6,7 @@ import { setSearchParams } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
 import { useShortcut, withKeys } from '@/components/ui/shortcuts';
 import { useView, type View } from './address';
+import { DescribeButton } from './describe/describe-button';
 import { useDocument, useDocumentState } from './document/context';
 import { FileActions } from './file/actions';
 import { useRoutineFile } from './file/context';
@@ -24,6 +25,7 @@ export function DesignerHeader(): ReactNode {
         <UndoAndRedo />
         <Help />
       </div>
+      <DescribeButton />
       <FileActions />
       <RunButton />
     </>

@@ -9,6 +9,9 @@ import { Address, useView } from './address';
 import { Canvas } from './canvas/canvas';
 import { focusCanvas } from './canvas/focus';
 import { usePositionsFollowRenames } from './canvas/use-steps';
+import { useIsDescribing } from './describe/address';
+import { DescribePane } from './describe/describe-pane';
+import { useDescriber } from './describe/use-describer';
 import { DesignerHeader } from './designer-header';
 import { Dock } from './dock';
 import { FileNotices } from './file/notices';
@@ -50,13 +53,24 @@ function Views(): ReactNode {
       <Split id="designer-views" orientation="horizontal" panes={shown} />
     </Dock>
   );
+  return <Columns main={main} isNarrow={isNarrow} hasInspector={!isNarrow && view !== 'yaml'} />;
+}
+
+/** Apart from the views, so that typing a description does not render them again. */
+function Columns(props: { main: ReactNode; isNarrow: boolean; hasInspector: boolean }): ReactNode {
+  const describer = useDescriber();
+  const isDescribing = useIsDescribing();
+  const describe = { name: 'description', size: '38%', minSize: 320, content: <DescribePane describer={describer} /> };
+  const inspector = { name: 'inspector', size: '27%', minSize: 280, content: <InspectorPane /> };
+  if (isDescribing && props.isNarrow) return <div className="min-h-0 flex-1">{describe.content}</div>;
+  const side = isDescribing ? [describe] : props.hasInspector ? [inspector] : [];
   return (
     <Split
       id="designer-columns"
       orientation="horizontal"
       panes={[
-        { name: 'main', size: '73%', minSize: isNarrow ? 0 : 450, content: main },
-        ...(isNarrow || view === 'yaml' ? [] : [{ ...details, name: 'inspector', size: '27%', minSize: 280 }]),
+        { name: 'main', size: isDescribing ? '62%' : '73%', minSize: props.isNarrow ? 0 : 450, content: props.main },
+        ...side,
       ]}
     />
   );

@@ -4,7 +4,14 @@ import { COMMAND_LABELS } from './canvas/commands';
 
 export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const groups: Record<string, KeyRow[]> = {
-    'On the page': keyRows({ save: 'Save', run: 'Run', undo: 'Undo', redo: 'Redo', switchView: 'Next view' }),
+    'On the page': keyRows({
+      save: 'Save',
+      run: 'Run',
+      describe: 'Describe it',
+      undo: 'Undo',
+      redo: 'Redo',
+      switchView: 'Next view',
+    }),
     'On the canvas': [
       ['Move between steps', ['←', '↑', '↓', '→']],
       ['Select more', ['Shift', '↓']],

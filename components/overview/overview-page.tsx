@@ -9,6 +9,7 @@ import { Card, CardRows } from '@/components/healing/card';
 import { RunTable } from '@/components/runs/run-table';
 import { PageHeader } from '@/components/shell/page-header';
 import { ReviewsCard, StatusCard } from './cards';
+import { SpendingCard } from './spending';
 import { Trend } from './trend';
 import { Welcome } from './welcome';
 
@@ -32,6 +33,7 @@ export function OverviewPage(): ReactNode {
                   empty="Nothing is running."
                 />
                 <Trend />
+                <SpendingCard />
                 <StatusCard title="Failed" statuses={['failed']} icon={CircleCheck} empty="No run has failed." />
                 <Card title="Recent runs" link={{ href: '/runs', label: 'See all' }}>
                   <CardRows>

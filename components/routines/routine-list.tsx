@@ -1,14 +1,17 @@
+import { useQuery } from '@tanstack/react-query';
 import { FilePlus, Play, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import type { Outputs } from '@/components/api/client';
+import { api, type Outputs } from '@/components/api/client';
+import { inViewerZone } from '@/components/healing/address';
 import { STATUSES } from '@/components/status/status';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
-import { formatCount, formatExactTime } from '@/components/ui/format';
+import { formatCount, formatExactTime, formatSpending } from '@/components/ui/format';
 import { EmptyState } from '@/components/ui/states';
 import { TimeAgo } from '@/components/ui/time';
 import { TONE_TEXT } from '@/components/ui/tone';
+import type { Spending } from '@/lib/analytics/report';
 import type { RunSummary } from '@/lib/run/report';
 import { FindingCounts } from './findings';
 import { LazyRunDialog } from './lazy-run-dialog';
@@ -18,6 +21,8 @@ type ListedRoutine = Outputs['routines']['list']['routines'][number];
 
 export function RoutineList({ routines }: { routines: ListedRoutine[] }): ReactNode {
   const [starting, setStarting] = useState<string>();
+  const spending = useQuery(api.healing.report.queryOptions(inViewerZone({}))).data?.spending;
+  const spendingOf = new Map(spending?.map((row) => [row.routine, row]));
   if (routines.length === 0) {
     return (
       <EmptyState icon={FilePlus} title="No routines yet">
@@ -30,7 +35,12 @@ export function RoutineList({ routines }: { routines: ListedRoutine[] }): ReactN
     <>
       <ul aria-label="Routines" className="@container">
         {routines.map((routine) => (
-          <RoutineRow key={routine.file} routine={routine} onRun={() => setStarting(routine.name)} />
+          <RoutineRow
+            key={routine.file}
+            routine={routine}
+            spending={spendingOf.get(routine.name)}
+            onRun={() => setStarting(routine.name)}
+          />
         ))}
       </ul>
       {starting !== undefined && <LazyRunDialog name={starting} onClose={() => setStarting(undefined)} />}
@@ -38,7 +48,13 @@ export function RoutineList({ routines }: { routines: ListedRoutine[] }): ReactN
   );
 }
 
-function RoutineRow({ routine, onRun }: { routine: ListedRoutine; onRun: () => void }): ReactNode {
+interface RoutineRowProps {
+  routine: ListedRoutine;
+  spending: Spending | undefined;
+  onRun: () => void;
+}
+
+function RoutineRow({ routine, spending, onRun }: RoutineRowProps): ReactNode {
   const { name, errorCount, recentRuns } = routine;
   return (
     <li className="relative flex h-15 items-center gap-3 border-b px-4 transition-colors hover:bg-hover">
@@ -54,6 +70,12 @@ function RoutineRow({ routine, onRun }: { routine: ListedRoutine; onRun: () => v
         </div>
         <p className="truncate text-faint text-xs">{routine.description ?? routine.file}</p>
       </div>
+      {spending && (
+        <span className="shrink-0 text-right text-muted text-xs tabular-nums">
+          {formatSpending(spending.cost_usd, spending.unpriced_runs > 0)}
+          <span className="block text-2xs text-faint">in 30 days</span>
+        </span>
+      )}
       <span className="@max-xl:hidden w-20 text-right text-faint text-xs tabular-nums">
         {errorCount === 0 && formatCount(routine.stepCount, 'step')}
       </span>

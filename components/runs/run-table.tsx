@@ -13,7 +13,7 @@ const COLUMNS = {
   Routine: '',
   Run: 'w-36 @max-5xl:hidden',
   'Started by': 'w-32 @max-4xl:hidden',
-  Cost: 'w-20 text-right @max-3xl:hidden',
+  Cost: 'w-24 text-right @max-2xl:hidden',
   Duration: 'w-24 text-right @max-xl:hidden',
   Started: 'w-26 pr-4 text-right',
 };

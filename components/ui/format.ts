@@ -11,8 +11,21 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatCost(usd: number | null): string {
-  if (usd === null) return 'no price';
+  if (usd === null) return 'price unknown';
+  if (usd > 0 && usd < 0.0001) return '<$0.0001';
   return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+}
+
+/** A sum, some parts of which may have had no price. */
+export function formatSpending(knownUsd: number, hasUnknown: boolean): string {
+  if (!hasUnknown) return formatCost(knownUsd);
+  return knownUsd > 0 ? `${formatCost(knownUsd)} + unknown` : formatCost(null);
+}
+
+const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+
+export function formatTokens(count: number): string {
+  return COMPACT.format(count).replace('K', 'k');
 }
 
 export function formatAgo(at: number, now: number): string {

@@ -27,6 +27,7 @@ export const SHORTCUTS = {
   undo: 'Mod+z',
   redo: ['Mod+Shift+z', 'Mod+y'],
   switchView: 'v',
+  describe: 'd',
   help: '?',
   addStep: 'a',
   insertStep: 'i',

@@ -14,7 +14,7 @@ export type HealKind = [
   signature: string | null,
 ];
 
-export const RUN_COLUMNS = ['runQuarter', 'runKind'] as const;
+export const RUN_COLUMNS = ['runQuarter', 'runKind', 'runMicroUsd'] as const;
 /** `healRun` is the run's place in the block. */
 export const HEAL_COLUMNS = ['healRun', 'healQuarter', 'healKind', 'healMs', 'healMicroUsd'] as const;
 
@@ -27,16 +27,18 @@ export interface Block extends Record<(typeof RUN_COLUMNS | typeof HEAL_COLUMNS)
   healKinds: HealKind[];
 }
 
-export type RunRow = [id: string, quarter: number, ...kind: RunKind];
+export type RunRow = [id: string, quarter: number, usd: number | null, ...kind: RunKind];
 export type HealRow = [runId: string, attempt: number, quarter: number, ms: number, usd: number, ...kind: HealKind];
 
 const LARGEST = 2 ** 32 - 1;
+/** In `runMicroUsd`, for a run that used a model with no price. */
+export const UNPRICED = LARGEST;
 
 export function blockOf(runs: RunRow[], allHeals: HealRow[]): Block {
   const places = new Map(runs.map(([id], place) => [id, place]));
   // A run that began between the two queries is left for the next reading.
   const heals = allHeals.filter(([runId]) => places.has(runId));
-  const [runKinds, runKind] = numbered(runs.map(([, , ...kind]) => kind));
+  const [runKinds, runKind] = numbered(runs.map(([, , , ...kind]) => kind));
   const [healKinds, healKind] = numbered(heals.map(([, , , , , ...kind]) => kind));
   const column = (read: (row: HealRow) => number): Uint32Array =>
     Uint32Array.from(heals.map((row) => Math.min(LARGEST, Math.round(read(row)))));
@@ -44,6 +46,9 @@ export function blockOf(runs: RunRow[], allHeals: HealRow[]): Block {
     runKinds,
     runKind,
     runQuarter: Uint32Array.from(runs.map((row) => row[1])),
+    runMicroUsd: Uint32Array.from(
+      runs.map(([, , usd]) => (usd === null ? UNPRICED : Math.min(UNPRICED - 1, Math.round(usd * 1e6)))),
+    ),
     healKinds,
     healKind,
     healRun: column((row) => places.get(row[0]) ?? 0),

@@ -25,6 +25,16 @@ export interface RunCounts {
   runs_saved: number;
 }
 
+/** What models cost in the runs that were started in the period. */
+export interface Spending {
+  routine: string;
+  /** The runs that cost something, or have no price. */
+  runs: number;
+  /** Of the runs that have a price. */
+  cost_usd: number;
+  unpriced_runs: number;
+}
+
 export type Counts = HealCounts & RunCounts;
 
 export interface Ranking<Row> {
@@ -44,6 +54,8 @@ export interface HealingReport {
   actions: Ranking<HealCounts & { name: string }>;
   steps: Ranking<HealCounts & { name: string; routine: string }>;
   routines: Ranking<Counts & { name: string; flagged: boolean }>;
+  /** Every routine that used a model, the dearest first. */
+  spending: Spending[];
   unclassified: Ranking<HealCounts & { name: string }>;
 }
 

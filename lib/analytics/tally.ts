@@ -1,9 +1,9 @@
 import type { HealResult } from '@/lib/heal/facts';
 import type { RunStatus } from '@/lib/run/status';
-import { type Block, type HealKind, isMatch } from './block';
+import { type Block, type HealKind, isMatch, UNPRICED } from './block';
 import { type Calendar, HOURS_IN_WEEK, lookUp } from './calendar';
 import type { HealFilter, RunSet } from './filter';
-import { type Counts, type HealingReport, healRate, type Ranking, TOO_OFTEN } from './report';
+import { type Counts, type HealingReport, healRate, type Ranking, type Spending, TOO_OFTEN } from './report';
 
 const ROWS_IN_RANKING = 50;
 
@@ -29,6 +29,7 @@ export class Tally {
   /** By identity, so equal kinds may have several entries. Null for one that the filter leaves out. */
   readonly #kinds = new Map<HealKind, KindTally | null>();
   readonly #runsOfRoutines = new Map<string, Counts>();
+  readonly #spending = new Map<string, Spending>();
 
   constructor(private readonly question: Question) {
     this.#slots = question.calendar.slots.map(noCounts);
@@ -85,7 +86,7 @@ export class Tally {
     const { filter, calendar } = this.question;
     const kinds = block.runKinds.map(([routine, status]) =>
       (filter.routine ?? routine) === routine
-        ? { status, ofRoutine: countsAt(this.#runsOfRoutines, routine) }
+        ? { routine, status, ofRoutine: countsAt(this.#runsOfRoutines, routine) }
         : undefined,
     );
     for (let run = 0; run < block.runKind.length; run++) {
@@ -95,7 +96,20 @@ export class Tally {
       if (!kind || !ofSlot) continue;
       countRun(ofSlot, kind.status, healing[run]);
       countRun(kind.ofRoutine, kind.status, healing[run]);
+      const microUsd = block.runMicroUsd[run];
+      if (microUsd) this.#addCost(kind.routine, microUsd);
     }
+  }
+
+  #addCost(routine: string, microUsd: number): void {
+    let spending = this.#spending.get(routine);
+    if (!spending) {
+      spending = { routine, runs: 0, cost_usd: 0, unpriced_runs: 0 };
+      this.#spending.set(routine, spending);
+    }
+    spending.runs++;
+    if (microUsd === UNPRICED) spending.unpriced_runs++;
+    else spending.cost_usd += microUsd / 1e6;
   }
 
   report(): HealingReport {
@@ -116,6 +130,7 @@ export class Tally {
       actions: ranked(this.#sumBy(([, , , action]) => action)),
       steps: ranked(steps),
       routines: ranked(routines, (row) => healRate(row) ?? 0),
+      spending: [...this.#spending.values()].sort((a, b) => b.cost_usd - a.cost_usd || b.runs - a.runs),
       unclassified: ranked(this.#sumBy(([, , , , , signature]) => signature)),
     };
   }

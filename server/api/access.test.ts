@@ -40,6 +40,8 @@ const PROCEDURE_RIGHTS = {
   'files.archive': 'author',
   'files.unarchive': 'author',
   'files.setPositions': 'author',
+  'describe.hasProvider': 'author',
+  'describe.round': 'author',
   'knowledge.classify': 'viewer',
   'teach.draft': 'author',
   'teach.preview': 'author',

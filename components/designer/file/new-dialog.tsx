@@ -5,16 +5,22 @@ import { api, client } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { routinePath } from '@/components/routines/routine-path';
 import { isSameName } from '@/lib/files/name';
+import { firstWishes } from '../describe/address';
+import { NoProvider, WishField } from '../describe/wish-field';
 import { NameDialog } from './name-dialog';
 
 export function NewDialog({ taken, onClose }: { taken: string[]; onClose: () => void }): ReactNode {
   const router = useRouter();
   const examples = useQuery(api.files.examples.queryOptions());
   const [example, setExample] = useState<string>();
+  const hasProvider = useQuery(api.describe.hasProvider.queryOptions()).data;
+  const [wish, setWish] = useState('');
 
   async function create(name: string): Promise<void> {
     await client.files.create.mutate({ name, example });
-    router.push(routinePath(name));
+    if (!wish.trim()) return router.push(routinePath(name));
+    firstWishes.set(name, wish.trim());
+    router.push(`${routinePath(name)}?describe=1`);
   }
 
   const choice = (value: string | undefined, description: string): ReactNode => (
@@ -38,12 +44,34 @@ export function NewDialog({ taken, onClose }: { taken: string[]; onClose: () => 
   return (
     <NameDialog
       title="New routine"
-      description="Start from an empty canvas, or from a copy of an example."
+      description="Describe it, start from an empty canvas, or copy an example."
       action="Create"
       suggestion={freeName(example ?? 'new-routine', taken)}
       onSubmit={create}
       onClose={onClose}
     >
+      {hasProvider === false && (
+        <details>
+          <summary className="font-medium">Describe it</summary>
+          <div className="pt-1.5">
+            <NoProvider />
+          </div>
+        </details>
+      )}
+      {hasProvider && (
+        <div className="space-y-1.5">
+          <label htmlFor="first-wish" className="block font-medium">
+            Describe it <span className="font-normal text-faint">(optional)</span>
+          </label>
+          <WishField
+            id="first-wish"
+            placeholder="Run the tests, have a model review the diff, and ask me before tagging"
+            value={wish}
+            onChange={(event) => setWish(event.target.value)}
+          />
+          <p className="text-faint text-xs">A model drafts it, and you decide on the draft in the designer.</p>
+        </div>
+      )}
       <fieldset className="min-w-0 space-y-1.5">
         <legend className="font-medium">Start from</legend>
         {choice(undefined, 'No steps yet.')}

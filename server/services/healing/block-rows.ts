@@ -41,7 +41,7 @@ export async function queryArrays<Row>(sql: Sql, columns: string, from: string, 
 export async function readBlock(sql: Sql, afterId: string, lastId?: string): Promise<{ block: Block; ids: string[] }> {
   const runs = await queryArrays<RunRow>(
     sql,
-    `id, ${quarterSql('"createdAt"')}, routine, status`,
+    `id, ${quarterSql('"createdAt"')}, "costUsd", routine, status`,
     `"Run" WHERE id > $1 AND ($2::text IS NULL OR id <= $2) ORDER BY id LIMIT $3`,
     [afterId, lastId ?? null, lastId === undefined ? RUNS_IN_BLOCK : null],
   );

@@ -53,6 +53,15 @@ async function expectRowsToFollowEvents(run) {
   expect(await rowsOf(run)).toMatchObject(expected);
 }
 
+it("adds up each routine's cost, and counts the runs with no price apart", async () => {
+  const rows = await store.database.query(`
+    SELECT routine, count(*)::int AS runs, sum("costUsd") AS cost, (count(*) - count("costUsd"))::int AS unpriced_runs
+    FROM "Run" WHERE "costUsd" IS DISTINCT FROM 0 GROUP BY routine ORDER BY cost DESC`);
+  const { spending } = await healingReport(store, { ...ALL, period: '90d' });
+  expect(spending).toEqual(rows.map(({ cost, ...row }) => ({ ...row, cost_usd: expect.closeTo(cost, 4) })));
+  expect(spending.map(({ unpriced_runs }) => unpriced_runs > 0).sort()).toEqual([false, true]);
+});
+
 it.each(['before', 'after'])('agrees with the events after a crash %s each commit', async (moment) => {
   const before = await totals({ routine: 'test' });
   let [runs, heals] = [0, 0];

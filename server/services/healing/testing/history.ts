@@ -54,7 +54,9 @@ export async function fillHistory(sql: Sql, { runs, days, failureRate }: History
         own.push([id, STEPS[place(STEPS.length)], own.length + 1, name, at, type, action, result, ms, usd, message]);
       }
       const hasFailed = own.length > 0 && own.at(-1)?.[7] !== 'succeeded';
-      rows.push([id, name, at, hasFailed ? 'failed' : 'succeeded', own.filter((heal) => heal[6]).length]);
+      // Two routines use a model, and one of those has no price now and then.
+      const cost = routine === 3 && number % 5 === 0 ? null : routine === 3 || routine === 4 ? (number % 97) / 800 : 0;
+      rows.push([id, name, at, hasFailed ? 'failed' : 'succeeded', own.filter((heal) => heal[6]).length, cost]);
       heals.push(...own);
     }
     await sql.query(INSERT_RUNS, [JSON.stringify(rows)]);
@@ -65,8 +67,9 @@ export async function fillHistory(sql: Sql, { runs, days, failureRate }: History
 }
 
 const INSERT_RUNS = `
-  INSERT INTO "Run" (id, routine, "createdAt", "startedAt", "endedAt", status, "healCount", "snapshotHash", inputs, actor, trigger)
-  SELECT r->>0, r->>1, at, at, at + interval '14 s', r->>3, (r->>4)::int, 'history', '{}', 'owner', 'api'
+  INSERT INTO "Run" (id, routine, "createdAt", "startedAt", "endedAt", status, "healCount", "costUsd", "snapshotHash", inputs, actor, trigger)
+  SELECT r->>0, r->>1, at, at, at + interval '14 s', r->>3, (r->>4)::int, (r->>5)::float8,
+    'history', '{}', 'owner', 'api'
   FROM jsonb_array_elements($1::text::jsonb) r, LATERAL (SELECT (r->>2)::timestamp AS at) time`;
 
 const INSERT_HEALS = `

@@ -1,0 +1,24 @@
+import { Sparkles } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useHasRole } from '@/components/reviews/use-role';
+import { Button } from '@/components/ui/button';
+import { useShortcut, withKeys } from '@/components/ui/shortcuts';
+import { setDescribing, useIsDescribing } from './address';
+
+export function DescribeButton(): ReactNode {
+  const isOpen = useIsDescribing();
+  const isAuthor = useHasRole('author');
+  useShortcut('describe', () => isAuthor && setDescribing(true));
+  if (!isAuthor) return null;
+  return (
+    <Button
+      icon={Sparkles}
+      aria-label="Describe it"
+      aria-expanded={isOpen}
+      title={withKeys('Describe it', 'describe')}
+      onClick={() => setDescribing(!isOpen)}
+    >
+      <span className="max-lg:hidden">Describe it</span>
+    </Button>
+  );
+}
