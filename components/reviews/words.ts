@@ -2,6 +2,7 @@ import {
   Check,
   CircleAlert,
   CircleX,
+  Coins,
   FileInput,
   HeartPulse,
   Lightbulb,
@@ -10,6 +11,7 @@ import {
   RotateCw,
   SkipForward,
   UserCheck,
+  Wrench,
   X,
 } from 'lucide-react';
 import type { Shortcut } from '@/components/ui/shortcuts';
@@ -19,6 +21,8 @@ import type { ReviewKind, ReviewOutcome, ReviewSummary } from '@/lib/review/revi
 
 export const KINDS: Record<ReviewKind, { label: string; plural: string; icon: LucideIcon; tone: Tone }> = {
   approval: { label: 'Approval', plural: 'Approvals', icon: UserCheck, tone: 'warn' },
+  tool: { label: 'Tool call', plural: 'Tool calls', icon: Wrench, tone: 'warn' },
+  budget: { label: 'Budget', plural: 'Budgets', icon: Coins, tone: 'warn' },
   heal: { label: 'Patch', plural: 'Patches', icon: HeartPulse, tone: 'heal' },
   failure: { label: 'Failure', plural: 'Failures', icon: CircleAlert, tone: 'bad' },
   suggestion: { label: 'Suggestion', plural: 'Suggestions', icon: Lightbulb, tone: 'accent' },

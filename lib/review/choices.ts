@@ -6,18 +6,20 @@ import { planResume } from '@/lib/run/resume';
 import { currentAttempts, freshRuling, type RunState, type StepState, stepOf } from '@/lib/run/state';
 import { isApproval } from './approval';
 import { type Choice, type DecisionAction, PAST_TENSE } from './decision';
+import { actionsOn, refusalOnPause } from './pauses';
 
 const ON_FAILURE: DecisionAction[] = ['retry', 'edit', 'supply', 'skip', 'fail'];
 
 /** The decisions to offer on a step, each with the reason why it cannot be taken now, if there is one. */
 export function choicesFor(state: RunState, id: string, now: number): Choice[] {
   const step = stepOf(state, id);
-  const actions: DecisionAction[] = isApproval(step.definition)
-    ? ['approve', 'reject']
-    : waitingRemedy(step)
-      ? ['accept', 'reject', ...ON_FAILURE.filter((action) => action !== 'fail')]
-      : ON_FAILURE;
-  return actions.map((action) => ({ action, refusal: refusalOf(state, id, action, now) ?? null }));
+  return actionsFor(step).map((action) => ({ action, refusal: refusalOf(state, id, action, now) ?? null }));
+}
+
+function actionsFor(step: StepState): DecisionAction[] {
+  if (step.review?.pause) return actionsOn(step.review.pause);
+  if (isApproval(step.definition)) return ['approve', 'reject'];
+  return waitingRemedy(step) ? ['accept', 'reject', ...ON_FAILURE.filter((action) => action !== 'fail')] : ON_FAILURE;
 }
 
 export function waitingRemedy(step: StepState): Remedy | undefined {
@@ -27,6 +29,7 @@ export function waitingRemedy(step: StepState): Remedy | undefined {
 
 /** The steps that start afresh with a decision. A parked step that takes its patch goes on where it was. */
 export function reopenedBy(state: RunState, id: string, action: DecisionAction): string[] {
+  if (stepOf(state, id).review?.pause) return [];
   const staysPut = action === 'accept' ? stepOf(state, id).status === 'needs_review' : closes(action);
   return staysPut ? [] : [...withDescendants(state.graph, [id])];
 }
@@ -72,6 +75,7 @@ function refusalOfSkip(state: RunState, id: string): string | undefined {
 /** The page, the service and the engine all ask this, so they cannot disagree. */
 export function refusalOf(state: RunState, id: string, action: DecisionAction, now: number): string | undefined {
   const step = stepOf(state, id);
+  if (step.review?.pause) return refusalOnPause(id, step.review.pause, action);
   if (isApproval(step.definition)) return refusalAtGate(step, action, now);
   if (step.status !== 'failed' && step.status !== 'needs_review') {
     return `Step "${id}" is ${step.status}, so there is nothing to decide.`;

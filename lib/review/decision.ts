@@ -10,9 +10,9 @@ export type Decision =
   | { action: 'fail' }
   /** A waiting patch, or a suggestion. */
   | { action: 'accept' }
-  /** An approval, with the values of its form. */
+  /** An approval or a budget, with the values of its form, or a tool call. */
   | { action: 'approve'; values?: JsonObject }
-  /** A waiting patch, a suggestion or an approval. */
+  /** A waiting patch, a suggestion, an approval, a budget or a tool call. */
   | { action: 'reject' };
 
 export type DecisionAction = Decision['action'];

@@ -2,14 +2,18 @@ import type { Heal, Remedy } from '@/lib/heal/record';
 import type { Json, JsonObject } from '@/lib/json';
 import type { JsonSchema } from '@/lib/routine/model';
 import type { Failure, StepError } from '@/lib/run/failure';
+import type { Pause } from '@/lib/run/pause';
 import type { RunStatus, StepStatus } from '@/lib/run/status';
 import { type Choice, type DecisionAction, PAST_TENSE } from './decision';
 
 // Reviews as pages and scripts see them. Times are ISO 8601, and secrets are references.
 
-export const REVIEW_KINDS = ['approval', 'heal', 'failure', 'suggestion'] as const;
+export const REVIEW_KINDS = ['approval', 'tool', 'budget', 'heal', 'failure', 'suggestion'] as const;
 
-/** `heal` is a patch that waits. `failure` is one that was never healed, spent its heals, or has an unknown outcome. */
+/**
+ * `tool` is a model's tool call that needs a person's leave, and `budget` a run that has spent its own. `heal` is a patch
+ * that waits. `failure` is one that was never healed, spent its heals, or has an unknown outcome.
+ */
 export type ReviewKind = (typeof REVIEW_KINDS)[number];
 
 /** A person's decision, or what overtook the review. */
@@ -77,6 +81,9 @@ export interface StepCase {
   agent: { name: string; kind: string; input_schema: JsonSchema | null; output_schema: JsonSchema | null };
   /** The end of the step's log: give these to `logs.read`. */
   log: { id: string; step: string; from: number; limit: number };
+  /** What a call that waits half-way asks. */
+  pause: Pause | null;
+  /** Of an approval, and of a budget, whose form takes the new limit. */
   approval: { title: string; details: Json; form: JsonSchema | null } | null;
   /** Steps that have run, such as a rollback, and start afresh if the run goes on from this one. */
   repeats: string[];

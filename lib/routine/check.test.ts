@@ -59,6 +59,7 @@ outputs: { all: "{{ workflow.c.output }}" }
     secrets: ['T', 'KEY'],
     constraints: {
       maxCostUsd: 10,
+      maxTokens: 5_000_000,
       timeoutSeconds: 7200,
       maxHealAttempts: 3,
       healTimeoutSeconds: 900,

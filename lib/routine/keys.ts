@@ -36,6 +36,10 @@ export const ROUTINE_KEYS = {
 
 export const CONSTRAINT_KEYS = {
   max_cost: { type: 'any', description: 'US dollars for the whole run. Default 10.' },
+  max_tokens: {
+    type: 'count',
+    description: 'Tokens for the whole run, on models with no known price. Default 5000000.',
+  },
   timeout: { type: 'duration', description: 'The time that the whole run may take.' },
   max_heal_attempts: { type: 'count', description: 'How often a step may be healed. Default 3.' },
   heal_timeout: { type: 'duration', description: 'The time that healing a step may take. Default 15m.' },

@@ -30,6 +30,8 @@ export interface Routine {
 
 export interface Constraints {
   maxCostUsd: number;
+  /** For models whose price is not known. */
+  maxTokens: number;
   timeoutSeconds?: number;
   maxHealAttempts: number;
   healTimeoutSeconds: number;

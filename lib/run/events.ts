@@ -3,16 +3,19 @@ import type { Json, JsonObject } from '@/lib/json';
 import type { Ruling } from '@/lib/review/decision';
 import type { ReviewOutcome } from '@/lib/review/review';
 import type { Failure, StepError } from './failure';
+import type { Pause, PauseAnswer } from './pause';
 import type { RunEnding, StepEnding } from './status';
 import type { Usage } from './usage';
 
 export interface Review {
   id: string;
-  kind: 'failure' | 'heal' | 'approval';
+  kind: 'failure' | 'heal' | 'approval' | 'tool' | 'budget';
   title: string;
-  /** An approval has none. */
+  /** An approval and a tool call have none. */
   error?: StepError;
   expiresAt?: number;
+  /** Present when a call waits half-way, and goes on from there. */
+  pause?: Pause;
 }
 
 export interface ReviewClosing {
@@ -28,16 +31,27 @@ export type Happening =
   /** A worker took the run: at its start, and after each park or crash. */
   | { type: 'run.claimed' }
   | { type: 'run.stopping'; reason: StopReason; by?: string }
-  /** `steps` start afresh. */
-  | { type: 'run.resumed'; steps: string[]; by: string }
+  /** `steps` start afresh. With `startsOver`, not even a conversation that was broken off goes on. */
+  | { type: 'run.resumed'; steps: string[]; by: string; startsOver?: boolean }
   | { type: 'run.parked'; status: 'waiting' | 'needs_review'; wakeAt?: number }
   | { type: 'run.ended'; status: RunEnding; outputs: JsonObject; error?: StepError }
   | { type: 'inbox.read'; count: number }
   | { type: 'step.waiting'; step: string; until: number }
   | { type: 'step.ended'; step: string; status: StepEnding; error?: StepError; reason?: string }
-  | { type: 'call.started'; step: string; inputs: JsonObject; repeatable: boolean; authoredHost?: string }
+  /** With `continues`, the attempt takes over the effects of the one before it. */
+  | {
+      type: 'call.started';
+      step: string;
+      inputs: JsonObject;
+      repeatable: boolean;
+      authoredHost?: string;
+      continues?: boolean;
+    }
   | { type: 'call.ended'; step: string; output?: Json; failure?: Failure }
-  | { type: 'effect.recorded'; step: string; key: string; value: Json; usage?: Usage }
+  /** Only of an effect that is not safe to repeat. */
+  | { type: 'effect.started'; step: string; key: string; what: string }
+  | { type: 'effect.recorded'; step: string; key: string; value: Json; usage?: Usage; failed?: boolean }
+  | { type: 'pause.answered'; step: string; answer: PauseAnswer }
   | { type: 'heal.decided'; step: string; heal: Heal }
   /** With `parks`, the step goes no further until a person decides. */
   | { type: 'review.opened'; step: string; review: Review; parks: boolean }

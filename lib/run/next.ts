@@ -2,6 +2,7 @@ import { applyPatch } from '@/lib/heal/patch';
 import type { JsonObject } from '@/lib/json';
 import { isApproval } from '@/lib/review/approval';
 import type { Ruling } from '@/lib/review/decision';
+import { findEffect, RESULT_KEY, wouldContinue } from './effects';
 import type { Review, ReviewClosing } from './events';
 import type { Failure, StepError } from './failure';
 import { blockerAbove } from './reducer';
@@ -28,7 +29,7 @@ export type Action =
   | { type: 'continue'; attempt: Attempt }
   /** The same, but it must not run again. */
   | { type: 'cut-off' }
-  /** An approval that was not given. */
+  /** An approval that was not given, or a wait that the run's stop has ended. */
   | { type: 'refuse'; failure: Failure; closing: ReviewClosing }
   | { type: 'heal'; attempt: Attempt; failure: Failure }
   | { type: 'ask'; review: Omit<Review, 'id'> }
@@ -36,8 +37,11 @@ export type Action =
 
 const DOUBT = 'The step was cut off, and may have taken effect.';
 
-/** The effect that holds an agent's output while the step's checks run. */
-export const RESULT_KEY = 'result';
+const STOPPED_WAITING: Action = {
+  type: 'refuse',
+  failure: { type: 'human.cancelled', message: 'The run stopped during the wait.', effect: 'none' },
+  closing: { outcome: 'cancelled' },
+};
 
 /** What to do next for a step that has no call under way in this process. */
 export function nextAction(state: RunState, id: string, now: number): Action {
@@ -46,9 +50,11 @@ export function nextAction(state: RunState, id: string, now: number): Action {
 
   const last = currentAttempts(step).at(-1);
   const stopped = isStopped(state, step);
+  if (step.review?.pause && !stopped) return { type: 'none' };
   if (last && last.endedAt === undefined) {
     if (isApproval(step.definition)) return atGate(state, step, last, now);
-    const isSafe = last.repeatable || last.effects.some(({ key }) => key === RESULT_KEY);
+    if (stopped && step.status !== 'running') return STOPPED_WAITING;
+    const isSafe = last.repeatable || findEffect(last, RESULT_KEY);
     return isSafe && !stopped ? { type: 'continue', attempt: last } : { type: 'cut-off' };
   }
   if (last && !last.failure) return { type: 'end', status: 'succeeded' };
@@ -56,7 +62,7 @@ export function nextAction(state: RunState, id: string, now: number): Action {
   if (step.status === 'needs_review') return { type: 'none' };
   if (step.waitingUntil !== undefined && step.waitingUntil > now) return { type: 'wait', until: step.waitingUntil };
   const ruled = step.ruling && afterRuling(step, freshRuling(step));
-  return ruled ?? (last?.failure ? afterFailure(step, last, last.failure) : beforeStart(state, step));
+  return ruled ?? (last?.failure ? afterFailure(state, step, last, last.failure) : beforeStart(state, step));
 }
 
 /** An approval's one call is under way for as long as it waits. */
@@ -68,7 +74,7 @@ function atGate(state: RunState, step: StepState, attempt: Attempt, now: number)
   });
   const ruling = freshRuling(step);
   if (ruling?.action === 'reject') return refuse('human.rejected', byHand('Rejected', ruling), 'reject');
-  if (isStopped(state, step)) return refuse('human.cancelled', 'The run stopped during the wait.', 'cancelled');
+  if (isStopped(state, step)) return STOPPED_WAITING;
   if (!step.review) return { type: 'continue', attempt };
   const { expiresAt } = step.review;
   if (expiresAt === undefined) return { type: 'none' };
@@ -136,7 +142,7 @@ export function reasonToSkip(state: RunState, step: StepState, isSkipped: (id: s
   return dependencies.every(({ step }) => isSkipped(step)) ? 'Every step that it depends on was skipped.' : undefined;
 }
 
-function afterFailure(step: StepState, attempt: Attempt, failure: Failure): Action {
+function afterFailure(state: RunState, step: StepState, attempt: Attempt, failure: Failure): Action {
   if (isApproval(step.definition)) {
     return { type: 'end', status: 'failed', error: { type: failure.type ?? 'unknown', message: failure.message } };
   }
@@ -151,12 +157,16 @@ function afterFailure(step: StepState, attempt: Attempt, failure: Failure): Acti
   const message = mayHaveTakenEffect(step) ? `${failure.message} ${DOUBT}` : failure.message;
   const error = { type: heal.errorType, message };
   switch (heal.outcome) {
-    case 'retry':
-      return {
-        type: 'retry',
-        inputs: applyPatch(attempt.inputs, heal.remedy.patch),
-        authoredHost: heal.remedy.authoredHost ?? attempt.authoredHost,
-      };
+    case 'retry': {
+      const inputs = applyPatch(attempt.inputs, heal.remedy.patch);
+      // Whoever names a repair asks for the step to run again after it.
+      const mayRedo = !attempt.hasWritten || step.definition.idempotent || heal.remedy.action === 'repair';
+      if (mayRedo || wouldContinue(state, step, inputs)) {
+        return { type: 'retry', inputs, authoredHost: heal.remedy.authoredHost ?? attempt.authoredHost };
+      }
+      const title = `Start "${step.definition.id}" over? It has run tools that write, and may run them again.`;
+      return { type: 'ask', review: { kind: 'heal', title, error } };
+    }
     case 'ask': {
       const title = `Retry "${step.definition.id}" with ${heal.remedy.action} ${heal.remedy.detail}?`;
       return { type: 'ask', review: { kind: 'heal', title, error } };

@@ -1,8 +1,10 @@
 import { isApproval } from '@/lib/review/approval';
 import type { Routine } from '@/lib/routine/model';
+import { inheritanceOf, wasInterrupted } from './effects';
 import type { RunEvent } from './events';
 import { type Attempt, initialState, type RunState, type StepState, stepOf, workedMs } from './state';
 import { hasEnded } from './status';
+import { tokensIn } from './usage';
 
 type StepEvent = Extract<RunEvent, { step: string }>;
 
@@ -15,9 +17,11 @@ export function replay(routine: Routine, events: Iterable<RunEvent>): RunState {
 /** Changes `state` in place: a copy for each event would make a run quadratic in its steps. */
 export function applyEvent(state: RunState, event: RunEvent): void {
   if ('step' in event) {
-    const step = stepAfter(stepOf(state, event.step), event);
+    const before = stepOf(state, event.step);
+    const step = stepAfter(before, event);
     step.changedAt = state.eventCount;
     state.steps.set(event.step, step);
+    accountWork(state, Number(isWorking(step)) - Number(isWorking(before)), event.at);
     account(state, event);
   } else {
     applyRunEvent(state, event);
@@ -42,7 +46,7 @@ function applyRunEvent(state: RunState, event: Exclude<RunEvent, StepEvent>): vo
     case 'run.resumed':
       // A run that is still stopping goes on stopping.
       if (haveAllEnded(state)) Object.assign(state, { stopping: undefined, isCancelled: false });
-      for (const id of event.steps) reopen(state, id);
+      for (const id of event.steps) reopen(state, id, event.startsOver);
       Object.assign(state, { endedAt: undefined, error: undefined, outputs: {} });
       state.work = { ...state.work, earlierMs: 0, since: event.at };
       return;
@@ -76,7 +80,8 @@ function stepAfter(step: StepState, event: StepEvent): StepState {
       };
     case 'call.started': {
       const { inputs, repeatable, authoredHost } = event;
-      const attempt = {
+      const earlier = event.continues && step.attempts.at(-1);
+      const attempt: Attempt = {
         number: step.attempts.length + 1,
         startedAt: at,
         inputs,
@@ -84,25 +89,48 @@ function stepAfter(step: StepState, event: StepEvent): StepState {
         authoredHost,
         effects: [],
       };
+      if (earlier) Object.assign(attempt, inheritanceOf(earlier), { continues: true });
       return {
         ...step,
         status: 'running',
         startedAt: step.startedAt ?? at,
         waitingUntil: undefined,
+        startsOver: undefined,
         attempts: [...step.attempts, attempt],
       };
     }
     case 'call.ended':
-      return withLastAttempt(step, () => ({ endedAt: at, output: event.output, failure: event.failure }));
+      return withLastAttempt(step, (last) => {
+        const ending = { endedAt: at, output: event.output, failure: event.failure };
+        // Another attempt would begin a new conversation, and run its tools a second time.
+        const wouldRedo = last.hasWritten && !step.definition.idempotent && !wasInterrupted({ ...last, ...ending });
+        return wouldRedo ? { ...ending, repeatable: false } : ending;
+      });
+    case 'effect.started':
+      return withLastAttempt(step, ({ underWay, hasWritten, endedAt }) => ({
+        underWay: { ...underWay, [event.key]: event.what },
+        hasWritten: hasWritten || endedAt === undefined,
+      }));
     case 'effect.recorded': {
-      const { key, value, usage } = event;
-      return withLastAttempt(step, ({ effects }) => ({ effects: [...effects, { key, value, usage }] }));
+      const { key, value, usage, failed } = event;
+      return withLastAttempt(step, ({ effects, underWay, endedAt }) => {
+        effects.push({ key, value, usage, failed, isAfterCall: endedAt !== undefined || undefined });
+        return { underWay: without(underWay, key) };
+      });
+    }
+    case 'pause.answered': {
+      const { answer } = event;
+      const answered = withLastAttempt(step, ({ answers = [], underWay, endedAt }) => ({
+        answers: [...answers, { ...answer, at, isAfterCall: endedAt !== undefined || undefined }],
+        underWay: answer.action === 'retry' ? without(underWay, answer.key) : underWay,
+      }));
+      return { ...answered, status: 'running', error: undefined };
     }
     case 'heal.decided':
       return withLastAttempt(step, () => ({ heal: event.heal }));
     case 'review.opened': {
       const { review } = event;
-      if (review.kind === 'approval') return { ...step, review, status: 'waiting' };
+      if (review.kind === 'approval' || review.kind === 'tool') return { ...step, review, status: 'waiting' };
       return event.parks ? { ...step, review, status: 'needs_review', error: review.error } : { ...step, review };
     }
     case 'step.decided': {
@@ -122,14 +150,27 @@ function withLastAttempt(step: StepState, change: (attempt: Attempt) => Partial<
   return { ...step, attempts: step.attempts.with(-1, { ...last, ...change(last) }) };
 }
 
+function without(underWay: Attempt['underWay'], key: string | undefined): Attempt['underWay'] {
+  const rest = underWay && Object.entries(underWay).filter(([other]) => other !== key);
+  return rest?.length ? Object.fromEntries(rest) : undefined;
+}
+
+/** A call that waits for a person is under way, and is not work. */
+function isWorking({ attempts, review, definition }: StepState): boolean {
+  return attempts.length > 0 && attempts.at(-1)?.endedAt === undefined && !review?.pause && !isApproval(definition);
+}
+
+function accountWork({ work }: RunState, change: number, at: number): void {
+  if (change > 0 && work.calls++ === 0) work.since = at;
+  if (change < 0 && --work.calls === 0) work.earlierMs += at - work.since;
+}
+
 /** What a step's event means for the run as a whole. */
 function account(state: RunState, event: StepEvent): void {
-  const { work } = state;
-  if (event.type === 'call.started') {
-    if (isWork(state, event.step) && work.calls++ === 0) work.since = event.at;
-  } else if (event.type === 'call.ended') {
-    if (isWork(state, event.step) && --work.calls === 0) work.earlierMs += event.at - work.since;
+  if (event.type === 'pause.answered' && event.answer.raised) {
+    state.limits = { ...state.limits, [event.answer.raised.unit]: event.answer.raised.limit };
   } else if (event.type === 'effect.recorded' && event.usage) {
+    if (event.usage.costUsd === null) state.unpricedTokens += tokensIn(event.usage);
     state.costUsd += event.usage.costUsd ?? 0;
     state.hasUnknownCost ||= event.usage.costUsd === null;
   } else if (event.type === 'heal.decided' && event.heal.outcome === 'retry') {
@@ -143,11 +184,6 @@ function account(state: RunState, event: StepEvent): void {
       blockerAbove(state, step) ?? (isFatalFailure(step) || step.status === 'cancelled' ? event.step : undefined);
     if (blocker) state.blockers.set(event.step, blocker);
   }
-}
-
-/** An approval's call lasts as long as its wait. */
-function isWork(state: RunState, id: string): boolean {
-  return !isApproval(stepOf(state, id).definition);
 }
 
 export function haveAllEnded(state: RunState): boolean {
@@ -168,7 +204,7 @@ export function blockerAbove(state: RunState, step: StepState): string | undefin
   return undefined;
 }
 
-function reopen(state: RunState, id: string): void {
+function reopen(state: RunState, id: string, startsOver: boolean | undefined): void {
   const { definition, status, attempts, rulings } = stepOf(state, id);
   if (hasEnded(status)) countUnmet(state, id, 1);
   state.blockers.delete(id);
@@ -177,6 +213,7 @@ function reopen(state: RunState, id: string): void {
     status: 'pending',
     attempts,
     earlierAttempts: attempts.length,
+    startsOver,
     rulings,
     changedAt: state.eventCount,
   });

@@ -2,11 +2,12 @@ import type { Heal } from '@/lib/heal/record';
 import type { Json, JsonObject } from '@/lib/json';
 import type { Ruling } from '@/lib/review/decision';
 import type { Routine, Step } from '@/lib/routine/model';
+import type { StoredEffect } from './effects';
 import type { Review, StopReason } from './events';
 import type { Failure, StepError } from './failure';
 import { type Graph, graphOf } from './graph';
+import type { BudgetUnit, PauseAnswer } from './pause';
 import type { RunStatus, StepStatus } from './status';
-import type { Usage } from './usage';
 
 export interface Attempt {
   /** From 1. */
@@ -19,8 +20,15 @@ export interface Attempt {
   output?: Json;
   failure?: Failure;
   heal?: Heal;
-  /** Results within the call that are kept, such as model turns. */
-  effects: { key: string; value: Json; usage?: Usage }[];
+  /** It grows in place, since there may be thousands. A view tells a change by the attempt's identity. */
+  effects: StoredEffect[];
+  /** It took over the effects of the attempt before it. */
+  continues?: boolean;
+  /** By key, what each unsafe effect does that has started and not ended. */
+  underWay?: Record<string, string>;
+  /** The call has started an unsafe effect. */
+  hasWritten?: boolean;
+  answers?: (PauseAnswer & { at: number; isAfterCall?: boolean })[];
 }
 
 /** Replaced on every change, so a view can tell by identity that a step is as it was. */
@@ -30,6 +38,8 @@ export interface StepState {
   attempts: Attempt[];
   /** How many of the attempts came before the step was last resumed. */
   earlierAttempts: number;
+  /** Its next attempt takes over nothing. */
+  startsOver?: boolean;
   startedAt?: number;
   endedAt?: number;
   waitingUntil?: number;
@@ -67,6 +77,10 @@ export interface RunState {
   /** The cost of the turns whose price is known. */
   costUsd: number;
   hasUnknownCost: boolean;
+  /** The tokens of the other turns. */
+  unpricedTokens: number;
+  /** The routine's, until a person raises them. */
+  limits: Record<BudgetUnit, number>;
   /** The heals that were applied. */
   healCount: number;
   outputs: JsonObject;
@@ -101,6 +115,8 @@ export function initialState(routine: Routine): RunState {
     work: { calls: 0, since: 0, earlierMs: 0 },
     costUsd: 0,
     hasUnknownCost: false,
+    unpricedTokens: 0,
+    limits: { max_cost: routine.constraints.maxCostUsd, max_tokens: routine.constraints.maxTokens },
     healCount: 0,
     outputs: {},
   };

@@ -8,3 +8,7 @@ export type Usage = {
   /** Null when the model's price is not known. */
   costUsd: number | null;
 };
+
+export function tokensIn(usage: Usage): number {
+  return usage.inputTokens + usage.outputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
+}

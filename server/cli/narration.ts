@@ -2,6 +2,7 @@ import { formatDuration } from '@/lib/duration';
 import { drawPhases, storyOf } from '@/lib/heal/story';
 import type { Json } from '@/lib/json';
 import { PAST_TENSE } from '@/lib/review/decision';
+import { describeAnswer } from '@/lib/review/pauses';
 import type { RunEvent } from '@/lib/run/events';
 import type { LogLine } from '@/lib/run/log';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
@@ -44,7 +45,10 @@ export function narrateEvent(event: RunEvent, state: RunState, voice: Voice): Se
 
   switch (event.type) {
     case 'call.started': {
-      const again = step.attempts.length > 1 ? ` (attempt ${step.attempts.length})` : '';
+      const again =
+        step.attempts.length > 1
+          ? ` (attempt ${step.attempts.length}${event.continues ? ', from where it was broken off' : ''})`
+          : '';
       // A terminal shows what is running below the log.
       return [say(isTerminal ? 'debug' : 'info', `started${again}`), say('debug', `inputs: ${brief(event.inputs)}`)];
     }
@@ -62,6 +66,8 @@ export function narrateEvent(event: RunEvent, state: RunState, voice: Voice): Se
       return event.parks ? [say('error', `needs review: ${event.review.error.message}`)] : [];
     case 'step.decided':
       return [say('info', `${PAST_TENSE[event.ruling.action]} by ${event.ruling.by}`)];
+    case 'pause.answered':
+      return [say('info', describeAnswer(event.answer))];
     case 'step.ended': {
       const { icon, format } = STATUS_LOOKS[event.status];
       const took = step.startedAt === undefined ? '' : ` in ${formatDuration(event.at - step.startedAt)}`;

@@ -1,16 +1,16 @@
 import type { Hook } from '@/lib/hooks/hook';
-import type { Json, JsonObject } from '@/lib/json';
+import { type Json, type JsonObject, ownValue } from '@/lib/json';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
 import type { AgentDefinition, ModelSetup, Step } from '@/lib/routine/model';
+import { findEffect, RESULT_KEY } from '@/lib/run/effects';
 import type { Failure } from '@/lib/run/failure';
 import type { LogStream } from '@/lib/run/log';
-import { RESULT_KEY } from '@/lib/run/next';
 import { type Attempt, stepOf } from '@/lib/run/state';
-import type { Usage } from '@/lib/run/usage';
 import { evaluateCondition } from '@/lib/template/condition';
 import type { ProviderSettings } from '@/server/platform/provider';
 import type { Environment } from '@/server/platform/settings';
-import { type CallContext, type CallResult, type Effect, Parked, type ToolAnswer } from './agent';
+import type { CallContext, CallResult, Effect, EffectOptions, ToolAnswer, ToolQuestion } from './agent';
+import { Effects } from './effects';
 import { LineSplitter } from './line-splitter';
 import { callWithin } from './nested-call';
 import { Overheard } from './overheard';
@@ -33,6 +33,7 @@ export class Call implements CallContext {
   interruption: Failure | undefined;
   // Made on first use: it costs more than the whole of a pure step.
   #controller: AbortController | undefined;
+  #effects: Effects | undefined;
   #overheard: Overheard | undefined;
   #splitters: Partial<Record<LogStream, LineSplitter>> = {};
   /** The log of a step with secret fields waits here until they are known. */
@@ -41,6 +42,8 @@ export class Call implements CallContext {
   constructor(
     private readonly run: RunContext,
     private readonly step: Step,
+    /** Whether to stop between effects, and leave the rest to the next worker. */
+    readonly isDraining: () => boolean = () => false,
   ) {
     this.runId = run.id;
     this.stepId = step.id;
@@ -52,7 +55,7 @@ export class Call implements CallContext {
     this.callerEnv = run.engine.callerEnv;
     this.networkAllow = run.snapshot.networkAllow;
     this.provider = run.vault?.contents.provider ?? run.engine.provider;
-    if (step.secretFields.length > 0 && this.recorded(RESULT_KEY) === undefined) this.#held = [];
+    if (step.secretFields.length > 0 && this.keptResult() === undefined) this.#held = [];
   }
 
   get signal(): AbortSignal {
@@ -87,30 +90,29 @@ export class Call implements CallContext {
     return sign && this.step.secretFields.length > 0 ? { ...sign, evidence: [] } : sign;
   }
 
-  once = async <Value extends Json>(key: string, effect: Effect<Value>): Promise<Value> => {
-    const known = this.recorded(key);
-    if (known !== undefined) return this.#held ? JSON.parse(String(known)) : (known as Value);
-    const { maxCostUsd } = this.run.state.routine.constraints;
-    if (this.run.state.costUsd >= maxCostUsd) {
-      const message = `The run has spent its budget of $${maxCostUsd}. Raise "constraints.max_cost" to go further.`;
-      this.interrupt({ type: 'resource.exhausted', message });
-      throw new Error(message);
-    }
-    const { value, usage } = await effect({ share: 1 });
-    // The step's secret fields are somewhere in this, and not known yet. So all of it is a secret.
-    const kept = this.#held ? JSON.stringify(value) : value;
-    if (this.#held) this.run.vault?.learn(`${this.step.id} ${key}`, kept);
-    await this.keep(key, kept, usage);
-    return value;
-  };
+  once = <Value extends Json>(key: string, effect: Effect<Value>, options: EffectOptions<Value> = {}): Promise<Value> =>
+    this.#kept().once(key, effect, options) as Promise<Value>;
+
+  recorded = (key: string): Json | undefined => this.#kept().recorded(key);
+
+  ask = (key: string, question: ToolQuestion): Promise<ToolAnswer> => this.#kept().ask(key, question);
+
+  /** Why the call goes no further for now, whatever its agent made of `Parked`. Read it after `settle`. */
+  get halt(): Effects['halt'] {
+    return this.interruption ? undefined : this.#effects?.halt;
+  }
+
+  settle(): Promise<void> | undefined {
+    return this.#effects?.settle();
+  }
+
+  secret = (name: string): string | undefined => ownValue(this.run.vault?.contents.secrets ?? {}, name);
 
   conceal = <Value extends Json>(value: Value): Value => this.run.vault?.mask(value) ?? value;
 
   reveal = <Value extends Json>(value: Value): Value => this.run.vault?.unmask(value) ?? value;
 
   secretsIn = (value: Json): string[] => this.run.vault?.namesIn(value) ?? [];
-
-  ask = (): Promise<ToolAnswer> => Promise.reject(new Parked());
 
   within = (prefix: string): CallContext => within(this, prefix);
 
@@ -122,10 +124,12 @@ export class Call implements CallContext {
 
   isRead = (field: string): boolean => this.step.readFields === 'all' || this.step.readFields.includes(field);
 
-  recorded = (key: string): Json | undefined => this.#attempt().effects.find((effect) => effect.key === key)?.value;
+  keptResult(): Json | undefined {
+    return findEffect(this.#attempt(), RESULT_KEY)?.value;
+  }
 
-  keep(key: string, value: Json, usage?: Usage): Promise<void> {
-    this.run.recorder.record({ type: 'effect.recorded', step: this.step.id, key, value, usage });
+  keepResult(value: Json): Promise<void> {
+    this.run.recorder.record({ type: 'effect.recorded', step: this.step.id, key: RESULT_KEY, value });
     return this.run.recorder.commit();
   }
 
@@ -137,6 +141,11 @@ export class Call implements CallContext {
 
   endLog(): void {
     for (const [stream, splitter] of Object.entries(this.#splitters)) this.#store(stream as LogStream, splitter.end());
+  }
+
+  #kept(): Effects {
+    this.#effects ??= new Effects(this.run, this.step, this);
+    return this.#effects;
   }
 
   #write(stream: LogStream, text: string): Promise<void> | undefined {

@@ -3,7 +3,7 @@ import { textEntries } from '@/lib/json';
 import type { Step } from '@/lib/routine/model';
 import { checkOutput } from '@/lib/routine/step-inputs';
 import type { Failure, StepError } from '@/lib/run/failure';
-import { RESULT_KEY, runTimeoutError } from '@/lib/run/next';
+import { runTimeoutError } from '@/lib/run/next';
 import { mapValues } from '@/lib/run/references';
 import { fieldAt } from '@/lib/run/secret-fields';
 import { TemplateError } from '@/lib/template/error';
@@ -13,6 +13,7 @@ import type { Agent, CallRequest, CallResult } from './agent';
 import { Call } from './call-context';
 import { failedCheck } from './checks';
 import { after } from './clock';
+import type { Effects } from './effects';
 import { oversize } from './output-limit';
 import { maskText, type RunContext } from './run-context';
 import type { StepControl } from './step';
@@ -26,12 +27,15 @@ export interface CallPlan {
   control: StepControl;
 }
 
+/** The call has not ended, and runs again from the top. */
+type Halted = { halt: NonNullable<Effects['halt']> };
+
 /** One attempt, from the agent's call to the step's checks. The failure that it returns is masked. */
-export async function performCall(run: RunContext, plan: CallPlan): Promise<CallResult> {
+export async function performCall(run: RunContext, plan: CallPlan): Promise<CallResult | Halted> {
   const { step, control, timeoutSeconds } = plan;
   if (control.stopped) return { failure: { ...stopFailure(run), effect: 'none' } };
 
-  const call = new Call(run, step);
+  const call = new Call(run, step, () => control.draining);
   const checksOutside = step.checks.some((check) => !('condition' in check));
   control.onStop = () => call.interrupt(stopFailure(run));
   const cancelTimeout =
@@ -39,18 +43,20 @@ export async function performCall(run: RunContext, plan: CallPlan): Promise<Call
       ? undefined
       : after(timeoutSeconds * 1000, () => call.interrupt(timeoutFailure(timeoutSeconds)));
 
-  const kept = call.recorded(RESULT_KEY);
+  const kept = call.keptResult();
   let result = kept === undefined ? await callAgent(run, plan, call) : { output: kept };
-  if (!result.failure && step.checks.length > 0) {
+  const { halt } = call;
+  if (!halt && !result.failure && step.checks.length > 0) {
     const { output } = result;
     // The agent's work is done. A crash during a check must not put that in doubt.
-    if (checksOutside && kept === undefined) await call.keep(RESULT_KEY, output);
+    if (checksOutside && kept === undefined) await call.keepResult(output);
     const failure = await failedCheck(run, step, output, call).catch(failureOfError);
     if (failure) result = { output, failure: call.interruption ?? failure };
   }
   cancelTimeout?.();
   control.onStop = undefined;
   call.endLog();
+  if (halt) return { halt };
   if (!result.failure) return result;
   return { ...result, failure: { ...maskFailure(run, result.failure), graveSign: call.graveSign() } };
 }
@@ -62,6 +68,9 @@ async function callAgent(run: RunContext, { step, agent, request }: CallPlan, ca
   } catch (error) {
     result = { failure: failureOfError(error) };
   }
+  const settling = call.settle();
+  if (settling) await settling;
+  if (call.halt) return result;
   if (result.failure && call.interruption) result = { output: result.output, failure: call.interruption };
 
   const excess = result.output === undefined ? undefined : oversize(result.output, "The step's output");

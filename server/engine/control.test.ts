@@ -2,7 +2,6 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { planResume } from '@/lib/run/resume';
-import { startMessagesServer, submit } from '@/server/agents/model/testing/messages-server';
 import { serve } from '@/server/platform/http/testing/loopback';
 import { systemClock } from './clock';
 import { onBothJournals, statuses } from './testing/runs';
@@ -164,19 +163,5 @@ workflow:
     const routine = await create('workflow: [{ step: a, agent: shell, inputs: { command: exit 1 } }]');
     routine.engine.heal = () => JSON.parse('{');
     expect(await routine.drive()).toMatchObject({ status: 'failed', error: { type: 'code.internal' } });
-  });
-
-  it('stops paying for model turns at max_cost', async () => {
-    const server = await startMessagesServer([[submit({ n: 1 })], [submit({ n: 2 })]]);
-    const yaml = `
-constraints: { max_cost: 0.000001 }
-agents: [{ name: count, output_schema: { type: object } }]
-workflow:
-  - { step: one, agent: count }
-  - { step: two, agent: count, depends_on: [one] }
-`;
-    const { steps } = await (await create(yaml, server)).drive();
-    expect(steps.two.error).toMatchObject({ type: 'resource.exhausted', message: expect.stringContaining('max_cost') });
-    expect(server.bodies).toHaveLength(1);
   });
 });

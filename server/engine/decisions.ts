@@ -2,25 +2,34 @@ import { applyPatch } from '@/lib/heal/patch';
 import type { JsonObject } from '@/lib/json';
 import { refusalOf, reopenedBy, waitingRemedy } from '@/lib/review/choices';
 import type { Decision, Ruling } from '@/lib/review/decision';
+import { givesUp } from '@/lib/review/pauses';
 import { inputSyntax } from '@/lib/routine/step-inputs';
+import type { StepError } from '@/lib/run/failure';
 import { fieldAt } from '@/lib/run/secret-fields';
 import { type StepState, stepOf } from '@/lib/run/state';
 import type { DecisionMessage } from './journal/journal';
+import { answerPause } from './pauses';
 import { closeReview } from './reviews';
 import { maskText, type RunContext } from './run-context';
 
 /** Starts steps afresh. An approval among them is void, whether it was given or is still open. */
-export function reopenSteps(run: RunContext, steps: string[], by: string): void {
+export function reopenSteps(run: RunContext, steps: string[], by: string, startsOver?: boolean): void {
   for (const step of steps) {
-    const last = stepOf(run.state, step).attempts.at(-1);
-    // No step that is running is reopened, so this can only be an approval.
-    if (last && last.endedAt === undefined) {
-      const failure = { type: 'human.cancelled', message: 'The approval lapsed, because the run was resumed.' };
-      run.recorder.record({ type: 'call.ended', step, failure });
-    }
+    // No step that is running is reopened, so a call that is still open waits for a person.
+    endWait(run, step, {
+      type: 'human.cancelled',
+      message: 'The wait for a person lapsed, because the run was resumed.',
+    });
     closeReview(run, step, { outcome: 'resumed', by });
   }
-  if (steps.length > 0) run.recorder.record({ type: 'run.resumed', steps, by });
+  if (steps.length > 0) run.recorder.record({ type: 'run.resumed', steps, by, startsOver });
+}
+
+function endWait(run: RunContext, step: string, error: StepError): void {
+  const last = stepOf(run.state, step).attempts.at(-1);
+  if (last && last.endedAt === undefined) {
+    run.recorder.record({ type: 'call.ended', step, failure: { ...error, effect: 'none' } });
+  }
 }
 
 /**
@@ -37,9 +46,15 @@ export function applyDecisions(run: RunContext, message: DecisionMessage, isActi
     if (step.changedAt >= seen || refusalOf(state, id, action, engine.clock.now()) || reopened.some(isActive)) continue;
 
     if (credentials) vault?.accept(credentials);
+    const comment = message.comment && maskText(run, message.comment);
+    const pause = step.review?.pause;
+    if (pause && !givesUp(pause, action)) {
+      answerPause(run, id, pause, decision, { by, comment, ticket });
+      continue;
+    }
+    if (pause && step.error) endWait(run, id, step.error);
     const effect = effectOf(run, step, decision, message);
     for (const path of step.definition.secretFields) vault?.learn(`${id}.${path}`, fieldAt(effect.output, path));
-    const comment = message.comment && maskText(run, message.comment);
     closeReview(run, id, { outcome: action, by, comment });
     reopenSteps(run, reopened, by);
     const ruling = { action, by, comment, ticket, review: step.review?.id, afterAttempt: step.attempts.length };

@@ -6,6 +6,7 @@ import { planResume } from '@/lib/run/resume';
 import { stepOf, workedMs } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import { Vault } from '@/server/platform/secrets/vault';
+import { Budget } from './budget';
 import { after } from './clock';
 import { applyDecisions, reopenSteps } from './decisions';
 import { endingOf } from './ending';
@@ -65,7 +66,18 @@ class Driver implements Drive {
     for (const step of state.steps.values()) if (hasEnded(step.status)) publishStep(scope, step);
 
     const { canPark } = journal;
-    this.#run = { id, engine, snapshot, state, recorder, vault, canPark, scope, logged: new Map() };
+    this.#run = {
+      id,
+      engine,
+      snapshot,
+      state,
+      recorder,
+      vault,
+      budget: new Budget(state),
+      canPark,
+      scope,
+      logged: new Map(),
+    };
     this.#reconsiderAll();
     this.finished = this.#loop().finally(() => this.abandon(undefined));
   }
@@ -227,7 +239,7 @@ class Driver implements Drive {
     // The sender was given any refusal. One here means that the run has moved on since.
     const plan = planResume(state, message.from);
     if (plan.refusal !== undefined || plan.steps.some((id) => this.#active.has(id))) return;
-    reopenSteps(this.#run, plan.steps, message.by);
+    reopenSteps(this.#run, plan.steps, message.by, message.from.length > 0 || undefined);
   }
 
   #reconsiderAll(): void {

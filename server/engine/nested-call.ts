@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '@/lib/json';
+import type { Json } from '@/lib/json';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { checkInputs, checkOutput } from '@/lib/routine/step-inputs';
 import type { AgentLookup, CallContext, CallResult } from './agent';
@@ -15,11 +15,10 @@ export async function callWithin(
   const code = findAgent(agent);
   const call = async (): Promise<CallResult> => code.call({ agent, inputs: given.value }, context.within(key));
   const unsafe = code.safety(given.value) === 'once' ? `the call of agent "${agent.name}"` : undefined;
+  const keptCall = async (): Promise<CallResult> =>
+    JSON.parse(await context.once(key, async () => ({ value: JSON.stringify(await call()) }), { unsafe }));
   // A model keeps its own turns. Any other agent is one effect.
-  const result =
-    agent.kind === 'model'
-      ? await call()
-      : ((await context.once(key, async () => ({ value: (await call()) as JsonObject }), { unsafe })) as CallResult);
+  const result = await (agent.kind === 'model' ? call() : keptCall());
   if (result.failure) return result;
 
   const checked = checkOutput(agent, result.output);

@@ -8,6 +8,7 @@ import type { ProviderSettings } from '@/server/platform/provider';
 import type { Vault, VaultContents } from '@/server/platform/secrets/vault';
 import type { Environment } from '@/server/platform/settings';
 import type { AgentLookup } from './agent';
+import type { Budget } from './budget';
 import type { Clock } from './clock';
 import type { Healer } from './healer';
 import type { Recorder } from './journal/recorder';
@@ -45,6 +46,7 @@ export interface RunContext {
   state: RunState;
   recorder: Recorder;
   vault: Vault | undefined;
+  budget: Budget;
   canPark: boolean;
   scope: RunScope;
   /** Bytes logged by each step. */

@@ -2,13 +2,15 @@ import type { JsonObject } from '@/lib/json';
 import { isApproval } from '@/lib/review/approval';
 import type { AgentDefinition, Step } from '@/lib/routine/model';
 import { prepareCall, renderInputs } from '@/lib/routine/step-inputs';
-import type { Failure } from '@/lib/run/failure';
+import { wouldContinue } from '@/lib/run/effects';
+import type { Failure, StepError } from '@/lib/run/failure';
 import { type Ending, nextAction } from '@/lib/run/next';
 import { freshRuling, stepOf } from '@/lib/run/state';
 import { evaluateCondition } from '@/lib/template/condition';
 import { failureOfError, performCall } from './call';
 import { heal } from './healing';
 import { oversize } from './output-limit';
+import { errorWithoutPerson, type PauseReview } from './pauses';
 import { askForApproval, closeReview, openReview } from './reviews';
 import { maskText, publishStep, type RunContext } from './run-context';
 
@@ -107,7 +109,8 @@ async function attempt(run: RunContext, step: Step, control: StepControl, plan: 
   const safety = agent.safety(prepared.value);
   if (!isUnderWay) {
     const repeatable = step.idempotent || safety !== 'once';
-    recorder.record({ type: 'call.started', step: step.id, inputs, repeatable, authoredHost });
+    const continues = wouldContinue(state, stepOf(state, step.id), inputs) || undefined;
+    recorder.record({ type: 'call.started', step: step.id, inputs, repeatable, authoredHost, continues });
   }
   const answer = freshRuling(stepOf(state, step.id))?.output;
   if (isApproval(step) && answer === undefined && run.canPark) return askForApproval(run, step.id, inputs);
@@ -121,11 +124,21 @@ async function attempt(run: RunContext, step: Step, control: StepControl, plan: 
     timeoutSeconds: prepared.timeoutSeconds ?? step.timeoutSeconds,
     control,
   });
-  recorder.record({ type: 'call.ended', step: step.id, ...result });
+  if (!('halt' in result)) recorder.record({ type: 'call.ended', step: step.id, ...result });
+  else if (result.halt !== 'handover') pauseStep(run, step.id, result.halt);
+}
+
+/** Puts the question of a call that threw `Parked` to a person. Where nobody can be asked, the step fails. */
+export function pauseStep(run: RunContext, id: string, review: PauseReview): void {
+  if (run.canPark) openReview(run, id, review, true);
+  else endWithError(run, id, errorWithoutPerson(review));
 }
 
 export function failStep(run: RunContext, id: string, cause: unknown): void {
-  const { type, message } = failureOfError(cause);
+  endWithError(run, id, failureOfError(cause));
+}
+
+function endWithError(run: RunContext, id: string, { type, message }: StepError): void {
   const error = { type, message: maskText(run, message) };
   const last = stepOf(run.state, id).attempts.at(-1);
   if (last && last.endedAt === undefined) run.recorder.record({ type: 'call.ended', step: id, failure: error });

@@ -34,6 +34,7 @@ const ROUTINE_FIELDS: FieldTable<typeof ROUTINE_KEYS> = {
 
 const CONSTRAINT_FIELDS: FieldTable<typeof CONSTRAINT_KEYS> = {
   max_cost: { label: 'Max cost in $', control: number('10') },
+  max_tokens: { label: 'Max unpriced tokens', control: number('5000000') },
   timeout: { label: 'Timeout', control: number('None') },
   max_heal_attempts: { label: 'Heal attempts', control: number('3') },
   heal_timeout: { label: 'Heal timeout', control: number('15m') },

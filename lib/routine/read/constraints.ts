@@ -5,7 +5,7 @@ import type { Constraints } from '@/lib/routine/model';
 import { toJson, type YamlMap, type YamlNode } from '@/lib/yaml/tree';
 import { readFields } from './fields';
 
-const DEFAULTS = { maxCostUsd: 10, maxHealAttempts: 3, healTimeoutSeconds: 15 * 60 };
+const DEFAULTS = { maxCostUsd: 10, maxTokens: 5_000_000, maxHealAttempts: 3, healTimeoutSeconds: 15 * 60 };
 
 export function readConstraints(report: Report, map: YamlMap | undefined): Constraints {
   const values = map ? readFields(report, map, CONSTRAINT_KEYS, '"constraints"', { allowsOwnKeys: true }).values : {};
@@ -13,6 +13,7 @@ export function readConstraints(report: Report, map: YamlMap | undefined): Const
   const maxHealAttempts = values.max_heal_attempts ?? DEFAULTS.maxHealAttempts;
   return {
     maxCostUsd,
+    maxTokens: values.max_tokens ?? DEFAULTS.maxTokens,
     timeoutSeconds: values.timeout,
     maxHealAttempts,
     healTimeoutSeconds: values.heal_timeout ?? DEFAULTS.healTimeoutSeconds,

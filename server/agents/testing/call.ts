@@ -52,6 +52,7 @@ export function testContext({ stored = new Map(), answer = () => undefined, shar
     },
     within: (prefix) => within(context, prefix),
     call: (key, agent, inputs) => callWithin(context, findAgent, { key, agent, inputs }),
+    secret: (name) => vault.contents.secrets[name],
     conceal: (value) => vault.mask(value),
     reveal: (value) => vault.unmask(value),
     secretsIn: (value) => vault.namesIn(value),

@@ -74,7 +74,10 @@ async function send(
   const after = decisions.length > 0 ? await answerTo(app, run, message) : state;
   return checked.map(({ step, decision }) => {
     if (decision instanceof UserError) return decision;
-    const isTaken = stepOf(after, step).rulings.some(({ ticket }) => ticket === message.ticket);
+    const { rulings, attempts } = stepOf(after, step);
+    const isTaken = [...rulings, ...attempts.flatMap(({ answers = [] }) => answers)].some(
+      ({ ticket }) => ticket === message.ticket,
+    );
     return isTaken ? undefined : overtaken(after, step, decision.action, message.seen);
   });
 }

@@ -1,6 +1,7 @@
 import { isApproval, questionOf } from '@/lib/review/approval';
 import { choicesFor, reopenedBy, skippedWith, waitingRemedy } from '@/lib/review/choices';
 import type { Choice } from '@/lib/review/decision';
+import { formOf } from '@/lib/review/pauses';
 import type { ReviewDetail, ReviewSummary, StepCase } from '@/lib/review/review';
 import { didYouMean } from '@/lib/routine/suggest';
 import { replay } from '@/lib/run/reducer';
@@ -84,6 +85,8 @@ async function caseOf(app: App, { origin, state: now }: RunRecord, state: RunSta
   const lines = await countLines(app, log);
   const hasRun = (other: string): boolean => other !== id && stepOf(state, other).startedAt !== undefined;
   const isGate = isApproval(step.definition);
+  const { pause, title = '' } = step.review ?? {};
+  const raise = pause?.type === 'budget' ? { title, details: null, form: formOf(pause) } : null;
   return {
     run: origin.id,
     routine: origin.routine,
@@ -94,7 +97,7 @@ async function caseOf(app: App, { origin, state: now }: RunRecord, state: RunSta
     error: step.error ?? null,
     diagnosis: last?.heal ?? null,
     remedy: waitingRemedy(step) ?? null,
-    may_have_taken_effect: mayHaveTakenEffect(step),
+    may_have_taken_effect: pause ? pause.type === 'cut-off' : mayHaveTakenEffect(step),
     tried: step.attempts.map(({ number, failure = null, heal = null }) => ({ number, failure, heal })),
     inputs: last?.inputs ?? null,
     output: outputOf(step) ?? null,
@@ -105,8 +108,9 @@ async function caseOf(app: App, { origin, state: now }: RunRecord, state: RunSta
       output_schema: agent?.outputSchema ?? null,
     },
     log: { ...log, from: Math.max(0, lines - TAIL_LINES), limit: Math.min(lines, TAIL_LINES) },
-    approval: isGate && last ? questionOf(last.inputs) : null,
+    pause: pause ?? null,
+    approval: isGate && last ? questionOf(last.inputs) : raise,
     repeats: reopenedBy(state, id, 'retry').filter(hasRun),
-    skips: isGate ? [] : skippedWith(state, id),
+    skips: isGate || pause ? [] : skippedWith(state, id),
   };
 }

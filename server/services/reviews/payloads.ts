@@ -2,6 +2,7 @@ import type { Json, JsonObject } from '@/lib/json';
 import { questionOf } from '@/lib/review/approval';
 import type { Decision } from '@/lib/review/decision';
 import { misusedSecret, secretReferencesIn } from '@/lib/review/edited-secrets';
+import { formOf } from '@/lib/review/pauses';
 import { checkValue } from '@/lib/routine/contract';
 import type { AgentDefinition, JsonSchema } from '@/lib/routine/model';
 import { prepareCall } from '@/lib/routine/step-inputs';
@@ -29,9 +30,10 @@ export function checkedDecision(state: RunState, id: string, decision: Decision,
       return { ...decision, output };
     }
     case 'approve': {
-      const form = questionOf(inputs).form ?? NO_FORM;
+      const pause = step.review?.pause;
+      const form = (pause ? formOf(pause) : questionOf(inputs).form) ?? NO_FORM;
       const values = checkedAnswer(form, decision.values ?? {}, 'The values do not fit the form.', vault) as JsonObject;
-      assertHasSecretFields(step, { approved_by: '', comment: '', values });
+      if (!pause) assertHasSecretFields(step, { approved_by: '', comment: '', values });
       return { ...decision, values };
     }
     default:
