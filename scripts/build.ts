@@ -50,7 +50,11 @@ const PARTS: Record<string, Part> = {
       // A running server still loads the old chunks, so only a full build clears them away.
       if (positionals.length === 0) rmSync('dist', { recursive: true, force: true });
       await build({
-        entryPoints: { cli: 'server/cli/main.ts' },
+        entryPoints: {
+          cli: 'server/cli/main.ts',
+          'search-worker': 'server/agents/model/tools/search/worker.ts',
+          extractor: 'server/agents/model/documents/extractor.ts',
+        },
         outdir: 'dist',
         bundle: true,
         splitting: true,

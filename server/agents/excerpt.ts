@@ -25,6 +25,14 @@ export function tailOf(text: string, length: number, context: Concealer): string
   return (tail.slice(tail.indexOf('\n') + 1) || tail).toWellFormed();
 }
 
+/** The start of `text`. It needs to see as much as `tailOf` does. */
+export function headOf(text: string, length: number, context: Concealer): string {
+  return context
+    .conceal(text.slice(0, tailWindow(length)))
+    .slice(0, length)
+    .toWellFormed();
+}
+
 /** The start of `text` on one line, for a message. */
 export function previewOf(text: string, context: Concealer, length = 200): string {
   const line = context

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { messageOf } from '../errors';
-import { type ProcessRequest, runProcess } from '../spawn';
+import type { ProcessRequest } from '../spawn';
 import { bubblewrap, type Sandbox } from './bubblewrap';
 
 export type { Sandbox };

@@ -1,0 +1,31 @@
+import { constants, type Stats } from 'node:fs';
+import { type FileHandle, open, stat } from 'node:fs/promises';
+import { MEGABYTE } from '@/lib/limits';
+import { UserError } from '@/server/platform/errors';
+import { invalid, isMissing, type Place } from './define';
+
+/** Opens nothing but a plain file: a FIFO or a device could block for ever. */
+export async function withFile<Result>(
+  { real, shown }: Place,
+  use: (file: FileHandle, stats: Stats) => Promise<Result>,
+): Promise<Result> {
+  const stats = await stat(real).catch((error) => {
+    throw isMissing(error) ? new UserError('not-found', `There is no file ${shown}.`) : error;
+  });
+  if (stats.isDirectory()) throw invalid(`${shown} is a folder. List its files with Glob.`);
+  if (!stats.isFile()) throw invalid(`${shown} is a pipe, socket or device, not a file.`);
+  // The flags are for a file that was swapped since it was judged.
+  const file = await open(real, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+  try {
+    return await use(file, stats);
+  } finally {
+    await file.close();
+  }
+}
+
+export function readWhole(place: Place, limitBytes: number): Promise<Buffer> {
+  return withFile(place, async (file, { size }) => {
+    if (size > limitBytes) throw invalid(`${place.shown} is larger than the limit of ${limitBytes / MEGABYTE} MB.`);
+    return file.readFile();
+  });
+}
