@@ -77,8 +77,8 @@ export function verdictOn(
   const mode = step.heal ? step.heal.mode : undefined;
   if (mode === 'ask' || mode === 'observe') return { outcome: mode, remedy };
   if (repeatable || failure.effect === 'none') return { outcome: 'retry', remedy };
-  // A `heal` key or `model: auto` vouches for repeating a step that failed, not one that may have succeeded unseen.
-  if ((step.heal || remedy.rung !== undefined) && failure.effect !== 'unknown') return { outcome: 'retry', remedy };
+  // A `heal` key vouches for repeating a step that failed, not one that may have succeeded unseen.
+  if (step.heal && failure.effect !== 'unknown') return { outcome: 'retry', remedy };
   const reason = 'The step may have had an effect already. If it is safe to repeat, give it "idempotent: true".';
   return { outcome: 'propose', remedy, reason };
 }

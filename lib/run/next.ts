@@ -1,4 +1,7 @@
+import { appliedRemedy } from '@/lib/heal/applied';
 import { applyPatch } from '@/lib/heal/patch';
+import type { Remedy } from '@/lib/heal/record';
+import { dudOf, repairResultOf } from '@/lib/heal/repair';
 import type { JsonObject } from '@/lib/json';
 import { isApproval } from '@/lib/review/approval';
 import type { Ruling } from '@/lib/review/decision';
@@ -32,6 +35,8 @@ export type Action =
   /** An approval that was not given, or a wait that the run's stop has ended. */
   | { type: 'refuse'; failure: Failure; closing: ReviewClosing }
   | { type: 'heal'; attempt: Attempt; failure: Failure }
+  /** An agent is to change the files before the retry. */
+  | { type: 'repair'; repair: NonNullable<Remedy['repair']> }
   | { type: 'ask'; review: Omit<Review, 'id'> }
   | ({ type: 'end' } & Ending);
 
@@ -62,7 +67,22 @@ export function nextAction(state: RunState, id: string, now: number): Action {
   if (step.status === 'needs_review') return { type: 'none' };
   if (step.waitingUntil !== undefined && step.waitingUntil > now) return { type: 'wait', until: step.waitingUntil };
   const ruled = step.ruling && afterRuling(step, freshRuling(step));
-  return ruled ?? (last?.failure ? afterFailure(state, step, last, last.failure) : beforeStart(state, step));
+  if (!last?.failure) return ruled ?? beforeStart(state, step);
+  const action = ruled ?? afterFailure(state, step, last, last.failure);
+  return (action.type === 'retry' && beforeRetry(step, last, last.failure)) || action;
+}
+
+/** A repair comes first, and one that changed nothing leaves nothing to try. */
+function beforeRetry(step: StepState, attempt: Attempt, { message }: Failure): Action | undefined {
+  const repair = appliedRemedy(step, attempt)?.repair;
+  if (!repair || !attempt.heal) return undefined;
+  const result = repairResultOf(attempt);
+  if (!result) return { type: 'repair', repair };
+  const title = dudOf(result, repair.agent);
+  const error = { type: attempt.heal.errorType, message };
+  return title === undefined
+    ? undefined
+    : { type: 'end', status: 'failed', error, review: { kind: 'failure', title, error } };
 }
 
 /** An approval's one call is under way for as long as it waits. */
@@ -159,8 +179,9 @@ function afterFailure(state: RunState, step: StepState, attempt: Attempt, failur
   switch (heal.outcome) {
     case 'retry': {
       const inputs = applyPatch(attempt.inputs, heal.remedy.patch);
-      // Whoever names a repair asks for the step to run again after it.
-      const mayRedo = !attempt.hasWritten || step.definition.idempotent || heal.remedy.action === 'repair';
+      // A repair or a stronger model is of no use unless the step starts over, and its `heal` key has allowed that.
+      const startsOver = heal.remedy.repair !== undefined || heal.remedy.rung !== undefined;
+      const mayRedo = !attempt.hasWritten || step.definition.idempotent || startsOver;
       if (mayRedo || wouldContinue(state, step, inputs)) {
         return { type: 'retry', inputs, authoredHost: heal.remedy.authoredHost ?? attempt.authoredHost };
       }

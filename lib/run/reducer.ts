@@ -1,3 +1,4 @@
+import { BASELINE_KEY, REPAIRED_KEY } from '@/lib/heal/repair';
 import { isApproval } from '@/lib/review/approval';
 import type { Routine } from '@/lib/routine/model';
 import { inheritanceOf, wasInterrupted } from './effects';
@@ -113,10 +114,12 @@ function stepAfter(step: StepState, event: StepEvent): StepState {
       }));
     case 'effect.recorded': {
       const { key, value, usage, failed } = event;
-      return withLastAttempt(step, ({ effects, underWay, endedAt }) => {
+      const kept = withLastAttempt(step, ({ effects, underWay, endedAt }) => {
         effects.push({ key, value, usage, failed, isAfterCall: endedAt !== undefined || undefined });
         return { underWay: without(underWay, key) };
       });
+      if (key !== BASELINE_KEY && key !== REPAIRED_KEY) return kept;
+      return { ...withLastAttempt(kept, () => ({ isRepairing: key === BASELINE_KEY })), status: 'running' };
     }
     case 'pause.answered': {
       const { answer } = event;
@@ -156,7 +159,8 @@ function without(underWay: Attempt['underWay'], key: string | undefined): Attemp
 }
 
 /** A call that waits for a person is under way, and is not work. */
-function isWorking({ attempts, review, definition }: StepState): boolean {
+function isWorking({ attempts, review, definition, status }: StepState): boolean {
+  if (attempts.at(-1)?.isRepairing) return status === 'running';
   return attempts.length > 0 && attempts.at(-1)?.endedAt === undefined && !review?.pause && !isApproval(definition);
 }
 

@@ -1,3 +1,4 @@
+import { appliedRemedy } from '@/lib/heal/applied';
 import type { Heal, PatchOperation } from '@/lib/heal/record';
 import { repairResultOf } from '@/lib/heal/repair';
 import type { Json, JsonObject } from '@/lib/json';
@@ -128,10 +129,7 @@ function reportHeals(step: StepState): HealReport[] {
 
 /** A heal is judged by the attempt that follows it. */
 function healStatus(step: StepState, attempt: Attempt, heal: Heal): HealStatus {
-  const isAccepted = step.rulings.some(
-    ({ action, afterAttempt }) => action === 'accept' && afterAttempt === attempt.number,
-  );
-  if (heal.outcome !== 'retry' && !isAccepted) return 'remedy' in heal ? 'proposed' : 'failed';
+  if (!appliedRemedy(step, attempt)) return 'remedy' in heal ? 'proposed' : 'failed';
   const next = step.attempts[attempt.number];
   if (next?.endedAt === undefined) return hasEnded(step.status) ? 'failed' : 'running';
   return next.failure ? 'failed' : 'success';

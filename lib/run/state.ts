@@ -28,6 +28,8 @@ export interface Attempt {
   underWay?: Record<string, string>;
   /** The call has started an unsafe effect. */
   hasWritten?: boolean;
+  /** An agent has begun to repair its failure, and has not ended. */
+  isRepairing?: boolean;
   answers?: (PauseAnswer & { at: number; isAfterCall?: boolean })[];
 }
 

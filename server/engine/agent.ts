@@ -81,6 +81,8 @@ export interface CallContext {
   dataDir: string;
   models: ModelSetup | undefined;
   routineHooks: Hook[];
+  /** The rung that `model: auto` starts on, after the step's checks have failed on those below. */
+  rung?: number;
   /** The caller's whole environment, for `run --local`. Without it a command gets a clean one. */
   callerEnv?: Record<string, string | undefined>;
   networkAllow: string[];
@@ -126,6 +128,8 @@ export interface Agent<Definition extends AgentDefinition = AgentDefinition> {
    */
   safety(inputs: Json): 'pure' | 'repeatable' | 'once';
   call(request: CallRequest<Definition>, context: CallContext): CallResult | Promise<CallResult>;
+  /** The model above the one on which a call ended that began on `rung`, if there is one. */
+  nextModel?(agent: Definition, context: CallContext, rung: number): { model: string; rung: number } | undefined;
 }
 
 /** Finds the code behind a definition. Tests and dry runs give the engine another one. */

@@ -1,3 +1,4 @@
+import { rungOf } from '@/lib/heal/applied';
 import type { Hook } from '@/lib/hooks/hook';
 import { type Json, type JsonObject, ownValue } from '@/lib/json';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
@@ -26,6 +27,7 @@ export class Call implements CallContext {
   readonly dataDir: string;
   readonly models: ModelSetup | undefined;
   readonly routineHooks: Hook[];
+  readonly rung: number;
   readonly networkAllow: string[];
   readonly provider: ProviderSettings | undefined;
   readonly callerEnv: Environment | undefined;
@@ -52,6 +54,7 @@ export class Call implements CallContext {
     this.dataDir = run.engine.dataDir;
     this.models = run.snapshot.models;
     this.routineHooks = run.snapshot.routine.hooks ?? [];
+    this.rung = this.#attempt().endedAt === undefined ? rungOf(stepOf(run.state, step.id)) : 0;
     this.callerEnv = run.engine.callerEnv;
     this.networkAllow = run.snapshot.networkAllow;
     this.provider = run.vault?.contents.provider ?? run.engine.provider;

@@ -83,7 +83,7 @@ async function callAgent(run: RunContext, { step, agent, request }: CallPlan, ca
   return { output: result.output, failure: { type: 'contract.output', message: checked.message } };
 }
 
-function withRenderedEnv({ scope }: RunContext, request: CallRequest): CallRequest {
+export function withRenderedEnv({ scope }: RunContext, request: CallRequest): CallRequest {
   if (request.agent.kind !== 'program') return request;
   const rendered = mapValues(request.agent.env, (template) => renderValue(template, scope));
   const env = Object.fromEntries(textEntries(rendered));

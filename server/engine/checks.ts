@@ -20,8 +20,9 @@ export async function failedCheck(
 ): Promise<Failure | undefined> {
   const scope = scopeWith(run.scope, { output });
   for (const check of step.checks) {
-    const message = await complaintOf(run, check, scope, call);
-    if (message) return { type: 'check.failed', message };
+    const complaint = await complaintOf(run, check, scope, call);
+    if (complaint)
+      return { type: 'check.failed', ...(typeof complaint === 'string' ? { message: complaint } : complaint) };
   }
   return undefined;
 }
@@ -31,7 +32,7 @@ async function complaintOf(
   check: Check,
   scope: Scope,
   call: CallContext,
-): Promise<string | undefined> {
+): Promise<string | Pick<Failure, 'message' | 'text'> | undefined> {
   if ('condition' in check) {
     return evaluateCondition(check.condition, scope) ? undefined : `The check "${check.condition}" does not hold.`;
   }
@@ -46,5 +47,5 @@ async function complaintOf(
   const inputs = { command: renderCommand(check.command, scope) };
   const context = Object.create(call, { isRead: { value: () => false }, signal: { value: call.signal } });
   const { failure } = await run.engine.findAgent(shell).call({ agent: shell, inputs }, context);
-  return failure && `The check "${check.command.trim()}" failed. ${failure.message}`;
+  return failure && { message: `The check "${check.command.trim()}" failed. ${failure.message}`, text: failure.text };
 }

@@ -112,7 +112,7 @@ export class Effects {
 
   /** The step's secret fields may be anywhere in an effect, and are not known yet. So all of it is a secret. */
   #isSealed(): boolean {
-    return this.step.secretFields.length > 0;
+    return this.step.secretFields.length > 0 && this.#attempt().endedAt === undefined;
   }
 
   #attempt(): Attempt {

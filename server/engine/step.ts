@@ -8,7 +8,8 @@ import { type Ending, nextAction } from '@/lib/run/next';
 import { freshRuling, stepOf } from '@/lib/run/state';
 import { evaluateCondition } from '@/lib/template/condition';
 import { failureOfError, performCall } from './call';
-import { heal } from './healing';
+import { heal } from './healing/heal';
+import { repair } from './healing/repair';
 import { oversize } from './output-limit';
 import { errorWithoutPerson, type PauseReview } from './pauses';
 import { askForApproval, closeReview, openReview } from './reviews';
@@ -53,9 +54,18 @@ export async function advanceStep(run: RunContext, id: string, control: StepCont
         closeReview(run, id, action.closing);
         recorder.record({ type: 'call.ended', step: id, failure: action.failure });
         break;
-      case 'heal':
-        heal(run, step, action.attempt, action.failure);
+      case 'heal': {
+        const diagnosing = heal(run, step, control, action);
+        if (diagnosing) await diagnosing;
+        if (diagnosing && control.draining) return engine.clock.now();
         break;
+      }
+      case 'repair': {
+        if (control.draining || control.stopped) return engine.clock.now();
+        const question = await repair(run, step, control, action.repair);
+        if (question) pauseStep(run, id, question);
+        break;
+      }
       case 'start':
       case 'retry':
       case 'continue':

@@ -11,6 +11,7 @@ import { credentialsFor } from '../launch';
 import { assertMayStart, readControllable } from '../run-control';
 import { found } from '../run-records';
 import { watchRun } from '../run-watch';
+import { lackOfRole } from './access';
 import type { DecisionRequest } from './decide';
 import { assertHasStep } from './detail';
 import { checkedDecision } from './payloads';
@@ -55,7 +56,10 @@ async function send(
   assertMayStart(app, project, actor, given);
   const { state, needsKey } = await readControllable(app, run);
   const vault = needsKey ? await openVault(app, run) : undefined;
-  const checked = targets.map((target) => ({ step: target.step, decision: check(state, target, decision, vault) }));
+  const checked = targets.map((target) => ({
+    step: target.step,
+    decision: check(state, actor, target, decision, vault),
+  }));
   const decisions = checked.flatMap(({ step, decision }) => (decision instanceof UserError ? [] : { step, decision }));
 
   const message: DecisionMessage = {
@@ -84,6 +88,7 @@ async function send(
 
 function check(
   state: RunState,
+  actor: Actor,
   target: StepTarget,
   decision: Decision,
   vault: Vault | undefined,
@@ -92,6 +97,8 @@ function check(
   try {
     assertHasStep(state, id);
     const step = stepOf(state, id);
+    const lack = lackOfRole(actor, decision.action, undefined, step);
+    if (lack) return new UserError('forbidden', lack);
     const isStale = review === undefined ? step.changedAt >= seen : step.review?.id !== review;
     if (isStale || refusalOf(state, id, decision.action, Date.now()))
       return overtaken(state, id, decision.action, seen);

@@ -5,7 +5,7 @@ import { formOf } from '@/lib/review/pauses';
 import type { ReviewDetail, ReviewSummary, StepCase } from '@/lib/review/review';
 import { didYouMean } from '@/lib/routine/suggest';
 import { replay } from '@/lib/run/reducer';
-import { currentAttempts, mayHaveTakenEffect, outputOf, type RunState, stepOf } from '@/lib/run/state';
+import { currentAttempts, mayHaveTakenEffect, outputOf, type RunState, type StepState, stepOf } from '@/lib/run/state';
 import { EVENT_BODIES_SQL, unpackEvents } from '@/server/engine/store/event-chunks';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
@@ -56,14 +56,14 @@ async function describe(
   step: string,
   review: ReviewSummary | null,
 ): Promise<ReviewDetail> {
-  const choices = forRole(choicesFor(record.state, step, Date.now()), actor, review);
+  const choices = forRole(choicesFor(record.state, step, Date.now()), actor, review, stepOf(record.state, step));
   return { review, case: await caseOf(app, record, record.state, step), suggestion: null, choices };
 }
 
-function forRole(choices: Choice[], actor: Actor, review: ReviewSummary | null): Choice[] {
+function forRole(choices: Choice[], actor: Actor, review: ReviewSummary | null, step?: StepState): Choice[] {
   return choices.map(({ action, refusal }) => ({
     action,
-    refusal: lackOfRole(actor, action, review?.kind) ?? refusal,
+    refusal: lackOfRole(actor, action, review?.kind, step) ?? refusal,
   }));
 }
 
