@@ -1,5 +1,7 @@
 import { serve } from '@/server/platform/http/testing/loopback';
 import { faultOf, signatureOf } from './request-rules';
+import { sendStream } from './stream';
+import { TokenMeter } from './token-meter';
 
 const API_KEY = 'test-key';
 const ERROR_TYPES = {
@@ -47,8 +49,13 @@ export function textIn(content) {
  * text, a block, a list of blocks, `{ status, message?, headers? }`, or
  * `{ content, stopReason?, stopDetails?, usage?, model?, breakOff? }`, where `breakOff` is `drop`, `end`, `hang`
  * or the type of an error event.
+ *
+ * A reply uses 100 tokens of input and 20 of output, unless `window` is given: then input is counted and cached as the
+ * real API does it, and a longer prompt is refused.
  */
-export async function startMessagesServer(script) {
+export async function startMessagesServer(script, { window } = {}) {
+  const meter = window && new TokenMeter();
+  const usages = [];
   const bodies = [];
   const rejections = [];
   const replies = [];
@@ -67,6 +74,9 @@ export async function startMessagesServer(script) {
     if (!body.model.startsWith('claude-')) return refuse(404, `model: ${body.model}`);
     if (!body.stream) return refuse(400, 'This test server only streams');
 
+    const tokens = meter?.count(body);
+    if (tokens > window) return refuse(400, `prompt is too long: ${tokens} tokens > ${window} maximum`);
+
     const number = bodies.push(body);
     const scripted = typeof script === 'function' ? await script(body) : script[number - 1];
     if (scripted === undefined) return refuse(400, `The script has no reply ${number}`);
@@ -74,7 +84,9 @@ export async function startMessagesServer(script) {
     const reply = scripted.content === undefined ? { content: scripted } : scripted;
     const content = [reply.content].flat().map((block, index) => complete(block, body, `toolu_${number}_${index}`));
     replies.push({ ...reply, content });
-    sendStream(response, { model: body.model, ...reply, content });
+    const usage = { input_tokens: 100, output_tokens: 20, ...meter?.charge(body), ...reply.usage };
+    usages.push(usage);
+    sendStream(response, { model: body.model, ...reply, content, usage });
   });
   return {
     url,
@@ -82,6 +94,8 @@ export async function startMessagesServer(script) {
     env: { ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: url },
     /** The bodies of the requests that were accepted. */
     bodies,
+    /** What each reply reported. */
+    usages,
     rejections,
     requests,
   };
@@ -96,50 +110,4 @@ function complete(block, body, id) {
 function sendError(response, { status, message = 'Scripted error', headers }) {
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
   response.end(JSON.stringify({ type: 'error', error: { type: ERROR_TYPES[status] ?? 'api_error', message } }));
-}
-
-function sendStream(response, { content, model, stopReason, stopDetails = null, usage: given, breakOff }) {
-  const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
-  const usage = { input_tokens: 100, output_tokens: 20, ...given };
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
-  const message = { id: 'msg_1', type: 'message', role: 'assistant', model, content: [], stop_reason: null };
-  send('message_start', { message: { ...message, usage: { ...usage, output_tokens: 1 } } });
-  send('ping');
-  for (const [index, block] of content.entries()) {
-    const [start, deltas] = inPieces(block);
-    send('content_block_start', { index, content_block: start });
-    for (const delta of deltas) send('content_block_delta', { index, delta });
-    send('content_block_stop', { index });
-  }
-
-  if (breakOff === 'hang') return;
-  if (breakOff === 'drop') return response.write('\n', () => response.socket.end());
-  if (!breakOff) {
-    const stop_reason = stopReason ?? (content.some(({ type }) => type === 'tool_use') ? 'tool_use' : 'end_turn');
-    send('message_delta', { delta: { stop_reason, stop_sequence: null, stop_details: stopDetails }, usage });
-    send('message_stop');
-  } else if (breakOff !== 'end') send('error', { error: { type: breakOff, message: 'Scripted error' } });
-  response.end();
-}
-
-function inPieces(block) {
-  const deltas = (type, field, whole) => (whole.match(/.{1,7}/gsu) ?? []).map((piece) => ({ type, [field]: piece }));
-  switch (block.type) {
-    case 'text':
-      return [text(''), deltas('text_delta', 'text', block.text)];
-    case 'thinking':
-      return [
-        { ...thinking(''), signature: '' },
-        [
-          ...deltas('thinking_delta', 'thinking', block.thinking),
-          { type: 'signature_delta', signature: block.signature },
-        ],
-      ];
-    case 'tool_use': {
-      const json = typeof block.input === 'string' ? block.input : JSON.stringify(block.input);
-      return [{ ...block, input: {} }, deltas('input_json_delta', 'partial_json', json)];
-    }
-    default:
-      return [block, []];
-  }
 }

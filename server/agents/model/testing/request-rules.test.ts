@@ -1,9 +1,16 @@
 import { expect, test } from 'vitest';
 import { faultOf } from './request-rules';
+import { TokenMeter } from './token-meter';
 
 const user = { role: 'user', content: 'Hi' };
 const valid = { model: 'claude-sonnet-5-6', max_tokens: 10, messages: [user] };
 const after = (block) => ({ messages: [user, { role: 'assistant', content: [block] }, user] });
+const call = { type: 'tool_use', id: 'toolu_1', name: 'a', input: {} };
+const result = { type: 'tool_result', tool_use_id: 'toolu_1', content: 'Done' };
+const answered = (...content) => ({
+  messages: [user, { role: 'assistant', content: [call] }, { role: 'user', content }],
+});
+const CACHED = { type: 'ephemeral' };
 
 test('a plain request is accepted', () => {
   expect(faultOf(valid, [])).toBeUndefined();
@@ -18,8 +25,38 @@ test.each([
   [{ tools: [{ name: 'a', input_schema: { type: 'array' } }] }, 'object'],
   [{ tools: [{ name: 'a', input_schema: { type: 'object', properties: { a: { $ref: '#/$defs/a' } } } }] }, 'resolve'],
   [after({ type: 'text', text: ' ' }), 'blank'],
-  [after({ type: 'tool_use', id: 'toolu_1', name: 'a', input: {} }), 'no tool_result'],
+  [after(call), 'no tool_result'],
+  [
+    { cache_control: CACHED, system: Array(4).fill({ type: 'text', text: 'a', cache_control: CACHED }) },
+    'maximum of 4',
+  ],
+  [answered({ type: 'text', text: 'First this.' }, result), 'no tool_result'],
+  [answered(result, result), 'several results'],
+  [answered(result, { ...result, tool_use_id: 'toolu_2' }), 'unexpected toolu_2'],
+  [answered({ ...result, content: '', is_error: true }), 'cannot be empty'],
   [after({ type: 'thinking', thinking: 'Hm', signature: 'x' }), 'different conversation'],
 ])('%j is refused', (change, fault) => {
   expect(faultOf({ ...valid, ...change }, [])).toContain(fault);
+});
+
+test('a call that comes back without its thinking is refused', () => {
+  const replies = [{ content: [{ type: 'redacted_thinking', data: 'opaque' }, call] }];
+  expect(faultOf({ ...valid, ...answered(result) }, replies)).toContain('passed back');
+});
+
+test('only a marked prefix that is long enough and unchanged is read from the cache', () => {
+  const meter = new TokenMeter();
+  const first = { ...valid, system: 'a'.repeat(8_000), cache_control: CACHED };
+  const next = { ...first, ...answered(result) };
+  const { cache_creation_input_tokens: written } = meter.charge(first);
+  expect(written).toBe(meter.count(first));
+  expect(meter.charge(next)).toMatchObject({ cache_read_input_tokens: written, input_tokens: 0 });
+  for (const change of [
+    { cache_control: undefined },
+    { system: 'b'.repeat(8_000) },
+    { system: 'a' },
+    { system: 'a' },
+  ]) {
+    expect(meter.charge({ ...next, ...change }).cache_read_input_tokens).toBe(0);
+  }
 });

@@ -8,10 +8,20 @@ const FIELDS = new Set(
 );
 
 /** Binds a thinking block to its own text and to all that came before it, as the real signature does. */
-export function signatureOf({ system, tools }, earlierMessages, thinking) {
+export function signatureOf({ model, system, tools }, earlierMessages, thinking) {
   return createHash('sha256')
-    .update(JSON.stringify([system, tools, earlierMessages, thinking]))
+    .update(withoutCacheMarks([model, system, tools, earlierMessages, thinking]))
     .digest('base64');
+}
+
+/** As JSON. Moving a cache mark changes neither a signature nor a cached prefix. */
+export function withoutCacheMarks(value) {
+  return JSON.stringify(value, (key, part) => (key === 'cache_control' ? undefined : part));
+}
+
+/** Every block of a request, in the order in which the cache sees them. */
+export function promptOf({ tools = [], system, messages }) {
+  return [...tools, ...blocksOf({ content: system }), ...messages.flatMap(blocksOf)];
 }
 
 /** Why the real API would answer 400, if it would. `replies` are those that this server has sent. */
@@ -30,6 +40,9 @@ function* faults(body, replies) {
   yield* toolFaults(body.tools ?? []);
 
   if (!body.messages?.length) yield 'messages: at least one message is required';
+  if (body.messages[0].role !== 'user') yield 'messages: the first message must use the "user" role';
+  const marks = [body, ...promptOf(body)].filter((block) => block.cache_control);
+  if (marks.length > 4) yield 'A maximum of 4 blocks with cache_control may be provided';
   const last = body.messages.at(-1);
   const isResumed = replies.some(
     (reply) => reply.stopReason === 'pause_turn' && isDeepStrictEqual(reply.content, last.content),
@@ -61,11 +74,15 @@ function* messageFaults(body, index, replies) {
   if (blocks.some(({ type, text }) => type === 'text' && !text.trim())) yield 'text must not be blank';
 
   const calls = ofType(blocks, 'tool_use');
+  if (calls.some(({ input }) => typeof input !== 'object' || Array.isArray(input))) yield 'input must be an object';
   const answers = blocksOf(messages[index + 1]).slice(0, calls.length);
   for (const { id } of calls) {
     if (!answers.some((block) => block.tool_use_id === id)) yield `${id} has no tool_result immediately after`;
   }
-  for (const { tool_use_id } of ofType(blocks, 'tool_result')) {
+  const results = ofType(blocks, 'tool_result');
+  if (new Set(results.map((result) => result.tool_use_id)).size < results.length) yield 'a call has several results';
+  for (const { tool_use_id, is_error, content } of results) {
+    if (is_error && !content?.length) yield 'content cannot be empty if is_error is true';
     if (!blocksOf(messages[index - 1]).some(({ id }) => id === tool_use_id)) yield `unexpected ${tool_use_id}`;
   }
 
@@ -74,8 +91,10 @@ function* messageFaults(body, index, replies) {
     if (signature !== expected) yield 'a thinking block is modified or bound to a different conversation';
   }
   const original = calls[0] && replies.find(({ content }) => content.some(({ id }) => id === calls[0].id));
-  const thoughts = (content) => content.filter(({ type }) => type.endsWith('thinking')).length;
-  if (original && thoughts(original.content) !== thoughts(blocks)) yield 'thinking blocks must be passed back';
+  const thoughts = (content) => content.filter(({ type }) => type.endsWith('thinking'));
+  if (original && !isDeepStrictEqual(thoughts(original.content), thoughts(blocks))) {
+    yield 'thinking blocks must be passed back unchanged';
+  }
 }
 
 function blocksOf(message) {
