@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { api, type Outputs } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { Badge } from '@/components/ui/badge';
+import { CodeBlock, HEADING_CLASS, Markdown } from '@/components/ui/markdown';
 import { Notice } from '@/components/ui/notice';
 import { NotFound } from '@/components/ui/states';
-import { CodeBlock, HEADING_CLASS, Markdown } from './markdown';
 
 type Details = Outputs['knowledge']['get'];
 
@@ -39,7 +39,7 @@ function Text(details: Details): ReactNode {
         </div>
       </header>
       {markdown ? (
-        <Markdown text={markdown} />
+        <Markdown withoutTitle text={markdown} />
       ) : (
         <Notice tone="neutral">
           This error has a rule but no article. To explain it, add <code>knowledge/{errorType}.md</code> with the

@@ -5,13 +5,12 @@ import { Loaded } from '@/components/api/loaded';
 import { LazyGraph } from '@/components/graph/lazy-graph';
 import { PageHeader } from '@/components/shell/page-header';
 import { countHeals, HealCount, StatusBadge } from '@/components/status/status';
-import { formatCost, formatCount } from '@/components/ui/format';
+import { formatCount, formatSpending } from '@/components/ui/format';
 import { useWideScreen } from '@/components/ui/measure';
 import { Split, Tabs } from '@/components/ui/panes';
 import { useShortcut } from '@/components/ui/shortcuts';
 import { NotFound } from '@/components/ui/states';
 import { Elapsed } from '@/components/ui/time';
-import { costOf } from '@/lib/run/report';
 import type { RunState } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import { Inspector } from './inspector/inspector';
@@ -48,7 +47,6 @@ export function RunPage({ id }: { id: string }): ReactNode {
 function Progress({ state }: { state: RunState }): ReactNode {
   const steps = [...state.steps.values()];
   const ended = steps.filter((step) => hasEnded(step.status)).length;
-  const cost = costOf(state);
   return (
     <>
       <div role="status" aria-label="Run status" className="flex">
@@ -61,7 +59,9 @@ function Progress({ state }: { state: RunState }): ReactNode {
           {formatCount(steps.length, 'step')}
         </span>
         {state.startedAt !== undefined && <Elapsed from={state.startedAt} to={state.endedAt} />}
-        {cost !== 0 && cost !== null && <span>{formatCost(cost)}</span>}
+        {(state.costUsd > 0 || state.hasUnknownCost) && (
+          <span>{formatSpending(state.costUsd, state.hasUnknownCost)}</span>
+        )}
       </div>
     </>
   );
@@ -105,13 +105,15 @@ function RunPanes({ run }: { run: Run }): ReactNode {
       ]}
     />
   );
+  // A conversation needs more room than a step's details.
+  const hasModel = Object.values(state.routine.agents).some(({ kind }) => kind === 'model');
   return (
     <Split
-      id="run-columns"
+      id={hasModel ? 'run-columns-with-model' : 'run-columns'}
       orientation="horizontal"
       panes={[
-        { name: 'views', size: '69%', minSize: 400, content: views },
-        { name: 'inspector', size: '31%', minSize: 300, content: inspector },
+        { name: 'views', size: hasModel ? '50%' : '69%', minSize: 400, content: views },
+        { name: 'inspector', size: hasModel ? '50%' : '31%', minSize: 300, content: inspector },
       ]}
     />
   );

@@ -16,7 +16,11 @@ export function useSelection(state: RunState): Selection {
 }
 
 export function select(step: string | undefined, attempt?: number): void {
-  setSearchParams({ step: step ?? '', attempt: attempt?.toString() });
+  setSearchParams({ step: step ?? '', attempt: attempt?.toString(), turn: undefined });
+}
+
+export function selectTurn(step: string, attempt: number, turn: string): void {
+  setSearchParams({ step, attempt: String(attempt), tab: 'conversation', turn });
 }
 
 export function selectNeighbour(state: RunState, { step }: Selection, direction: 1 | -1): void {

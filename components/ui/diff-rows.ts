@@ -71,6 +71,36 @@ export function compareTexts(before: string, after: string): Comparison {
   return comparison;
 }
 
+/** The hunks of one file's unified diff. It reads what it can of one that was cut short. */
+export function hunksOfPatch(patch: string): LineRow[][] {
+  const hunks: LineRow[][] = [];
+  let [before, after] = [0, 0];
+  for (const line of patch.split(/\r?\n/)) {
+    const header = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
+    const [rows, text] = [hunks.at(-1), line.slice(1)];
+    if (header) {
+      [before, after] = [Number(header[1]), Number(header[2])];
+      hunks.push([]);
+    } else if (line.startsWith('-')) rows?.push({ kind: 'removed', text, before: before++ });
+    else if (line.startsWith('+')) rows?.push({ kind: 'added', text, after: after++ });
+    else if (line.startsWith(' ')) rows?.push({ kind: 'same', text, before: before++, after: after++ });
+  }
+  for (const rows of hunks) pairChangedLines(rows);
+  return hunks;
+}
+
+/** Where as many lines come as go, each replaces its counterpart. */
+function pairChangedLines(rows: LineRow[]): void {
+  const signs = rows.map(({ kind }) => kind[0]).join('');
+  for (const { 1: gone = '', 2: come = '', index } of signs.matchAll(/(r+)(a*)/g)) {
+    if (gone.length !== come.length) continue;
+    for (const [offset, old] of rows.slice(index, index + gone.length).entries()) {
+      const fresh = rows[index + gone.length + offset];
+      if (fresh) [old.counterpart, fresh.counterpart] = [fresh.text, old.text];
+    }
+  }
+}
+
 /** A changed line in parts, with the words that its counterpart lacks marked. */
 export function wordsOf({ kind, text, counterpart }: LineRow): { value: string; isChanged: boolean }[] {
   const whole = [{ value: text, isChanged: false }];

@@ -75,7 +75,7 @@ const KINDS = {
   added: { Tag: 'ins', sign: '+', row: 'bg-good/10', mark: 'bg-good/25', tone: 'text-good' },
 } as const;
 
-function Line({ row }: { row: LineRow }): ReactNode {
+export function Line({ row }: { row: LineRow }): ReactNode {
   const { Tag, sign, mark, tone, ...kind } = KINDS[row.kind];
   const number = 'w-10 shrink-0 select-none text-right text-faint';
   return (

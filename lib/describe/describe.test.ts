@@ -15,7 +15,7 @@ test('the reference has a correct example, every built-in, and no key that is re
   expect(reference.length).toBeLessThan(16_000);
 });
 
-const SECRETS = ['ghp_' + 'a1B2'.repeat(9), 'two words', 'hunter2', 'MIIEvQIBADANBg', 'pw0rd', 'sid=abc', 'plainvalue'];
+const SECRETS = [`ghp_${'a1B2'.repeat(9)}`, 'two words', 'hunter2', 'MIIEvQIBADANBg', 'pw0rd', 'sid=abc', 'plainvalue'];
 const WITH_SECRETS = `# was ${SECRETS[0]}
 inputs:
   password: { type: string, default: hunter2 }

@@ -49,8 +49,9 @@ const WISH_CLASS = 'wrap-anywhere ml-auto w-fit max-w-[90%] whitespace-pre-wrap 
 
 function Thread({ describer: { exchanges, working, failure, proposal } }: { describer: Describer }): ReactNode {
   const thread = useRef<HTMLDivElement>(null);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each of these adds to the end of the thread
-  useEffect(() => thread.current?.scrollTo({ top: thread.current.scrollHeight }), [exchanges, working, failure]);
+  useEffect(() => {
+    thread.current?.scrollTo({ top: thread.current.scrollHeight });
+  }, [exchanges, working, failure]);
   if (exchanges.length === 0 && !working && !failure) {
     return (
       <EmptyState icon={Sparkles} title="Say what it should do">

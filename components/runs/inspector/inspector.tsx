@@ -8,19 +8,27 @@ import { PaneBar } from '@/components/ui/pane-bar';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
 import { withKeys } from '@/components/ui/shortcuts';
+import { StepConversation } from '../conversation/step-conversation';
+import { hasConversation } from '../conversation/transcript';
 import { type Selection, select } from '../selection';
 import type { Run } from '../use-run';
 import { RunDetails } from './run-details';
 import { StepDetails } from './step-details';
 
 const TABS = [
+  { value: 'conversation', label: 'Conversation' },
   { value: 'details', label: 'Details' },
   { value: 'yaml', label: 'YAML' },
 ];
 
 export function Inspector({ run, selection }: { run: Run; selection: Selection }): ReactNode {
-  const tab = useSearchParam('tab') === 'yaml' ? 'yaml' : 'details';
   const { step, attempt } = selection;
+  const talks = step !== undefined && hasConversation(step);
+  const tabs = TABS.filter(({ value }) => talks || value !== 'conversation');
+  const wanted = useSearchParam('tab');
+  // A command that was repaired opens on its details, where the heal and its diff are.
+  const isModel = talks && run.state.routine.agents[step.definition.agent]?.kind === 'model';
+  const tab = tabs.find(({ value }) => value === wanted)?.value ?? (isModel ? 'conversation' : 'details');
   const designer = routinePath(run.origin.routine) + (step ? `?step=${encodeURIComponent(step.definition.id)}` : '');
   return (
     <aside aria-label="Inspector" className="flex h-full flex-col">
@@ -29,7 +37,7 @@ export function Inspector({ run, selection }: { run: Run; selection: Selection }
         <Segmented
           label="View"
           value={tab}
-          options={TABS}
+          options={tabs}
           onChange={(tab) => setSearchParams({ tab })}
           className="shrink-0"
         />
@@ -47,6 +55,8 @@ export function Inspector({ run, selection }: { run: Run; selection: Selection }
           </p>
           <RoutineSource source={run.snapshot.source} step={step?.definition} />
         </>
+      ) : tab === 'conversation' && step ? (
+        <StepConversation key={step.definition.id} run={run} step={step} />
       ) : (
         <div key={step?.definition.id} className="min-h-0 flex-1 space-y-4 overflow-auto p-4">
           {step ? <StepDetails run={run} step={step} attemptNumber={attempt} /> : <RunDetails run={run} />}

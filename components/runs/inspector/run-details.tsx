@@ -3,12 +3,12 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { routinePath } from '@/components/routines/routine-path';
 import { CopyButton } from '@/components/ui/copy-button';
-import { formatCost, formatNumber } from '@/components/ui/format';
+import { formatCost, formatCount, formatNumber } from '@/components/ui/format';
 import { Fact, Facts, Section } from '@/components/ui/section';
 import { Elapsed, TimeAgo } from '@/components/ui/time';
-import { costOf } from '@/lib/run/report';
 import type { RunState } from '@/lib/run/state';
 import { select } from '../selection';
+import { spendingOf, UsageLine, usageOfStep } from '../usage-line';
 import type { Run } from '../use-run';
 import { ErrorNotice } from './error-notice';
 import { HealOutcome } from './heal-tree';
@@ -18,6 +18,7 @@ const MAX_HEALS = 20;
 
 export function RunDetails({ run }: { run: Run }): ReactNode {
   const { origin, inputs, state } = run;
+  const usage = [...state.steps.values()].flatMap(usageOfStep);
   return (
     <>
       {state.error && <ErrorNotice type={state.error.type} message={state.error.message} />}
@@ -42,14 +43,50 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
             <Elapsed from={state.startedAt} to={state.endedAt} />
           </Fact>
         )}
-        {costOf(state) !== 0 && <Fact name="Cost">{formatCost(costOf(state))}</Fact>}
+        {usage.length > 0 && (
+          <>
+            <Fact name="Cost">
+              <UsageLine usage={usage} />
+            </Fact>
+            <Fact name="Budget">
+              {formatCost(state.limits.max_cost)}
+              {state.hasUnknownCost && `, and ${formatNumber(state.limits.max_tokens)} tokens with no price`}
+            </Fact>
+          </>
+        )}
       </Facts>
+      <StepCosts state={state} />
       <Heals state={state} />
       <Fields title="Inputs" runId={origin.id} fields={inputs} />
       {(state.status === 'succeeded' || Object.keys(state.outputs).length > 0) && (
         <Fields title="Outputs" runId={origin.id} fields={state.outputs} />
       )}
     </>
+  );
+}
+
+function StepCosts({ state }: { state: RunState }): ReactNode {
+  const steps = [...state.steps].map(([id, step]) => ({ id, usage: usageOfStep(step) }));
+  const paying = steps.filter(({ usage }) => usage.length > 0);
+  if (paying.length === 0) return null;
+  return (
+    <Section title="Cost by step">
+      <ul className="max-h-64 divide-y overflow-auto rounded-lg border">
+        {paying.map(({ id, usage }) => (
+          <li key={id}>
+            <button
+              type="button"
+              onClick={() => select(id)}
+              className="flex w-full items-baseline gap-3 px-3 py-2 text-left tabular-nums hover:bg-hover"
+            >
+              <span className="flex-1 truncate font-medium">{id}</span>
+              <span className="text-faint text-xs">{formatCount(usage.length, 'turn')}</span>
+              <span className="min-w-14 text-right text-xs">{spendingOf(usage)}</span>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Section>
   );
 }
 

@@ -11,10 +11,10 @@ import type { Attempt, StepState } from '@/lib/run/state';
 import { ResumeFromStep } from '../run-actions';
 import { select } from '../selection';
 import { attemptStatus } from '../timeline/rows';
+import { UsageLine, usageOfStep } from '../usage-line';
 import type { Run } from '../use-run';
 import { ErrorNotice } from './error-notice';
 import { HealTree } from './heal-tree';
-import { ModelTurns } from './model-turns';
 import { isDecidable, Rulings, StepReview } from './step-review';
 import { Fields, Value } from './values';
 
@@ -28,6 +28,7 @@ interface StepDetailsProps {
 export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): ReactNode {
   const { definition, attempts, startedAt, waitingUntil } = step;
   const attempt = attempts.find(({ number }) => number === attemptNumber) ?? attempts.at(-1);
+  const usage = usageOfStep(step);
   const ownError = step.error?.message !== attempt?.failure?.message && step.error;
   return (
     <>
@@ -47,6 +48,11 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
             <span className="text-faint">
               , started <TimeAgo at={startedAt} />
             </span>
+          </Fact>
+        )}
+        {usage.length > 0 && (
+          <Fact name="Cost">
+            <UsageLine usage={usage} />
           </Fact>
         )}
         {waitingUntil !== undefined && <Fact name="Waits until">{formatClock(waitingUntil)}</Fact>}
@@ -100,7 +106,6 @@ function AttemptDetails({ runId, step, attempt }: { runId: string; step: StepSta
     <>
       {failure && <ErrorNotice type={attempt.heal?.errorType ?? failure.type} message={failure.message} />}
       {healed.heal && <HealTree step={step} attempt={healed} heal={healed.heal} />}
-      <ModelTurns runId={runId} effects={attempt.effects} />
       <Fields title="Inputs" runId={runId} fields={attempt.inputs} />
       {output !== undefined && (
         <Value title={supplied === undefined ? 'Output' : 'Supplied output'} runId={runId} value={output} />

@@ -1,4 +1,5 @@
 import type { Tone } from '@/components/ui/tone';
+import { conversationsOf, subjectOf } from '@/lib/conversation/view';
 import type { Heal } from '@/lib/heal/record';
 import { isApproval } from '@/lib/review/approval';
 import type { Attempt, StepState } from '@/lib/run/state';
@@ -9,7 +10,7 @@ export type Row = { key: string; step: StepState } & (
   | { kind: 'step'; attempt?: undefined; expandable: boolean }
   | { kind: 'attempt'; attempt: Attempt }
   | { kind: 'heal'; attempt: Attempt; heal: Heal }
-  | { kind: 'turn'; attempt: Attempt; name: string; usage: Usage }
+  | { kind: 'turn'; attempt: Attempt; name: string; gist: string; usage: Usage }
   | { kind: 'ruling'; attempt: Attempt | undefined; ruling: StepState['rulings'][number] }
 );
 
@@ -39,13 +40,21 @@ function nestedRows(step: StepState): Row[] {
     const key = `${step.definition.id}/${attempt.number}`;
     const { heal } = attempt;
     if (retried) rows.push({ key, kind: 'attempt', step, attempt });
-    for (const { key: name, usage } of attempt.effects) {
-      if (usage) rows.push({ key: `${key}/${name}`, kind: 'turn', step, attempt, name, usage });
-    }
+    if (attempt.effects.length > 0) rows.push(...turnRows(step, attempt));
     if (heal && 'remedy' in heal) rows.push({ key: `${key}/heal`, kind: 'heal', step, attempt, heal });
     rows.push(...rulingRows(step, attempt));
   }
   return rows;
+}
+
+function turnRows(step: StepState, attempt: Attempt): Row[] {
+  const turns = conversationsOf(attempt.effects).flatMap((conversation) => conversation.turns);
+  return turns.flatMap(({ key: name, usage, calls, text, error }): Row[] => {
+    const doings = calls.map(({ tool, input }) => `${tool} ${subjectOf(input).slice(0, 100)}`);
+    const gist = doings.join(', ') || (error ?? text).slice(0, 200);
+    const key = `${step.definition.id}/${attempt.number}/${name}`;
+    return usage ? [{ key, kind: 'turn', step, attempt, name, gist, usage }] : [];
+  });
 }
 
 /** A step that failed before its call is decided on with no attempt. */

@@ -3,10 +3,11 @@ import type { ReactNode } from 'react';
 import { OUTCOMES } from '@/components/reviews/words';
 import { STATUSES, StatusIcon } from '@/components/status/status';
 import { cn } from '@/components/ui/cn';
-import { formatCost, formatCount } from '@/components/ui/format';
+import { formatCost } from '@/components/ui/format';
 import { TONE_TEXT } from '@/components/ui/tone';
 import { formatDuration } from '@/lib/duration';
-import { select } from '../selection';
+import { turnId } from '../conversation/transcript';
+import { select, selectTurn } from '../selection';
 import { attemptStatus, barsOf, type Row } from './rows';
 import type { TimeScale } from './scale';
 
@@ -30,7 +31,11 @@ export function TimelineRow({ row, scale, now, selected, collapsed, onToggle }: 
       <button
         type="button"
         aria-pressed={selected}
-        onClick={() => select(id, row.attempt?.number)}
+        onClick={() =>
+          row.kind === 'turn'
+            ? selectTurn(id, row.attempt.number, turnId(row.attempt.number, row.name))
+            : select(id, row.attempt?.number)
+        }
         className={cn(
           TIMELINE_COLUMNS,
           'h-7 w-full text-left hover:bg-hover focus-visible:-outline-offset-2 aria-pressed:bg-accent/10',
@@ -57,11 +62,7 @@ export function TimelineRow({ row, scale, now, selected, collapsed, onToggle }: 
               )}
             />
           ))}
-          {row.kind === 'turn' && (
-            <span className="truncate pl-2 text-2xs text-faint">
-              {row.usage.model} · {formatCount(row.usage.inputTokens + row.usage.outputTokens, 'token')}
-            </span>
-          )}
+          {row.kind === 'turn' && <span className="truncate pl-2 text-2xs text-faint">{row.gist}</span>}
         </span>
         <span className="truncate pr-4 text-right text-faint text-xs tabular-nums">{figureOf(row, now)}</span>
       </button>
@@ -123,7 +124,7 @@ function Label({ row }: { row: Row }): ReactNode {
       return (
         <>
           <Sparkles className="size-3 shrink-0 text-faint" />
-          <span className="truncate capitalize">{row.name}</span>
+          <span className="truncate first-letter:uppercase">{row.name.replaceAll('/', ' › ')}</span>
         </>
       );
   }

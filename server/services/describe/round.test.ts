@@ -58,7 +58,7 @@ test("the checker's findings go back until the change is right, and no secret go
   const [, second, third] = model.bodies.map(({ messages }) => textIn(messages[0].content));
   expect(second).toContain('is not in the routine');
   expect(third).toMatch(/line 5: error: .*Did you mean "stdout"/);
-  expect(textIn(model.bodies[0].system)).toMatch(/## triage\nSorts tickets.\nTakes:\n- ticket[^]*config: region/);
+  expect(textIn(model.bodies[0].system)).toMatch(/## triage\nSorts tickets.\nTakes:\n- ticket.*config: region/s);
   expect(JSON.stringify(model.bodies)).not.toMatch(
     /swordfish|shop-value|abc123xyz|far-north|Its own prompt|Project memory/,
   );

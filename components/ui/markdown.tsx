@@ -1,17 +1,21 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { Fragment, type ReactNode, useMemo } from 'react';
-import { CopyButton } from '@/components/ui/copy-button';
+import { CopyButton } from './copy-button';
 
 export const HEADING_CLASS = 'pt-4 font-semibold text-base';
 
-/** Makes elements from tokens and never from HTML, so an article cannot run a script or load anything. */
-export function Markdown({ text }: { text: string }): ReactNode {
-  // The page shows the title itself.
+/** Makes elements from tokens and never from HTML, so a text cannot run a script or load anything. */
+export function Markdown({ text, withoutTitle = false }: { text: string; withoutTitle?: boolean }): ReactNode {
   return useMemo(() => {
-    const tokens = Lexer.lex(text);
-    const title = tokens.find((token) => token.type === 'heading' && token.depth === 1);
-    return renderAll(tokens.filter((token) => token !== title));
-  }, [text]);
+    try {
+      const tokens = Lexer.lex(text);
+      const title = withoutTitle && tokens.find((token) => token.type === 'heading' && token.depth === 1);
+      return renderAll(tokens.filter((token) => token !== title));
+    } catch {
+      // Thousands of nested quotes overflow the lexer's stack.
+      return <p className="whitespace-pre-wrap">{text}</p>;
+    }
+  }, [text, withoutTitle]);
 }
 
 export function CodeBlock({ text }: { text: string }): ReactNode {
