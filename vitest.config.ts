@@ -1,3 +1,5 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -5,6 +7,8 @@ export default defineConfig({
   test: {
     include: ['{lib,server,components,docs,examples,scripts}/**/*.test.ts'],
     globalSetup: 'server/platform/database/testing/template.ts',
+    // Agents and rules are read from the home folder too, and a developer's own must not reach a test.
+    env: { HOME: join(tmpdir(), `routinely-no-home-${process.pid}`) },
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },

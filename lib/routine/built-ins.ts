@@ -159,3 +159,7 @@ export const BUILT_IN_AGENTS: Record<BuiltInName, BuiltInAgent> = {
     },
   },
 };
+
+export function isReservedName(name: string): boolean {
+  return Object.hasOwn(BUILT_IN_AGENTS, name) || UNSUPPORTED_BUILT_INS.has(name);
+}

@@ -86,7 +86,7 @@ export interface StepHeal {
   repair?: string;
 }
 
-interface AgentContract {
+export interface AgentContract {
   name: string;
   description?: string;
   /** `built-in`, or the file that declares it. */
@@ -125,8 +125,8 @@ export interface ModelAgent extends AgentContract {
   allowedPaths?: string[];
   writePaths?: string[];
   hooks?: Hook[];
-  /** What a Claude Code file brings along. A launch puts it to use only once it is trusted. */
-  needsTrust?: Pick<ModelSetup, 'hooks' | 'mcpServers'>;
+  /** Those that a Claude Code file declares. A launch moves the trusted ones into the run's setup. */
+  mcpServers?: Record<string, McpServer>;
   /** Of a command, skill or checklist: the user message, before its arguments are put in. */
   task?: { text: string; argumentNames: string[] };
   /** Whether it is given the project's CLAUDE.md. */

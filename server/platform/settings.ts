@@ -22,13 +22,17 @@ export function readSettings(project: string, env: Environment): Settings {
   }
   return {
     projectDir,
-    dataDir: env.ROUTINELY_DATA_DIR ? resolve(env.ROUTINELY_DATA_DIR) : resolve(projectDir, '.routinely'),
+    dataDir: dataDirOf(projectDir, env),
     // Never DATABASE_URL: in a user's repository that names their own database.
     databaseUrl: env.ROUTINELY_DATABASE_URL || undefined,
     secretKey: env.ROUTINELY_SECRET_KEY || undefined,
     publicUrl: env.ROUTINELY_PUBLIC_URL ? originOf('ROUTINELY_PUBLIC_URL', env.ROUTINELY_PUBLIC_URL) : undefined,
     env,
   };
+}
+
+export function dataDirOf(projectDir: string, env: Environment): string {
+  return env.ROUTINELY_DATA_DIR ? resolve(env.ROUTINELY_DATA_DIR) : resolve(projectDir, '.routinely');
 }
 
 export function originOf(setting: string, url: string): string {

@@ -11,12 +11,26 @@ export const CLASSIFIERS_FOLDER = 'classifiers';
 export const KNOWLEDGE_FOLDER = 'knowledge';
 /** All that Routinely reads in a project's root. */
 export const PROJECT_PARTS = [SETTINGS_FILE, AGENTS_FOLDER, CLASSIFIERS_FOLDER, KNOWLEDGE_FOLDER, ROUTINES_FOLDER];
+export const CLAUDE_FOLDER = '.claude';
+export const MCP_FILE = '.mcp.json';
+/** The later one has the last word. */
+export const CLAUDE_SETTINGS_FILES = ['.claude/settings.json', '.claude/settings.local.json'];
+export const MEMORY_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
+export const USER_CLAUDE_LABEL = '~/.claude';
 export const USER_FOLDER_LABEL = '~/.routinely';
 /** All that Routinely reads in the user's own folder, for every project. */
 export const USER_PARTS = [AGENTS_FOLDER, CLASSIFIERS_FOLDER];
 
 export function userFolder(part: string): string {
   return join(homedir(), '.routinely', part);
+}
+
+export function userClaudeFolder(): string {
+  return join(homedir(), CLAUDE_FOLDER);
+}
+
+export function isClaudeFile(file: string): boolean {
+  return file.split('/').includes(CLAUDE_FOLDER);
 }
 
 // Editors keep their locks and backups in hidden files.

@@ -1,29 +1,21 @@
 import { stat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { type ChecklistPlan, checkChecklist, isChecklistFile } from '@/lib/checklist/check';
 import { type Finding, hasErrors } from '@/lib/finding';
-import { Report } from '@/lib/report';
-import { BUILT_IN_AGENTS } from '@/lib/routine/built-ins';
 import { type CheckContext, checkRoutine } from '@/lib/routine/check';
-import { checkAgentFile } from '@/lib/routine/check-agent-file';
 import { checkSettings } from '@/lib/routine/check-settings';
 import { nameOfFile } from '@/lib/routine/file-name';
 import type { AgentDefinition, ProjectSettings, Routine } from '@/lib/routine/model';
 import { UserError } from '@/server/platform/errors';
+import { type ClaudeSetup, checkClaudeSetup } from './claude-setup';
 import { checkHealingFiles, type HealingFiles } from './healing-files';
-import {
-  AGENTS_FOLDER,
-  CLASSIFIERS_FOLDER,
-  isAgentName,
-  isArticleName,
-  isRoutineName,
-  KNOWLEDGE_FOLDER,
-  listFolder,
-  ROUTINES_FOLDER,
-  SETTINGS_FILE,
-  USER_FOLDER_LABEL,
-  userFolder,
-} from './layout';
-import { findingAtTop, readSourceFile, type SourceFile } from './source-file';
+import { SETTINGS_FILE } from './layout';
+import { settleNames } from './routine-names';
+import { checkSharedAgents, type SharedAgents } from './shared-agents';
+import { asWarning, findingAtTop, type SourceFile } from './source-file';
+import { areSame, SourceReader } from './source-reader';
+import { type ProjectSources, readProjectSources } from './sources';
 
 export interface CheckedFile {
   /** Relative to the project, with `/` between its parts. */
@@ -41,15 +33,15 @@ export interface RoutineFile extends CheckedFile {
   ownAgents?: AgentDefinition[];
   /** Those that its steps call, known even while it has errors. */
   calledAgents?: AgentDefinition[];
+  checklist?: ChecklistPlan;
 }
 
-export interface Project {
+export interface Project extends Pick<SharedAgents, 'agents' | 'commands' | 'hiddenAgents' | 'agentWarnings'> {
   dir: string;
   settings: ProjectSettings;
-  /** The project's, then the user's own, and the built-ins. */
-  agents: ReadonlyMap<string, AgentDefinition>;
   routines: ReadonlyMap<string, RoutineFile>;
   healingFiles: HealingFiles;
+  claude: ClaudeSetup;
   /** Every file read. */
   files: CheckedFile[];
   /** What a routine of this project is checked against. */
@@ -57,13 +49,10 @@ export interface Project {
 }
 
 /** Settings and agents: what every routine depends on. */
-interface Shared extends Pick<Project, 'settings' | 'agents' | 'files'> {
+interface Shared extends Omit<SharedAgents, 'brokenAgents'> {
+  settings: ProjectSettings;
   context: Omit<CheckContext, 'file' | 'routineNames'>;
 }
-
-type Sources = Map<string, SourceFile>;
-
-const READ_BATCH = 64;
 
 export function loadProject(dir: string): Promise<Project> {
   return new ProjectLoader(dir).load();
@@ -71,6 +60,7 @@ export function loadProject(dir: string): Promise<Project> {
 
 /** Checks text that is not, or not yet, a file of the project. */
 export function checkRoutineText(project: Pick<Project, 'context'>, file: string, source: string): RoutineFile {
+  if (isChecklistFile(file)) return { file, source, name: nameOfFile(file), ...checkChecklist(source, file) };
   const { findings, routine, analysis } = checkRoutine(source, { ...project.context, file });
   const ownAgents = analysis?.draft.agents.map(({ definition }) => definition);
   return {
@@ -88,14 +78,8 @@ export function checkRoutineText(project: Pick<Project, 'context'>, file: string
 /** Loads a project again and again, reading and checking only what changed. */
 export class ProjectLoader {
   readonly dir: string;
-  private last?: {
-    project: Project;
-    shared: Shared;
-    definitions: Sources;
-    healing: Sources;
-    routines: Sources;
-    checked: Map<string, RoutineFile>;
-  };
+  private reader?: SourceReader;
+  private last?: { project: Project; shared: Shared; sources: ProjectSources; checked: Map<string, RoutineFile> };
 
   constructor(dir: string) {
     this.dir = resolve(dir);
@@ -104,63 +88,41 @@ export class ProjectLoader {
   /** Gives the same object for as long as nothing changes. Calls must not overlap. */
   async load({ routines: withRoutines = true } = {}): Promise<Project> {
     const { dir, last } = this;
-    const [settings, own, users, routines, ownRules, usersRules, articles] = await Promise.all([
-      this.read(dir, '', [SETTINGS_FILE, 'routinely.yml']),
-      this.readFolder(join(dir, AGENTS_FOLDER), AGENTS_FOLDER, isAgentName),
-      this.readFolder(userFolder(AGENTS_FOLDER), `${USER_FOLDER_LABEL}/${AGENTS_FOLDER}`, isAgentName),
-      this.readFolder(join(dir, ROUTINES_FOLDER), ROUTINES_FOLDER, (name) => withRoutines && isRoutineName(name)),
-      this.readFolder(join(dir, CLASSIFIERS_FOLDER), CLASSIFIERS_FOLDER, isRoutineName),
-      this.readFolder(userFolder(CLASSIFIERS_FOLDER), `${USER_FOLDER_LABEL}/${CLASSIFIERS_FOLDER}`, isRoutineName),
-      this.readFolder(join(dir, KNOWLEDGE_FOLDER), KNOWLEDGE_FOLDER, isArticleName),
-      last ?? requireFolder(dir),
-    ]);
-    const definitions = new Map([...settings, ...own, ...users]);
-    const kept = last && areSame(definitions, last.definitions) ? last : undefined;
-    const rules = new Map([...ownRules, ...usersRules]);
-    const healing = new Map([...rules, ...articles]);
+    if (!last) await requireFolder(dir);
+    const reader = new SourceReader(this.reader);
+    const sources = await readProjectSources(reader, dir, withRoutines);
+    this.reader = reader;
+    const { routines, memory } = sources;
+    const keptIf = (...parts: ('definitions' | 'rules' | 'articles' | 'routines' | 'claude')[]) =>
+      last && parts.every((part) => areSame(sources[part], last.sources[part])) ? last : undefined;
+    const kept = keptIf('definitions');
+    const shared = kept?.shared ?? checkShared(sources);
     const healingFiles =
-      last && areSame(healing, last.healing) ? last.project.healingFiles : checkHealingFiles(rules, articles);
-    if (kept?.project.healingFiles === healingFiles && areSame(routines, kept.routines)) return kept.project;
+      keptIf('rules', 'articles')?.project.healingFiles ?? checkHealingFiles(sources.rules, sources.articles);
+    const keptSetup = isDeepStrictEqual(memory, last?.sources.memory) ? keptIf('definitions', 'claude') : undefined;
+    const claude = keptSetup?.project.claude ?? checkClaudeSetup(sources.claude, memory, shared.skills);
+    if (keptSetup?.project.healingFiles === healingFiles && keptIf('routines')) return keptSetup.project;
 
-    const shared = kept?.shared ?? checkShared(settings, [own, users]);
     const context = { ...shared.context, routineNames: new Set([...routines.keys()].map(nameOfFile)) };
     const checked = new Map<string, RoutineFile>();
     for (const [file, read] of routines) {
-      const before = last?.routines.get(file) === read ? last.checked.get(file) : undefined;
+      const before = last?.sources.routines.get(file) === read ? last.checked.get(file) : undefined;
       // The names of other routines matter only to one that has errors.
       const current = kept && before?.routine ? before : checkRoutineFile(context, file, read);
       checked.set(file, before && isEquivalent(before, current, last?.shared, shared) ? before : current);
     }
-    const files = refuseTwins([...checked.values()]);
+    const { listed, others } = settleNames([...checked.values()]);
     const project = {
       ...shared,
       dir,
       context,
-      routines: new Map(files.map((file) => [file.name, file])),
+      routines: new Map(listed.map((file) => [file.name, file])),
       healingFiles,
-      files: [...shared.files, ...healingFiles.files, ...files],
+      claude,
+      files: [...shared.files, ...healingFiles.files, ...claude.files, ...listed, ...others],
     };
-    this.last = { project, shared, definitions, healing, routines, checked };
+    this.last = { project, shared, sources, checked };
     return project;
-  }
-
-  private async readFolder(folder: string, label: string, accepts: (name: string) => boolean): Promise<Sources> {
-    return this.read(folder, `${label}/`, listFolder(folder).filter(accepts));
-  }
-
-  private async read(folder: string, prefix: string, names: string[]): Promise<Sources> {
-    const sources: Sources = new Map();
-    // In batches, so that a large project does not run out of file handles.
-    for (let start = 0; start < names.length; start += READ_BATCH) {
-      const batch = names.slice(start, start + READ_BATCH).map(async (name) => {
-        const file = prefix + name;
-        const previous =
-          this.last?.routines.get(file) ?? this.last?.definitions.get(file) ?? this.last?.healing.get(file);
-        return [file, await readSourceFile(join(folder, name), previous)] as const;
-      });
-      for (const [file, read] of await Promise.all(batch)) if (read) sources.set(file, read);
-    }
-    return sources;
   }
 }
 
@@ -168,10 +130,6 @@ async function requireFolder(dir: string): Promise<void> {
   const stats = await stat(dir).catch(() => undefined);
   if (!stats?.isDirectory())
     throw new UserError('not-found', `There is no folder ${dir}. Check the path after --project.`);
-}
-
-function areSame(a: Sources, b: Sources): boolean {
-  return a.size === b.size && [...a].every(([file, read]) => b.get(file) === read);
 }
 
 /** A run's snapshot holds the settings too, so a routine keeps its identity only while they stay the same. */
@@ -184,26 +142,11 @@ function isEquivalent(a: RoutineFile, b: RoutineFile, before: Shared | undefined
 
 function checkRoutineFile(context: Project['context'], file: string, { source, fault }: SourceFile): RoutineFile {
   return fault
-    ? { file, source, findings: [fault], name: nameOfFile(file) }
+    ? { file, source, findings: [isChecklistFile(file) ? asWarning(fault) : fault], name: nameOfFile(file) }
     : checkRoutineText({ context }, file, source);
 }
 
-/** Neither of `a.yaml` and `a.yml` runs, as either may be the one that is meant. */
-function refuseTwins(files: RoutineFile[]): RoutineFile[] {
-  const byName = new Map<string, string[]>();
-  for (const { name, file } of files) byName.set(name, [...(byName.get(name) ?? []), file]);
-  return files.map((checked) => {
-    const twin = byName.get(checked.name)?.find((file) => file !== checked.file);
-    if (!twin) return checked;
-    const finding = findingAtTop(
-      'duplicate-routine',
-      `${twin} is the routine "${checked.name}" too. Remove or rename one.`,
-    );
-    return { ...checked, routine: undefined, findings: [finding, ...checked.findings] };
-  });
-}
-
-function checkShared(settingsFiles: Sources, agentFolders: Sources[]): Shared {
+function checkShared({ settings: settingsFiles, levels }: ProjectSources): Shared {
   const read = settingsFiles.get(SETTINGS_FILE);
   const { settings, findings } = checkSettings(read?.source ?? '');
   const files: CheckedFile[] = [...settingsFiles].map(([file, { source, fault }]) => {
@@ -212,25 +155,7 @@ function checkShared(settingsFiles: Sources, agentFolders: Sources[]): Shared {
   });
   const hasBrokenSettings = files.some((file) => hasErrors(file.findings));
   const { config } = settings;
-
-  const agents = new Map<string, AgentDefinition>();
-  const brokenAgents = new Map<string, string>();
-  for (const folder of agentFolders) {
-    const declaredIn = new Map<string, string>();
-    for (const [file, { source, fault }] of folder) {
-      const { name, nameRange, agent, findings } = checkAgentFile(source, { file, config });
-      const twin = declaredIn.get(name);
-      const report = new Report(source);
-      if (twin) report.error('duplicate-agent', nameRange, `${twin} declares the agent "${name}" too. Rename one.`);
-      files.push({ file, source, findings: fault ? [fault] : [...report.findings, ...findings] });
-      if (twin && agents.get(name)?.source === twin) agents.delete(name);
-      declaredIn.set(name, file);
-      // A broken agent still hides one of its name further out: the other is not what the author meant.
-      if (agents.has(name) || brokenAgents.has(name)) continue;
-      if (agent && !twin) agents.set(name, agent);
-      else brokenAgents.set(name, file);
-    }
-  }
-  for (const agent of Object.values(BUILT_IN_AGENTS)) agents.set(agent.name, agent);
-  return { settings, agents, files, context: { agents, brokenAgents, config, hasBrokenSettings } };
+  const { brokenAgents, ...found } = checkSharedAgents(levels, config);
+  const context = { agents: found.agents, brokenAgents, config, hasBrokenSettings };
+  return { ...found, settings, files: [...files, ...found.files], context };
 }

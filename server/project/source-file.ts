@@ -22,6 +22,11 @@ export function findingAtTop(code: FindingCode, message: string): Finding {
   return { code, severity: 'error', message, range: { start: 0, end: 0 }, line: 1, column: 1 };
 }
 
+/** For another program's file, whose faults must stop nothing here and which `lint --fix` leaves alone. */
+export function asWarning({ fix: _, ...finding }: Finding): Finding {
+  return { ...finding, severity: 'warning' };
+}
+
 /** Reads a definition's file, unless it is unchanged since `previous`. Gives nothing if there is no such file. */
 export async function readSourceFile(path: string, previous?: SourceFile): Promise<SourceFile | undefined> {
   let stamp = '';

@@ -1,8 +1,18 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { relative, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import { watch } from 'chokidar';
-import { PROJECT_PARTS, USER_PARTS, userFolder } from './layout';
+import { CLAUDE_PARTS } from './claude-folder';
+import {
+  CLAUDE_FOLDER,
+  CLAUDE_SETTINGS_FILES,
+  MCP_FILE,
+  MEMORY_FILES,
+  PROJECT_PARTS,
+  USER_PARTS,
+  userClaudeFolder,
+  userFolder,
+} from './layout';
 import { type Project, ProjectLoader } from './project';
 
 /** An editor's save is several events, and chokidar drops a change that comes within 50 ms of another. */
@@ -47,13 +57,21 @@ export async function watchProject(dir: string, onChange: (project: Project) => 
     if (!isClosed) timer = setTimeout(() => refresh().catch(() => undefined), QUIET_MILLISECONDS);
   }
 
-  const userFolders = USER_PARTS.map(userFolder);
-  const isRelevant = (path: string): boolean =>
-    userFolders.some((folder) => path.startsWith(folder)) ||
-    ['', ...PROJECT_PARTS].includes(relative(loader.dir, path).split(sep)[0] ?? '');
+  const claudeParts = Object.keys(CLAUDE_PARTS);
+  const userFolders = [...USER_PARTS.map(userFolder), ...claudeParts.map((part) => join(userClaudeFolder(), part))];
+  const isRelevant = (path: string): boolean => {
+    const userRoot = userFolders.find((folder) => path.startsWith(folder));
+    const file = relative(userRoot ? dirname(userRoot) : loader.dir, path).split(sep);
+    if (userRoot || file[0] === CLAUDE_FOLDER) {
+      const [part, ...inner] = userRoot ? file : file.slice(1);
+      if (part === undefined || claudeParts.includes(part)) return isWatchedBelow(part, inner);
+    }
+    const isPart = ['', ...PROJECT_PARTS].includes(file[0] ?? '') && file.length <= 2;
+    return isPart || [MCP_FILE, ...CLAUDE_SETTINGS_FILES, ...MEMORY_FILES].includes(file.join('/'));
+  };
   // The root itself is watched, so that folders made later are seen.
   const roots = [loader.dir, ...userFolders.filter(existsSync)];
-  const watcher = watch(roots, { ignoreInitial: true, depth: 1, ignored: (path) => !isRelevant(path) });
+  const watcher = watch(roots, { ignoreInitial: true, depth: 8, ignored: (path) => !isRelevant(path) });
   // Where the system has no watches left, `refresh` still finds every change.
   watcher.on('all', schedule).on('error', schedule);
   await once(watcher, 'ready').catch(() => undefined);
@@ -69,4 +87,9 @@ export async function watchProject(dir: string, onChange: (project: Project) => 
       await Promise.all([watcher.close(), running]);
     },
   };
+}
+
+/** A skill can bring a tree of scripts and packages, of which only its SKILL.md counts. */
+function isWatchedBelow(part: string | undefined, inner: string[]): boolean {
+  return !inner.includes('node_modules') && (part !== 'skills' || inner.length <= 2 || inner.at(-1) === 'SKILL.md');
 }

@@ -1,4 +1,4 @@
-import { BUILT_IN_AGENTS, UNSUPPORTED_BUILT_INS } from '@/lib/routine/built-ins';
+import { isReservedName } from '@/lib/routine/built-ins';
 import { type Site, sitesIn, sitesOfAgent } from '@/lib/routine/sites';
 import { mapMembers, scalarOf } from '@/lib/yaml/edit/change';
 import type { YamlMap, YamlNode, YamlScalar } from '@/lib/yaml/tree';
@@ -68,7 +68,7 @@ export function refuseAgentName(root: YamlMap, name: string): void {
       membersIn(root, 'agents').flatMap((agent) => nameOf(agent) ?? []),
     ),
   );
-  if (Object.hasOwn(BUILT_IN_AGENTS, name) || UNSUPPORTED_BUILT_INS.has(name)) {
+  if (isReservedName(name)) {
     throw new Refusal(`"${name}" is the name of a built-in agent. Choose another.`);
   }
 }

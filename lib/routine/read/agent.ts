@@ -1,8 +1,13 @@
+import type { Range } from '@/lib/finding';
+import { readHooks } from '@/lib/hooks/read';
+import { readPaths, readPermissions } from '@/lib/permissions/read';
 import type { Report } from '@/lib/report';
-import { BUILT_IN_AGENTS, UNSUPPORTED_BUILT_INS } from '@/lib/routine/built-ins';
+import { isReservedName } from '@/lib/routine/built-ins';
 import type { AgentDraft } from '@/lib/routine/draft';
 import { AGENT_KEYS } from '@/lib/routine/keys';
-import type { ModelAgent, ProgramAgent } from '@/lib/routine/model';
+import type { AgentContract, ModelAgent, ProgramAgent } from '@/lib/routine/model';
+import { didYouMean } from '@/lib/routine/suggest';
+import { BUILT_IN_TOOLS, readToolList } from '@/lib/routine/tool-list';
 import { hasTemplate } from '@/lib/template/syntax';
 import { isNull, type YamlMap, type YamlScalar } from '@/lib/yaml/tree';
 import { type Fields, headOf, readFields } from './fields';
@@ -11,7 +16,19 @@ import { checkName, readValue } from './values';
 
 type AgentFields = Fields<typeof AGENT_KEYS>;
 
-const MODEL_KEYS = ['system_prompt', 'model', 'tools', 'max_turns', 'max_tokens'] as const;
+const MODEL_KEYS = [
+  'system_prompt',
+  'model',
+  'provider',
+  'tools',
+  'permissions',
+  'allowed_paths',
+  'write_paths',
+  'hooks',
+  'memory',
+  'max_turns',
+  'max_tokens',
+] as const;
 const PROGRAM_KEYS = ['env', 'cwd'] as const;
 
 /** Reads an agent declared in `file`. An agent with a file of its own has that file's name to fall back on. */
@@ -24,7 +41,7 @@ export function readAgent(report: Report, map: YamlMap, file: string, fileName?:
     return undefined;
   }
   checkName(report, name, "An agent's name");
-  if (Object.hasOwn(BUILT_IN_AGENTS, name.text) || UNSUPPORTED_BUILT_INS.has(name.text)) {
+  if (isReservedName(name.text)) {
     report.error('invalid-name', name.range, `"${name.text}" is the name of a built-in agent. Choose another.`);
   }
   for (const key of entries.command ? MODEL_KEYS : PROGRAM_KEYS) {
@@ -75,25 +92,38 @@ function readProgram(
   };
 }
 
-function readModel(
-  report: Report,
-  { values, entries }: AgentFields,
-): Pick<ModelAgent, 'kind' | 'role' | 'systemPrompt' | 'model' | 'tools' | 'permissions' | 'memory' | 'maxTurns' | 'maxTokens'> {
-  // Front matter lists tools in one line, with commas; a rule such as Bash(a, b) has commas of its own.
-  const tools = (values.tools ?? []).flatMap(({ text }) => text.match(/(?:\([^()]*\)|[^,])+/g) ?? []);
+function readModel(report: Report, { values, entries }: AgentFields): Omit<ModelAgent, keyof AgentContract> {
+  const grant = readToolList((values.tools ?? []).map(({ text }) => text));
+  if (entries.tools) warnOfUnknownTools(report, entries.tools.key.range, grant);
   for (const key of ['max_turns', 'max_tokens'] as const) {
     if (entries[key] && values[key] === 0)
       report.error('invalid-value', entries[key].value.range, `"${key}" must be at least 1.`);
   }
+  const { tools, only } = grant;
+  const permissions = readPermissions(values.permissions, report, { strict: true });
   return {
     kind: 'model',
     role: values.role?.text,
     systemPrompt: values.system_prompt?.text,
     model: values.model?.text,
-    tools: tools.map((tool) => tool.trim()),
-    permissions: { allow: [], ask: [], deny: [] },
-    memory: true,
+    provider: values.provider?.text,
+    tools,
+    ...(only.length > 0 && { only }),
+    permissions: { ...permissions, allow: [...new Set([...permissions.allow, ...only])] },
+    allowedPaths: readPaths(values.allowed_paths, report),
+    writePaths: readPaths(values.write_paths, report),
+    hooks: values.hooks && readHooks(values.hooks, report, { strict: true }),
+    memory: values.memory ?? true,
     maxTurns: values.max_turns,
     maxTokens: values.max_tokens,
   };
+}
+
+export function warnOfUnknownTools(report: Report, range: Range, list: { tools: string[]; unknown: string[] }): void {
+  const [first, ...others] = list.unknown;
+  if (first === undefined) return;
+  const names = list.unknown.map((name) => `"${name}"`).join(', ');
+  const fault = others.length > 0 ? `The tools ${names} are` : `The tool ${names} is`;
+  const result = list.tools.length === 0 ? 'so this list gives no tool' : 'and left out';
+  report.warning('unsupported', range, `${fault} not supported, ${result}.${didYouMean(first, BUILT_IN_TOOLS)}`);
 }

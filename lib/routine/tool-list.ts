@@ -1,0 +1,118 @@
+import { ownValue } from '@/lib/json';
+import { READING_TOOLS } from '@/lib/permissions/rules';
+
+// What a list such as "Read, Bash(git log:*), read_file" grants, in whichever words its author wrote it.
+
+export const BUILT_IN_TOOLS = ['Read', 'Write', 'Edit', 'Glob', 'Grep', 'Bash', 'WebFetch'];
+const EVERY_SERVER = 'mcp__*';
+export const ALL_TOOLS = [...BUILT_IN_TOOLS, EVERY_SERVER];
+
+/** Older and snake_case names, without case or `_`. None stands for a tool that does more than it did. */
+const OTHER_NAMES: Record<string, string> = {
+  readfile: 'Read',
+  view: 'Read',
+  notebookread: 'Read',
+  writefile: 'Write',
+  editfile: 'Edit',
+  multiedit: 'Edit',
+  ls: 'Glob',
+  listfiles: 'Glob',
+  listdirectory: 'Glob',
+  globtool: 'Glob',
+  searchfiles: 'Grep',
+  greptool: 'Grep',
+  runcommand: 'Bash',
+  fetchurl: 'WebFetch',
+};
+
+export interface ToolGrant {
+  tools: string[];
+  /** The rules of the tools that were named only with a specifier. */
+  only: string[];
+}
+
+export function toolOfRule(rule: string): string {
+  return rule.replace(/\(.*/s, '');
+}
+
+/** Commas and spaces part the entries, except inside a specifier, which may lack its `)`. */
+export function splitToolList(text: string): string[] {
+  const entries = [''];
+  let depth = 0;
+  for (const character of text.replace(/(?<=\w) \(/g, '(')) {
+    if (character === '(') depth++;
+    if (depth === 0 && /[\s,，、[\]"']/.test(character)) entries.push('');
+    else entries[entries.length - 1] += character;
+    if (character === ')' && depth > 0) depth--;
+  }
+  return entries.filter((entry) => entry && entry !== '-');
+}
+
+function toolNamed(word: string): string | undefined {
+  if (/^mcp__(\*|[\w.-]+(__\*)?)$/.test(word)) return word === EVERY_SERVER ? word : word.replace(/__\*$/, '');
+  const folded = word.toLowerCase().replaceAll(/[_-]/g, '');
+  return BUILT_IN_TOOLS.find((tool) => tool.toLowerCase() === folded) ?? ownValue(OTHER_NAMES, folded);
+}
+
+/** `unknown` are the entries that grant nothing here. */
+export function readToolList(texts: string[]): ToolGrant & { unknown: string[] } {
+  const [whole, rules, unknown] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const tools = new Set<string>();
+  const entries = texts.flatMap(splitToolList);
+  const isAll = entries.includes('*') || /^all( tools)?$/i.test(entries.join(' '));
+  for (const entry of isAll ? ALL_TOOLS : entries) {
+    const [, word = '', specifier] = /^([^()]+)(?:\((.+)\))?$/s.exec(entry) ?? [];
+    const tool = toolNamed(word);
+    if (!tool) unknown.add(entry);
+    else if (specifier === undefined || specifier.trim() === '*') whole.add(tool);
+    else for (const part of specifiersIn(specifier)) rules.add(`${tool}(${part})`);
+    if (tool) tools.add(tool);
+  }
+  return { tools: [...tools], only: [...rules].filter((rule) => !whole.has(toolOfRule(rule))), unknown: [...unknown] };
+}
+
+/** `Bash(git diff:*, git log:*)` is two rules, since `:*` can only end one. */
+function specifiersIn(specifier: string): string[] {
+  return specifier.split(/(?<=:\*),/).map((part) => part.trim());
+}
+
+function covers(wide: string, tool: string): boolean {
+  if (wide === tool) return true;
+  return tool.startsWith('mcp__') && (wide === EVERY_SERVER || tool.startsWith(`${wide}__`));
+}
+
+/** What both grant. Where both narrow a tool, it keeps the rules that they share. */
+export function commonGrant(a: ToolGrant, b: ToolGrant): ToolGrant {
+  const within = (one: ToolGrant, other: ToolGrant): string[] =>
+    one.tools.filter((tool) => other.tools.some((wide) => covers(wide, tool)));
+  const common: ToolGrant = { tools: [], only: [] };
+  for (const tool of new Set([...within(a, b), ...within(b, a)])) {
+    const [first = [], second] = [a, b]
+      .map(({ only }) => only.filter((rule) => toolOfRule(rule) === tool))
+      .filter((rules) => rules.length > 0);
+    const rules = second ? first.filter((rule) => second.includes(rule)) : first;
+    if (second && rules.length === 0) continue;
+    common.tools.push(tool);
+    common.only.push(...rules);
+  }
+  return common;
+}
+
+/** Takes away the tools that `banned` names outright. What is left of the ban becomes rules to deny. */
+export function withoutTools(grant: ToolGrant, banned: ToolGrant): ToolGrant & { deny: string[] } {
+  const whole = banned.tools.filter((tool) => !banned.only.some((rule) => toolOfRule(rule) === tool));
+  const tools = grant.tools.filter((tool) => !whole.some((wide) => covers(wide, tool)));
+  const servers = whole.filter((tool) => tools.some((wide) => covers(wide, tool)));
+  const only = grant.only.filter((rule) => tools.includes(toolOfRule(rule)));
+  return { tools, only, deny: [...banned.only, ...servers] };
+}
+
+/** The tools that can change something or reach out. */
+export function actingTools(tools: string[]): string[] {
+  return tools.filter((tool) => !READING_TOOLS.includes(tool));
+}
+
+/** The grant as permission rules. */
+export function rulesOf({ tools, only }: ToolGrant): string[] {
+  return [...tools.filter((tool) => !only.some((rule) => toolOfRule(rule) === tool)), ...only];
+}

@@ -1,0 +1,88 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { readMemoryText } from '@/lib/claude/memory';
+import { Report } from '@/lib/report';
+import { dataDirOf } from '@/server/platform/settings';
+import { listClaudePart } from './claude-folder';
+import { CLAUDE_FOLDER, MEMORY_FILES } from './layout';
+import type { CheckedFile } from './project';
+import type { SourceFile } from './source-file';
+import type { SourceReader } from './source-reader';
+
+const MAX_HOPS = 4;
+/** About 50,000 tokens of English, in every request of every agent. */
+const MAX_MEMORY_LENGTH = 200_000;
+const PRIVATE_PART = /^(\.env.*|\.git|\.routinely)$/i;
+const TOP = { start: 0, end: 0 };
+
+const parsed = new WeakMap<SourceFile, ReturnType<typeof readMemoryText>>();
+
+export interface Memory {
+  text: string;
+  files: CheckedFile[];
+}
+
+/** CLAUDE.md and its kin, each followed by what it imports. Nothing is read from outside the project. */
+export async function readMemory(reader: SourceReader, dir: string): Promise<Memory> {
+  const rules = listClaudePart(join(dir, CLAUDE_FOLDER), 'rules').map((name) => `${CLAUDE_FOLDER}/rules/${name}`);
+  const roots = [...MEMORY_FILES, ...rules].filter((file) => existsSync(join(dir, file)));
+  if (roots.length === 0) return { text: '', files: [] };
+  const realDir = realpathSync(dir);
+  const reports = new Map<string, Report>();
+  const [parts, included] = [[] as string[], new Set<string>()];
+  let length = 0;
+
+  /** Gives the reason if the file is left out. */
+  async function include(path: string, hops: number): Promise<string | undefined> {
+    const real = existsSync(path) ? realpathSync(path) : path;
+    const file = relative(realDir, real).split(sep).join('/');
+    if (included.has(file)) return undefined;
+    const refusal = refusalOf(realDir, real, file);
+    if (refusal) return refusal;
+    if (hops > MAX_HOPS) return `imports go ${MAX_HOPS} files deep at most`;
+    const read = await reader.one(real, `memory:${file}`);
+    // "@name" is as often a person or a package.
+    if (!read) return /\.(md|txt|json)$/i.test(file) ? 'there is no such file' : undefined;
+    if (read.fault) return 'it is too large, or not UTF-8 text';
+    const content = parsed.get(read) ?? readMemoryText(read.source);
+    parsed.set(read, content);
+    if (length + content.text.length > MAX_MEMORY_LENGTH)
+      return `project memory is limited to ${MAX_MEMORY_LENGTH.toLocaleString('en')} characters`;
+    included.add(file);
+    length += content.text.length;
+    if (content.text) parts.push(`Contents of ${file}:\n\n${content.text}`);
+    const report = new Report(read.source);
+    reports.set(file, report);
+    for (const { path: written, range } of content.imports) {
+      const why = written.startsWith('~') ? OUTSIDE : await include(resolve(dirname(real), written), hops + 1);
+      if (why) report.warning('unsupported', range, `@${written} is not imported: ${why}.`);
+    }
+    return undefined;
+  }
+
+  for (const file of roots) {
+    const why = await include(join(realDir, file), 0);
+    if (!why) continue;
+    const report = new Report('');
+    report.warning('unreadable', TOP, `Agents are not given this file: ${why}.`);
+    reports.set(file, report);
+  }
+  const files = [...reports]
+    .map(([file, { source, findings }]) => ({ file, source, findings }))
+    .filter(({ file, findings }) => findings.length > 0 || roots.includes(file));
+  return { text: parts.join('\n\n'), files };
+}
+
+const OUTSIDE = 'it lies outside the project';
+
+function refusalOf(realDir: string, real: string, file: string): string | undefined {
+  if (!isWithin(realDir, real)) return OUTSIDE;
+  const dataDir = dataDirOf(realDir, process.env);
+  const isData = existsSync(dataDir) && isWithin(realpathSync(dataDir), real);
+  return isData || file.split('/').some((part) => PRIVATE_PART.test(part)) ? 'it may hold secrets' : undefined;
+}
+
+function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
