@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { signatureOf } from './signature';
+import { gistOf, signatureOf } from './signature';
 
 const exit = (text) => `The command exited with code 1: ${text}`;
 const of = (message) => signatureOf({ message });
@@ -21,4 +21,12 @@ it.each([
 it('is short, and fit for a database', () => {
   expect(of(`a\0${'😀'.repeat(5_000)}`)).toBe(`a${'😀'.repeat(99)}\ufffd`);
   expect(of('\n')).toBe('(no message)');
+});
+
+it('tells the same failing tests from other ones', () => {
+  const report = (lines) => gistOf(lines.join('\n'));
+  const first = report(['✖ adds (1.52ms)', '✖ divides (3ms)', 'at sum.js:4:9', 'duration_ms 81.2', '# fail 2']);
+  expect(report(['✖ divides (0.9ms)', '✖ adds (12ms)\r', 'at sum.js:7:2', 'duration_ms 77', '# fail 2'])).toBe(first);
+  expect(report(['✖ adds (1.52ms)', 'at sum.js:4:9', 'duration_ms 81.2', '# fail 1'])).not.toBe(first);
+  expect(gistOf('expected 3, got -1')).not.toBe(gistOf('expected 3, got 2'));
 });

@@ -26,7 +26,7 @@ describe.each(Object.entries(VARIANTS))('%s', (_, vary) => {
     ['agent: triage\ninputs: {\n  limits: { ‸', 'words'],
     ['agent: triage\ninputs:\n  tone: ‸', 'dry true'],
     ['always: ‸', 'true false'],
-    ['heal:\n  ‸', 'mode max_attempts'],
+    ['heal:\n  ‸', 'mode max_attempts allow repair'],
     ['depends_on: ‸', '汇总 sort'],
     ['requires: [sort, ‸', '汇总'],
     ['depends_on:\n- 汇总\n- so‸', 'sort'],

@@ -59,7 +59,7 @@ function questionOf(run: RunContext, { step, inputs, failure, earlier }: HealReq
     step: step.id,
     agent: step.agent,
     inputs: excerptOf(run, inputs),
-    may_patch: (step.heal && step.heal.allow) || [],
+    may_patch: step.heal ? (step.heal.allow ?? []) : [],
     already_tried: earlier.flatMap(({ heal }) => (heal && 'remedy' in heal ? excerptOf(run, heal.remedy.patch) : [])),
     failure: { message, status, exit_code: exitCode, output: text },
   };
