@@ -8,11 +8,13 @@ import { KeyHint } from '@/components/ui/key-hint';
 import { TimeAgo } from '@/components/ui/time';
 import { isApproval } from '@/lib/review/approval';
 import type { ReviewSummary } from '@/lib/review/review';
+import type { Pause } from '@/lib/run/pause';
 import { TeachOffer } from './teach/teach-offer';
-import { OUTCOMES, reviewPath, stepPath } from './words';
+import { outcomeLabel, reviewPath, stepPath } from './words';
 
 interface OutcomeProps {
   closed: NonNullable<ReviewSummary['closed']>;
+  pause: Pause | null | undefined;
   run: Run | undefined;
   stepId: string;
   onNext: (() => void) | undefined;
@@ -24,13 +26,13 @@ function reveal(outcome: HTMLElement | null): void {
 }
 
 /** What was decided, and how the run has gone on since. */
-export function Outcome({ closed, run, stepId, onNext }: OutcomeProps): ReactNode {
+export function Outcome({ closed, pause, run, stepId, onNext }: OutcomeProps): ReactNode {
   const step = run?.state.steps.get(stepId);
   return (
     <section ref={reveal} aria-label="Outcome" className="divide-y rounded-lg border bg-raised shadow-xs">
       <div className="flex items-start gap-3 px-3 py-2.5">
         <div className="wrap-anywhere min-w-0 flex-1 pt-1">
-          <span className="font-medium">{OUTCOMES[closed.outcome]}</span>{' '}
+          <span className="font-medium">{outcomeLabel(closed.outcome, pause?.type)}</span>{' '}
           <span className="text-muted">
             {closed.by && `by ${closed.by}, `}
             <TimeAgo at={closed.at} />

@@ -18,6 +18,7 @@ import { ActiveKey } from './decide/action-button';
 import { Decisions } from './decide/decisions';
 import { Expiry } from './expiry';
 import { Outcome } from './outcome';
+import { PauseDetails } from './pause-details';
 import { headlineOf, KINDS, stepPath } from './words';
 
 const SuggestionDetails = dynamic(
@@ -62,10 +63,20 @@ function Review(props: ReviewPaneProps & { detail: ReviewDetail; review: ReviewS
         </div>
       </header>
       <div className="mx-auto w-full max-w-3xl space-y-5 px-4 py-5 md:px-6">
-        {review.closed && <Outcome closed={review.closed} run={run} stepId={review.step} onNext={props.onNext} />}
+        {review.closed && (
+          <Outcome
+            closed={review.closed}
+            pause={stepCase?.pause}
+            run={run}
+            stepId={review.step}
+            onNext={props.onNext}
+          />
+        )}
         {review.closed && run && <Answer run={run} review={review} />}
         {suggestion && <SuggestionDetails suggestion={suggestion} />}
-        {stepCase?.approval ? (
+        {stepCase?.pause ? (
+          <PauseDetails pause={stepCase.pause} />
+        ) : stepCase?.approval ? (
           <ApprovalDetails runId={stepCase.run} details={stepCase.approval.details} />
         ) : (
           stepCase && (

@@ -20,7 +20,7 @@ export function groupKey({
   return JSON.stringify([routine, step, error_type]);
 }
 
-/** Approvals and suggestions are each read before they are answered, so they take no part in bulk actions. */
+/** Approvals, tool calls, budgets and suggestions are each read before they are answered, so they take no part in bulk actions. */
 export function isTickable({ kind, closed }: ReviewSummary): boolean {
   return !closed && (kind === 'failure' || kind === 'heal');
 }

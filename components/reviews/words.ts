@@ -18,6 +18,7 @@ import type { Shortcut } from '@/components/ui/shortcuts';
 import type { Tone } from '@/components/ui/tone';
 import type { DecisionAction } from '@/lib/review/decision';
 import type { ReviewKind, ReviewOutcome, ReviewSummary } from '@/lib/review/review';
+import type { Pause } from '@/lib/run/pause';
 
 export const KINDS: Record<ReviewKind, { label: string; plural: string; icon: LucideIcon; tone: Tone }> = {
   approval: { label: 'Approval', plural: 'Approvals', icon: UserCheck, tone: 'warn' },
@@ -52,6 +53,25 @@ export const OUTCOMES: Record<ReviewOutcome, string> = {
   resumed: 'Run resumed',
   expired: 'Expired',
 };
+
+/** Where a decision is about a call within the step, or about the run's budget: its button, and its outcome. */
+const ON_PAUSES: Record<Pause['type'], Partial<Record<ReviewOutcome, [label: string, outcome: string]>>> = {
+  tool: { approve: ['Approve', 'Tool call approved'], reject: ['Reject', 'Tool call rejected'] },
+  budget: { approve: ['Raise the budget', 'Budget raised'], reject: ['Stop here', 'Budget not raised'] },
+  'cut-off': {
+    retry: ['Run it again', 'Call run again'],
+    skip: ['Go on without it', 'Call left out'],
+    fail: ['Fail the step', 'Marked as failed'],
+  },
+};
+
+export function actionLabel(action: DecisionAction, pause: Pause['type'] | undefined): string {
+  return (pause && ON_PAUSES[pause][action]?.[0]) ?? ACTIONS[action].label;
+}
+
+export function outcomeLabel(outcome: ReviewOutcome, pause: Pause['type'] | undefined): string {
+  return (pause && ON_PAUSES[pause][outcome]?.[1]) ?? OUTCOMES[outcome];
+}
 
 /** The title of a failure or a patch says why it came to a person, which is alike for many. This says what happened. */
 export function headlineOf({ kind, step, title, error_type }: ReviewSummary): string {

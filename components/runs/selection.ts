@@ -32,7 +32,7 @@ export function selectNeighbour(state: RunState, { step }: Selection, direction:
 export function firstTrouble({ steps }: RunState): StepState | undefined {
   const all = [...steps.values()];
   return (
-    all.find((step) => step.status === 'needs_review' || step.review?.kind === 'approval') ??
+    all.find((step) => step.status === 'needs_review' || (step.status === 'waiting' && step.review)) ??
     all.filter(isFatalFailure).sort((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0))[0]
   );
 }

@@ -4,6 +4,7 @@ import { repairResultOf } from '@/lib/heal/repair';
 import type { Json, JsonObject } from '@/lib/json';
 import type { Review } from './events';
 import type { StepError } from './failure';
+import type { Pause } from './pause';
 import { type Attempt, outputOf, type RunState, type StepState } from './state';
 import { hasEnded, type RunStatus, type StepStatus } from './status';
 import { tokensIn } from './usage';
@@ -63,7 +64,7 @@ export interface RunReport extends RunSummary {
   steps: Record<string, StepReport>;
   heals: HealReport[];
   /** The open ones. */
-  reviews: (Pick<Review, 'id' | 'kind' | 'title'> & { step: string })[];
+  reviews: (Pick<Review, 'id' | 'kind' | 'title'> & { step: string; pause?: Pause })[];
 }
 
 export function reportRun(origin: RunOrigin, inputs: JsonObject, state: RunState): RunReport {
@@ -81,7 +82,7 @@ export function reportRun(origin: RunOrigin, inputs: JsonObject, state: RunState
     steps: Object.fromEntries(steps.map((step) => [step.definition.id, reportStep(step)])),
     heals: steps.flatMap(reportHeals),
     reviews: steps.flatMap(({ definition, review }) =>
-      review ? { id: review.id, kind: review.kind, step: definition.id, title: review.title } : [],
+      review ? { id: review.id, kind: review.kind, step: definition.id, title: review.title, pause: review.pause } : [],
     ),
   };
 }

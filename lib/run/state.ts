@@ -140,6 +140,11 @@ export function freshRuling({ ruling, attempts }: StepState): Ruling | undefined
   return ruling?.afterAttempt === attempts.length ? ruling : undefined;
 }
 
+/** What people answered to the step's paused calls. An attempt that continues another shares its answers. */
+export function answersOf({ attempts }: StepState): NonNullable<Attempt['answers']> {
+  return [...new Set(attempts.flatMap(({ answers = [] }) => answers))];
+}
+
 export function outputOf(step: StepState): Json | undefined {
   return step.ruling?.action === 'supply' ? step.ruling.output : currentAttempts(step).at(-1)?.output;
 }

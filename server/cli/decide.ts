@@ -18,15 +18,16 @@ type Fields = { input?: string[]; inputs?: string };
 export function approve(id: string, options: Options & Fields & { again?: boolean }): Promise<number> {
   return decide(id, options, async ({ review, case: found }) => {
     const values = await fieldsOf(options, found?.approval?.form);
-    if (review?.kind === 'approval') return { action: 'approve', values };
-    if (values) throw new UserError('invalid', 'Only an approval takes values. To edit inputs, use "reviews retry".');
+    if (review && ['approval', 'tool', 'budget'].includes(review.kind)) return { action: 'approve', values };
+    if (values)
+      throw new UserError('invalid', 'Only an approval or a budget takes values. To edit inputs, use "reviews retry".');
     if (found?.may_have_taken_effect && !options.again && !review?.closed) {
       throw new UserError(
         'conflict',
         [
-          `Step "${found.step}" was cut off and may have taken effect, so approving could do its work twice. Check that first.`,
+          `${found.pause ? 'A call of step' : 'Step'} "${found.step}" was cut off and may have taken effect, so approving could do its work twice. Check that first.`,
           `If it did not: routinely reviews approve ${id} --again`,
-          `If it did: routinely reviews supply ${id} --output JSON`,
+          `If it did: routinely reviews ${found.pause ? `skip ${id}` : `supply ${id} --output JSON`}`,
         ].join('\n'),
       );
     }

@@ -114,19 +114,19 @@ function deciding(name: 'approve' | 'reject' | 'retry' | 'supply' | 'skip', desc
     .action(handledBy(async () => (await import('./decide'))[name]));
 }
 
-deciding('approve', 'give an approval, accept a patch or a suggestion, or retry a failure')
-  .option('--input <name=value>', "a value of the approval's form; may be repeated", collect)
+deciding('approve', 'approve a step or a tool call, raise a budget, accept a patch or a suggestion, or retry')
+  .option('--input <name=value>', 'a value of the form, or max_cost=USD; may be repeated', collect)
   .option('--inputs <file>', "a JSON file of the form's values; - is standard input")
   .option('--again', 'repeat the step although it may have taken effect');
-deciding('reject', 'refuse an approval, a patch or a suggestion, or let a failure stand');
-deciding('retry', 'run the step again, with other inputs if any are given')
+deciding('reject', 'refuse an approval, a tool call, a budget, a patch or a suggestion, or let a failure stand');
+deciding('retry', 'run the step, or its call that was cut off, again')
   .option('--input <name=value>', 'replaces one input of the step; may be repeated', collect)
   .option('--inputs <file>', 'a JSON file of inputs to replace, where null removes one; - is standard input')
   .option('--env-file <file>', 'fresh secrets and the model key, as NAME=value lines');
 deciding('supply', "give the step's output, so that it counts as succeeded")
   .addOption(new Option('--output <json>', 'the output').conflicts('outputFile'))
   .option('--output-file <file>', 'a JSON file of the output; - is standard input');
-deciding('skip', 'skip the step, and those that depend on nothing else');
+deciding('skip', 'skip the step and those that depend on nothing else, or its call that was cut off');
 
 reporting(program, 'logs [run]', "print a run's log; with no run, that of the newest")
   .option('--routine <name>', 'the newest run of this routine')

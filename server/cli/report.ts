@@ -1,9 +1,12 @@
 import { formatDuration } from '@/lib/duration';
+import { partsOfCall } from '@/lib/review/tool-call';
+import type { Pause } from '@/lib/run/pause';
 import type { RunReport, RunSummary } from '@/lib/run/report';
 import type { RunStatus, StepStatus } from '@/lib/run/status';
 import { exitCodeOf } from './exit';
 import { harmless, paint, printJson, STATUS_LOOKS } from './terminal';
 
+const MAX_CALL_LINES = 30;
 const MUST_BE_NAMED = ['process.timeout', 'outcome.unknown', 'human.rejected'];
 
 export function statusText(status: RunStatus | StepStatus): string {
@@ -57,17 +60,44 @@ function nextSteps(report: RunReport): string[] {
   return failed.length > 0 ? [`To run the failed steps again: routinely resume ${id}`] : [];
 }
 
-function reviewSteps({ steps }: RunReport, { id, kind, step, title }: RunReport['reviews'][number]): string[] {
+function reviewSteps({ steps }: RunReport, review: RunReport['reviews'][number]): string[] {
+  const { id, step, title, pause } = review;
   const command = (verb: string): string => `routinely reviews ${verb} ${id}`;
-  const answers =
-    kind !== 'failure'
-      ? [
-          `To ${kind === 'heal' ? 'apply the patch' : 'approve'}: ${command('approve')}`,
-          `To reject: ${command('reject')}`,
-        ]
-      : steps[step]?.error?.type === 'outcome.unknown'
-        ? [`If it did not: ${command('retry')}`, `If it did: ${command('supply')} --output JSON`]
-        : [`To run it again: ${command('retry')}`];
-  const lines = [...answers, `To see more: ${command('show')}`];
+  const call = pause?.type === 'tool' ? callLines(pause) : [];
+  const lines = [...call, ...answerLines(review, steps[step]?.error?.type, command), `To see more: ${command('show')}`];
   return [`"${step}" waits for a person: ${harmless(title)}`, ...lines.map((line) => `  ${line}`)];
+}
+
+/** The command that approves is printed just below, so the call is shown whole or not at all. */
+function callLines({ tool, input, reason }: Extract<Pause, { type: 'tool' }>): string[] {
+  const lines = partsOfCall(tool, input).flatMap(({ label, text }) => [
+    `${label}:`,
+    ...text.split('\n').map((line) => `  ${line}`),
+  ]);
+  const shown = lines.length > MAX_CALL_LINES ? ['The call is long. Read it with "reviews show" first.'] : lines;
+  return [harmless(reason), ...shown];
+}
+
+function answerLines(
+  { kind, pause }: RunReport['reviews'][number],
+  errorType: string | undefined,
+  command: (verb: string) => string,
+): string[] {
+  if (pause?.type === 'budget') {
+    return [
+      `To raise it: ${command('approve')} [--input ${pause.unit}=${pause.suggested}]`,
+      `To stop here: ${command('reject')}`,
+    ];
+  }
+  if (pause?.type === 'cut-off') {
+    const goOn = pause.canGoOn ? [`To go on without it: ${command('skip')}`] : [];
+    return [`To run it again: ${command('retry')}`, ...goOn];
+  }
+  if (kind !== 'failure') {
+    const deed = kind === 'heal' ? 'apply the patch' : 'approve';
+    return [`To ${deed}: ${command('approve')}`, `To reject: ${command('reject')}`];
+  }
+  return errorType === 'outcome.unknown'
+    ? [`If it did not: ${command('retry')}`, `If it did: ${command('supply')} --output JSON`]
+    : [`To run it again: ${command('retry')}`];
 }

@@ -8,6 +8,8 @@ import {
   type ReviewSummary,
   type StepCase,
 } from '@/lib/review/review';
+import { partsOfCall } from '@/lib/review/tool-call';
+import type { Pause } from '@/lib/run/pause';
 import { describeHours, hoursOf } from '@/lib/suggestion/hours';
 import type { Suggestion } from '@/lib/suggestion/suggestion';
 import { type CommonOptions, withClient } from './connect';
@@ -72,7 +74,7 @@ export async function showReview(id: string, options: CommonOptions): Promise<nu
 function sectionsOf(id: string, { review, case: found, suggestion, choices }: ReviewDetail, tail: string[]): string[] {
   const commands = choices.map(({ action, refusal }) => [
     action,
-    refusal ?? `routinely reviews ${COMMANDS[action].replace('ID', id)}`,
+    refusal ?? `routinely reviews ${COMMANDS[action].replace('ID', id)}${hintOn(action, found?.pause)}`,
   ]);
   return [
     ...(review ? [headOf(review)] : []),
@@ -81,6 +83,11 @@ function sectionsOf(id: string, { review, case: found, suggestion, choices }: Re
     ...section('End of the log', tail.join('\n')),
     ...section('Decisions', table(commands)),
   ];
+}
+
+function hintOn(action: DecisionAction, pause: Pause | null | undefined): string {
+  if (pause?.type === 'budget' && action === 'approve') return ` [--input ${pause.unit}=${pause.suggested}]`;
+  return pause?.type === 'tool' && action === 'reject' ? ' [--comment "what the model should do instead"]' : '';
 }
 
 function adviceOf({ advice }: Suggestion): string {
@@ -96,7 +103,17 @@ function headOf({ title, kind, routine, step, run, expires_at, closed }: ReviewS
   return lines.join('\n');
 }
 
-function caseSections({ approval, error, diagnosis, remedy, tried, inputs, repeats, skips }: StepCase): string[] {
+function pauseSections(pause: Pause, { error }: StepCase): string[] {
+  if (pause.type === 'tool') {
+    const parts = partsOfCall(pause.tool, pause.input).flatMap(({ label, text }) => section(label, text || '(empty)'));
+    return [...section('Tool', pause.tool), ...section('Why it asks', pause.reason), ...parts];
+  }
+  return section('Why it waits', error?.message ?? null);
+}
+
+function caseSections(found: StepCase): string[] {
+  const { pause, approval, error, diagnosis, remedy, tried, inputs, repeats, skips } = found;
+  if (pause) return pauseSections(pause, found);
   if (approval) {
     const { details, form } = approval;
     return [...section('Details', details === null ? null : pretty(details)), ...section('Form', form && pretty(form))];

@@ -1,4 +1,5 @@
 import { formatDuration } from '@/lib/duration';
+import type { StepReport } from '@/lib/run/report';
 import type { RunStatus } from '@/lib/run/status';
 import { type CommonOptions, withClient } from './connect';
 import { EXIT } from './exit';
@@ -24,14 +25,21 @@ export async function listRuns(
   return EXIT.succeeded;
 }
 
+function costCells({ tokens, cost_usd }: StepReport): string[] {
+  if (tokens === 0) return ['', ''];
+  return [tokens.toLocaleString('en-US'), cost_usd === null ? 'unknown' : `$${cost_usd.toFixed(4)}`];
+}
+
 export async function showRun(id: string, options: CommonOptions): Promise<number> {
   const report = await withClient(options, (client) => client.runs.report.query({ id }));
   if (!options.json) {
+    const hasCost = Object.values(report.steps).some(({ tokens }) => tokens > 0);
     const steps = Object.entries(report.steps).map(([name, step]) => [
       name,
       statusText(step.status),
       String(step.attempts),
       durationText(step),
+      ...(hasCost ? costCells(step) : []),
       step.error ? harmless(`${step.error.type}: ${step.error.message.split('\n')[0]}`) : '',
     ]);
     const heals = report.heals.map((heal) => [
@@ -41,7 +49,9 @@ export async function showRun(id: string, options: CommonOptions): Promise<numbe
       heal.action,
       heal.status,
     ]);
-    console.log(table([['STEP', 'STATUS', 'ATTEMPTS', 'TOOK', 'ERROR'], ...steps]));
+    console.log(
+      table([['STEP', 'STATUS', 'ATTEMPTS', 'TOOK', ...(hasCost ? ['TOKENS', 'COST'] : []), 'ERROR'], ...steps]),
+    );
     if (heals.length > 0) console.log(`\n${table([['HEAL OF', 'ATTEMPT', 'ERROR', 'ACTION', 'RESULT'], ...heals])}`);
   }
   printOutcome(report, { ...options, isStored: true });

@@ -7,13 +7,21 @@ import type { Choice } from '@/lib/review/decision';
 import { ACTIONS } from '../words';
 
 interface ActionButtonProps extends Choice {
+  label?: string;
   isPrimary?: boolean;
   hasKey: boolean;
   onAsk: () => void;
 }
 
-export function ActionButton({ action, refusal, isPrimary, hasKey, onAsk }: ActionButtonProps): ReactNode {
-  const { label, icon, shortcut } = ACTIONS[action];
+export function ActionButton({
+  action,
+  refusal,
+  label = ACTIONS[action].label,
+  isPrimary,
+  hasKey,
+  onAsk,
+}: ActionButtonProps): ReactNode {
+  const { icon, shortcut } = ACTIONS[action];
   // A disabled button could not say why, to a keyboard or on a phone.
   const press = (): unknown => (refusal ? toast.warning(refusal) : onAsk());
   return (

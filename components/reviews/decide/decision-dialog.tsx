@@ -9,7 +9,8 @@ import { Notice } from '@/components/ui/notice';
 import { Section } from '@/components/ui/section';
 import type { Decision, DecisionAction } from '@/lib/review/decision';
 import type { ReviewDetail, StepCase } from '@/lib/review/review';
-import { ACTIONS } from '../words';
+import { PauseDetails } from '../pause-details';
+import { actionLabel } from '../words';
 import { questionsFor } from './answers';
 import { DecisionForm } from './decision-form';
 import { InputsDiff } from './inputs-diff';
@@ -39,6 +40,8 @@ export function DecisionDialog({ action, detail, onClose }: DecisionDialogProps)
   const refused = problemsByField(names, refusal?.problems.map(questions.place) ?? []);
   const { decision, problems } = questions.read(texts);
 
+  const pause = detail.case?.pause;
+
   function submit(comment: string | undefined): void {
     setMisread(problems);
     if (problems.size === 0) decide.mutate({ decision, comment });
@@ -48,7 +51,8 @@ export function DecisionDialog({ action, detail, onClose }: DecisionDialogProps)
   return (
     <Dialog {...questionOf(action, detail)} onClose={onClose}>
       <DecisionForm
-        confirm={ACTIONS[action].label}
+        confirm={actionLabel(action, detail.case?.pause?.type)}
+        commentHint={pause?.type === 'tool' && action === 'reject' ? 'Optional. The model reads it.' : undefined}
         isBusy={decide.isPending}
         fault={decide.error ? messageOf(decide.error) : refused.size === 0 ? refusal?.message : undefined}
         onSubmit={submit}
@@ -59,6 +63,7 @@ export function DecisionDialog({ action, detail, onClose }: DecisionDialogProps)
             {warning}
           </Notice>
         ))}
+        {pause?.type === 'tool' && action === 'approve' && <PauseDetails pause={pause} />}
         {names.map((name) => (
           <div key={name} className={action === 'approve' ? undefined : '[&_textarea]:font-mono [&_textarea]:text-xs'}>
             <InputField

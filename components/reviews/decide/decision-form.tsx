@@ -9,6 +9,7 @@ import { isShortcut } from '@/components/ui/shortcuts';
 
 interface DecisionFormProps {
   confirm: string;
+  commentHint?: string;
   isBusy: boolean;
   /** Why it was refused, unless a field already says so. */
   fault: string | undefined;
@@ -18,7 +19,15 @@ interface DecisionFormProps {
 }
 
 /** Enter in a field adds a line. A decision cannot be undone, so it takes the button or a chord. */
-export function DecisionForm({ confirm, isBusy, fault, onSubmit, onClose, children }: DecisionFormProps): ReactNode {
+export function DecisionForm({
+  confirm,
+  commentHint,
+  isBusy,
+  fault,
+  onSubmit,
+  onClose,
+  children,
+}: DecisionFormProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   const [comment, setComment] = useState('');
   const [tries, setTries] = useState(0);
@@ -60,7 +69,7 @@ export function DecisionForm({ confirm, isBusy, fault, onSubmit, onClose, childr
           <textarea
             rows={1}
             value={comment}
-            placeholder="Optional. It is kept with the decision."
+            placeholder={commentHint ?? 'Optional. It is kept with the decision.'}
             onChange={(event) => setComment(event.target.value)}
             className={cn(FIELD_CLASS, 'field-sizing-content block max-h-40 resize-none py-1.25')}
           />

@@ -2,6 +2,7 @@ import dynamic from 'next/dynamic';
 import { type ReactNode, useState } from 'react';
 import type { DecisionAction } from '@/lib/review/decision';
 import type { ReviewDetail } from '@/lib/review/review';
+import { actionLabel } from '../words';
 import { ActionButton } from './action-button';
 
 const DecisionDialog = dynamic(() => import('./decision-dialog').then((module) => module.DecisionDialog), {
@@ -28,6 +29,7 @@ export function Decisions({ detail, hasKeys, onAsk }: DecisionsProps): ReactNode
             <ActionButton
               key={choice.action}
               {...choice}
+              label={actionLabel(choice.action, detail.case?.pause?.type)}
               isPrimary={choice === first}
               hasKey={hasKeys}
               onAsk={() => {

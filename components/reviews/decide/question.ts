@@ -1,5 +1,6 @@
 import type { DecisionAction } from '@/lib/review/decision';
 import type { ReviewDetail, StepCase } from '@/lib/review/review';
+import type { Pause } from '@/lib/run/pause';
 
 const RUNS_AGAIN: DecisionAction[] = ['retry', 'edit', 'accept'];
 const MOST_NAMED = 5;
@@ -17,6 +18,8 @@ export function questionOf(
       ? asked('Accept the suggestion?', `If it holds a change, that is saved as a new version of ${review.routine}.`)
       : asked('Reject the suggestion?', `${review.routine} stays as it is, and the step goes on healing as before.`);
   }
+  const onPause = stepCase?.pause && questionOnPause(action, stepCase.pause, step);
+  if (onPause) return asked(...onPause);
   switch (action) {
     case 'approve':
       return asked(`Approve: ${subject}`, `The run of ${stepCase?.routine} goes on, with your name on this step.`);
@@ -42,11 +45,28 @@ export function questionOf(
   }
 }
 
+function questionOnPause(action: DecisionAction, pause: Pause, step: string): [string, string] | undefined {
+  const isYes = action === 'approve';
+  if (pause.type === 'tool') {
+    return isYes
+      ? [`Approve this call of ${pause.tool}?`, 'It runs once, exactly as shown. Any other call asks again.']
+      : [`Reject this call of ${pause.tool}?`, 'It does not run. The model is told so, and goes on.'];
+  }
+  if (pause.type === 'budget') {
+    return isYes
+      ? ['Raise the budget?', 'The new limit holds for this run only. Nothing that is done is repeated.']
+      : ['Stop here?', `Step ${step} fails. Its conversation is kept, and you can still resume the run.`];
+  }
+  if (action === 'retry') return ['Run the call again?', 'Only this call is repeated, and the conversation goes on.'];
+  if (action === 'skip') return ['Go on without the call?', 'The model is told that it was cut off, and goes on.'];
+  return undefined;
+}
+
 export function warningsFor(action: DecisionAction, stepCase: StepCase | null): string[] {
   if (!stepCase || ['fail', 'reject', 'approve'].includes(action)) return [];
   const { may_have_taken_effect, diagnosis, repeats, skips } = stepCase;
   const risk = may_have_taken_effect
-    ? 'The step was cut off, and may already have taken effect.'
+    ? `The ${stepCase.pause ? 'call' : 'step'} was cut off, and may already have taken effect.`
     : diagnosis?.outcome === 'propose' && 'The step failed, but may already have taken effect.';
   return [
     risk && RUNS_AGAIN.includes(action) && `${risk} Check that first, or it may happen twice.`,

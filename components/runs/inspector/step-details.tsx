@@ -71,7 +71,7 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
           </button>
         </Fact>
       </Facts>
-      <Rulings rulings={step.rulings} />
+      <Rulings step={step} />
       {attempt && attempts.length > 1 && (
         <Segmented
           label="Attempt"

@@ -6,21 +6,22 @@ import { Loaded } from '@/components/api/loaded';
 import { ApprovalDetails } from '@/components/reviews/approval-details';
 import { Decisions } from '@/components/reviews/decide/decisions';
 import { Expiry } from '@/components/reviews/expiry';
+import { PauseDetails } from '@/components/reviews/pause-details';
 import { SafeToRepeat } from '@/components/reviews/safe-to-repeat';
-import { KINDS, OUTCOMES, reviewPath } from '@/components/reviews/words';
+import { KINDS, outcomeLabel, reviewPath } from '@/components/reviews/words';
 import { cn } from '@/components/ui/cn';
 import { Section } from '@/components/ui/section';
 import { TimeAgo } from '@/components/ui/time';
 import { TONE_TEXT } from '@/components/ui/tone';
 import { isApproval } from '@/lib/review/approval';
 import type { Review } from '@/lib/run/events';
-import type { StepState } from '@/lib/run/state';
+import { answersOf, type StepState } from '@/lib/run/state';
 import { select } from '../selection';
 import type { Run } from '../use-run';
 
 /** Whether a person can decide how the step goes on. A gate that is shut can only be asked again, by a resume. */
 export function isDecidable({ status, review, definition }: StepState): boolean {
-  return isApproval(definition) ? review !== undefined : status === 'failed' || status === 'needs_review';
+  return review !== undefined || (!isApproval(definition) && (status === 'failed' || status === 'needs_review'));
 }
 
 export function StepReview({ run, step }: { run: Run; step: StepState }): ReactNode {
@@ -32,6 +33,7 @@ export function StepReview({ run, step }: { run: Run; step: StepState }): ReactN
       <Loaded query={query} what="the choices" skeletonRows={1}>
         {(detail) => (
           <>
+            {detail.case?.pause && <PauseDetails pause={detail.case.pause} />}
             {detail.case?.approval && <ApprovalDetails runId={run.origin.id} details={detail.case.approval.details} />}
             {/* The step stays selected once it is no longer the run's trouble, so that its outcome is seen. */}
             <Decisions detail={detail} hasKeys={false} onAsk={() => select(id)} />
@@ -61,16 +63,19 @@ function ReviewHeading({ review: { id, kind, title, expiresAt } }: { review: Rev
   );
 }
 
-export function Rulings({ rulings }: Pick<StepState, 'rulings'>): ReactNode {
+export function Rulings({ step }: { step: StepState }): ReactNode {
+  const rulings = [...step.rulings.map((ruling) => ({ ...ruling, pause: undefined })), ...answersOf(step)].sort(
+    (a, b) => a.at - b.at,
+  );
   if (rulings.length === 0) return null;
   return (
     <Section title="Decisions">
       <ol className="divide-y rounded-lg border text-xs">
-        {rulings.map(({ action, by, at, comment, review }, index) => (
+        {rulings.map(({ action, by, at, comment, review, pause }, index) => (
           <li key={index} className="wrap-anywhere space-y-1 px-3 py-2">
             <div className="flex gap-3">
               <p className="flex-1 text-muted">
-                <span className="font-medium text-ink">{OUTCOMES[action]}</span> by {by}, <TimeAgo at={at} />
+                <span className="font-medium text-ink">{outcomeLabel(action, pause)}</span> by {by}, <TimeAgo at={at} />
               </p>
               {review && (
                 <Link

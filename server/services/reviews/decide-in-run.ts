@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { refusalOf } from '@/lib/review/choices';
 import { type Decision, type DecisionAction, PAST_TENSE } from '@/lib/review/decision';
-import { type RunState, stepOf } from '@/lib/run/state';
+import { answersOf, type RunState, stepOf } from '@/lib/run/state';
 import type { DecisionMessage } from '@/server/engine/journal/journal';
 import { deliver } from '@/server/engine/store/inbox';
 import { UserError } from '@/server/platform/errors';
@@ -78,10 +78,8 @@ async function send(
   const after = decisions.length > 0 ? await answerTo(app, run, message) : state;
   return checked.map(({ step, decision }) => {
     if (decision instanceof UserError) return decision;
-    const { rulings, attempts } = stepOf(after, step);
-    const isTaken = [...rulings, ...attempts.flatMap(({ answers = [] }) => answers)].some(
-      ({ ticket }) => ticket === message.ticket,
-    );
+    const decided = stepOf(after, step);
+    const isTaken = [...decided.rulings, ...answersOf(decided)].some(({ ticket }) => ticket === message.ticket);
     return isTaken ? undefined : overtaken(after, step, decision.action, message.seen);
   });
 }
