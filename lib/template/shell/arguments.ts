@@ -7,9 +7,11 @@ const SHELLS = new Set(['sh', 'bash', 'dash', 'zsh', 'ksh', 'ash', 'su']);
 const WRAPPERS = new Map<string, RegExp | undefined>([
   ['sudo', /^-[ugCDhpRTU]$/],
   ['doas', /^-[uC]$/],
-  ['env', /^-[uC]$/],
-  ['timeout', /^-[ks]$/],
-  ['nice', /^-n$/],
+  ['env', /^(-[uC]|--unset|--chdir)$/],
+  ['timeout', /^(-[ks]|--kill-after|--signal)$/],
+  ['time', /^(-[fo]|--format|--output)$/],
+  ['nice', /^(-n|--adjustment)$/],
+  ['stdbuf', /^-[ioe]$/],
   ['xargs', /^-[adEILnPs]$/],
   ['exec', /^-a$/],
   ['command', undefined],
@@ -31,7 +33,7 @@ export interface CommandUse {
   textFrom?: number;
 }
 
-const baseName = (word = ''): string => word.slice(word.lastIndexOf('/') + 1);
+export const baseName = (word = ''): string => word.slice(word.lastIndexOf('/') + 1);
 
 function skipOptions(words: string[], from: number, takesValue: RegExp | undefined): number {
   let index = from;
@@ -39,14 +41,16 @@ function skipOptions(words: string[], from: number, takesValue: RegExp | undefin
   return index;
 }
 
-/** Where the command that does the work is named, behind `sudo`, `env` and the like. */
-function findProgram(words: string[]): number {
+/** Where each program is named: `sudo`, `env` and the like, and last the one that does the work. */
+export function findPrograms(words: string[]): number[] {
   let index = 0;
+  const found = [index];
   for (let name = baseName(words[0]); WRAPPERS.has(name); name = baseName(words[index])) {
     if (name === 'command' && /^-[vV]$/.test(words[index + 1] ?? '')) break;
     index = skipOptions(words, index + 1, WRAPPERS.get(name)) + (name === 'timeout' ? 1 : 0);
+    found.push(index);
   }
-  return index;
+  return found;
 }
 
 function findText(words: string[], program: number): number | undefined {
@@ -58,7 +62,7 @@ function findText(words: string[], program: number): number | undefined {
 
 /** Judges a simple command by its words, with their quotes removed. */
 export function judgeCommand(words: string[], isData: (text: string) => boolean): CommandUse {
-  const program = findProgram(words);
+  const program = findPrograms(words).at(-1) ?? 0;
   const name = baseName(words[program]);
   const hazards = words.map((_, index): Hazard | undefined => (index === program ? 'command' : undefined));
   const mark = (hazard: Hazard, applies: (word: string, index: number) => boolean = () => true): void => {

@@ -1,0 +1,110 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { AGENTS_FOLDER, KNOWLEDGE_FOLDER, ROUTINES_FOLDER, SETTINGS_FILE } from '@/server/project/layout';
+import { fold, isWithin, namesOf, realPathOf } from './real-path';
+
+const HOME_CREDENTIALS = [
+  ...['.ssh', '.gnupg', '.aws', '.azure', '.kube', '.docker', '.netrc', '.pgpass', '.my.cnf', '.git-credentials'],
+  ...['.npmrc', '.yarnrc.yml', '.pypirc', '.gem/credentials', '.cargo/credentials.toml', '.m2/settings.xml'],
+  ...[
+    '.gradle/gradle.properties',
+    '.terraform.d',
+    '.vault-token',
+    '.password-store',
+    '.claude',
+    '.claude.json',
+    '.codex',
+  ],
+  ...['.config', '.local/share/keyrings', 'Library/Keychains', '.mozilla', '.bash_history', '.zsh_history'],
+];
+const CLAUDE_FILES = ['.claude', '.mcp.json', 'CLAUDE.md', 'CLAUDE.local.md'];
+const PROJECT_FILES = [SETTINGS_FILE, ROUTINES_FOLDER, AGENTS_FOLDER, KNOWLEDGE_FOLDER];
+const STEERING_NAMES = new Set([...CLAUDE_FILES, SETTINGS_FILE].map(fold));
+const LINK_DEPTH = 3;
+
+const ENV_FILE = 'files named .env* hold secrets';
+const GIT = 'Git runs programs that .git names';
+const STEERING = 'an agent cannot change routines, agents, rules, hooks or its own instructions';
+
+export interface Folders {
+  work: string;
+  project: string;
+  data: string;
+  home: string;
+}
+
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return []; // What this user cannot list, a tool cannot either.
+  }
+}
+
+function linksIn(folder: string, depth = LINK_DEPTH): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isSymbolicLink()) return [path];
+    return entry.isDirectory() && depth > 1 && entry.name !== 'worktrees' ? linksIn(path, depth - 1) : [];
+  });
+}
+
+interface Place {
+  path: string;
+  folded: string;
+  why: string;
+}
+
+/** Each path, and where it leads: a file that CLAUDE.md links to is CLAUDE.md. */
+function placesOf(paths: string[], why: string): Place[] {
+  const all = new Set(paths.flatMap((path) => [path, realPathOf(path) ?? path]));
+  return [...all].map((path) => ({ path, folded: fold(path), why }));
+}
+
+/** What no agent may touch, whatever its paths and rules say. */
+export class Protected {
+  readonly hidden: Place[];
+  readonly readOnly: Place[];
+
+  /** `definitions` are further files that steer the agent, such as its hooks' scripts. */
+  constructor(
+    private readonly folders: Folders,
+    definitions: string[],
+  ) {
+    const { work, project, data, home } = folders;
+    const inRoots = (names: (root: string) => string[]): string[] =>
+      [work, project].flatMap((root) => names(root).map((name) => join(root, name)));
+    const envFiles = inRoots((root) => entriesOf(root).flatMap(({ name }) => (name.startsWith('.env') ? name : [])));
+    // Someone who works in ~/.config/nvim means the agent to see it.
+    const credentials = HOME_CREDENTIALS.map((name) => join(home, name)).filter((path) => !isWithin(path, work));
+    const steering = [...inRoots(() => CLAUDE_FILES), ...PROJECT_FILES.map((name) => join(project, name))];
+    this.hidden = [
+      ...placesOf([data], "it is in Routinely's data folder"),
+      ...placesOf(credentials, "it holds the user's credentials"),
+      ...placesOf(['/proc'], "it shows the server's memory and environment"),
+      ...placesOf(envFiles, ENV_FILE),
+    ];
+    this.readOnly = [
+      ...placesOf([...steering, ...steering.flatMap((path) => linksIn(path)), ...definitions], STEERING),
+      ...placesOf(
+        inRoots(() => ['.git']),
+        GIT,
+      ),
+    ];
+  }
+
+  /** Why an absolute path is protected, if it is. */
+  reasonFor(kind: 'read' | 'write', path: string): string | undefined {
+    const folded = fold(path);
+    const { work } = this.folders;
+    // The work folder may itself lie under such a name, as a worktree in .claude/worktrees does.
+    const names = namesOf(isWithin(work, path) ? fold(path.slice(work.length)) : folded);
+    const holds = (place: Place): boolean => isWithin(place.folded, folded);
+    const hidden =
+      this.hidden.find(holds)?.why ?? (names.some((name) => name.startsWith('.env')) ? ENV_FILE : undefined);
+    if (hidden || kind === 'read') return hidden;
+    if (names.includes('.git')) return GIT;
+    if (names.some((name) => STEERING_NAMES.has(name))) return STEERING;
+    return this.readOnly.find(holds)?.why;
+  }
+}
