@@ -3,6 +3,8 @@ import { Server } from './server';
 
 interface Fixtures {
   host: string;
+  /** More variables for the server. */
+  serverEnv: Record<string, string>;
   server: Server;
   /** Any other console error, and any request to another host, fails the test. */
   expectedErrors: RegExp[];
@@ -10,10 +12,11 @@ interface Fixtures {
 
 export const test = base.extend<Fixtures>({
   host: ['127.0.0.1', { option: true }],
-  server: async ({ host }, use) => {
+  serverEnv: [{}, { option: true }],
+  server: async ({ host, serverEnv }, use) => {
     const server = new Server(host);
     try {
-      await server.create();
+      await server.create(serverEnv);
       await use(server);
     } finally {
       await server.destroy();

@@ -23,7 +23,8 @@ export class Server {
     return `http://${this.host}:${this.port}`;
   }
 
-  async create(): Promise<void> {
+  async create(env: Record<string, string> = {}): Promise<void> {
+    Object.assign(this.env, env);
     this.port = await freePort();
     if (this.host !== '127.0.0.1') this.env.ROUTINELY_PUBLIC_URL = this.url;
     this.command('init');

@@ -59,7 +59,7 @@ export async function startMessagesServer(script, { window } = {}) {
   const bodies = [];
   const rejections = [];
   const replies = [];
-  const { url, requests } = await serve(async (request, response) => {
+  const { url, requests, close } = await serve(async (request, response) => {
     const refuse = (status, message) => {
       rejections.push(message);
       sendError(response, { status, message });
@@ -98,6 +98,7 @@ export async function startMessagesServer(script, { window } = {}) {
     usages,
     rejections,
     requests,
+    close,
   };
 }
 

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 
 /** Serves `respond(request, response)` on loopback until the test ends. `request.body` is already read. */
 export async function serve(respond) {
@@ -14,6 +13,7 @@ export async function serve(respond) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address();
   const close = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
-  onTestFinished(close);
+  // Playwright cannot load Vitest, so its specs close the server themselves.
+  if (process.env.VITEST) (await import('vitest')).onTestFinished(close);
   return { url: `http://127.0.0.1:${port}`, port, requests, server, close };
 }
