@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compareTexts, wordsOf } from './diff-rows';
+import { compareTexts, hunksOfPatch, wordsOf } from './diff-rows';
 
 const numbered = Array.from({ length: 20 }, (_, index) => `line ${index + 1}\n`).join('');
 const sketch = (row) => (row.kind === 'fold' ? `…${row.rows.length}` : `${row.before ?? '+'}/${row.after ?? '-'}`);
@@ -23,4 +23,17 @@ test('differences that cannot be seen are told, and mark no line', () => {
     removed: 0,
     notes: ['Line ends change from LF to CRLF.', 'A byte order mark is added.', 'The last line end is removed.'],
   });
+});
+
+test('a patch is read with its line numbers, though it has CRLF and was cut short', () => {
+  const patch =
+    '--- a\n+++ b\n@@ -3,2 +3,2 @@\n same\r\n--- old\r\n+新\r\n\\ No newline at end of file\n@@ -9 +9,5 @@\n+more';
+  expect(hunksOfPatch(patch)).toEqual([
+    [
+      { kind: 'same', text: 'same', before: 3, after: 3 },
+      { kind: 'removed', text: '-- old', before: 4, counterpart: '新' },
+      { kind: 'added', text: '新', after: 4, counterpart: '-- old' },
+    ],
+    [{ kind: 'added', text: 'more', after: 9 }],
+  ]);
 });
