@@ -1,28 +1,27 @@
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { serve } from '@/server/platform/http/testing/loopback';
 import { callAgent, SECRET } from '../testing/call';
-import { decline, startMessagesServer, submit, text, thinking, toolUse } from './testing/messages-server';
+import { ask, outputSchema, setupWith, TRIAGE as triage } from './testing/conversation';
+import { decline, startMessagesServer, submit, text, textIn, thinking, toolUse } from './testing/messages-server';
 
-const outputSchema = { type: 'object', required: ['label'], properties: { label: { type: 'string' } } };
-const triage = { kind: 'model', name: 'triage', role: 'Label the report.', tools: [], outputSchema };
 const free = { outputSchema: undefined };
 const BUG = { label: 'bug' };
 
-async function ask(script, definition = {}, { inputs = { report: 'It crashes.' }, provider, ...options } = {}) {
-  const server = await startMessagesServer(script);
-  const context = { provider: { ...server.provider, ...provider }, ...options };
-  const result = await callAgent({ ...triage, ...definition }, inputs, context);
-  expect(server.rejections).toEqual([]);
-  return { ...result, ...server };
-}
+const waits = vi.hoisted(() => []);
+vi.mock('node:timers/promises', async (original) => ({
+  ...(await original()),
+  setTimeout: async (ms) => waits.push(ms),
+}));
 
+beforeEach(() => void waits.splice(0));
 afterEach(() => vi.unstubAllEnvs());
 
 describe('the request', () => {
   test('holds the role, the inputs and the contract', async () => {
     const { output, bodies } = await ask([submit(BUG)]);
     expect(output).toEqual(BUG);
-    expect(bodies[0]).toMatchObject({ model: 'claude-sonnet-5-6', system: expect.stringContaining(triage.role) });
+    expect(bodies[0].model).toBe('claude-sonnet-5-6');
+    expect(textIn(bodies[0].system)).toContain(triage.role);
     expect(bodies[0].tools[0].input_schema).toEqual(outputSchema);
     expect(bodies[0].messages[0].content).toContain('It crashes.');
   });
@@ -31,6 +30,22 @@ describe('the request', () => {
     const options = { provider: { model: 'opus' } };
     expect((await ask([submit(BUG)], {}, options)).bodies[0].model).toBe('claude-opus-5-6');
     expect((await ask([submit(BUG)], { model: 'haiku' }, options)).bodies[0].model).toBe('claude-haiku-5-5');
+  });
+
+  test("holds the project's memory, unless the agent does without", async () => {
+    const models = setupWith({ memory: 'Labels are lower case.', notices: ['One hook was left out.'] });
+    const { requests, logs } = await ask([submit(BUG)], {}, { models });
+    expect(requests[0].body).toContain(models.memory);
+    expect(logs.system).toContain(models.notices[0]);
+    expect((await ask([submit(BUG)], { memory: false }, { models })).requests[0].body).not.toContain(models.memory);
+  });
+
+  test('asks another vendor for neither a cache nor thinking', async () => {
+    const { url, bodies } = await startMessagesServer([submit(BUG)]);
+    const local = { kind: 'compatible', baseUrl: url, keySecret: 'KEY', models: { sonnet: 'claude-like' }, prices: {} };
+    const models = setupWith({ providers: { local } });
+    await callAgent({ ...triage, provider: 'local', tools: ['Read'] }, {}, { models, secret: () => 'test-key' });
+    expect(JSON.stringify(bodies[0])).not.toMatch(/cache_control|"thinking"/);
   });
 
   test('holds no secret, in any turn', async () => {
@@ -95,11 +110,32 @@ describe('the result', () => {
 
   test.each([
     ['an empty reply', []],
+    ['a reason that is new', { content: submit({ label: 'x' }), stopReason: 'server_timeout' }],
     ['an unknown tool', toolUse('search', {})],
     ['a cut-off call that looks whole', { content: submit('{"label":"wrong","more":"ha'), stopReason: 'max_tokens' }],
     ['a reply that the provider disowns', { content: submit({ label: 'x' }), stopReason: 'schema_enforcement_failed' }],
   ])('is asked for again after %s', async (_, reply) => {
     expect((await ask([reply, submit(BUG)])).output).toEqual(BUG);
+  });
+
+  test.each([
+    ['JSON after prose', 'It is a bug, so:\n```json\n{"label":"bug"}\n```', BUG],
+    ['a code fence inside a string', '{"label":"```js\\nx\\n```"}', { label: '```js\nx\n```' }],
+    ['an extra wrapper', submit({ result: BUG }), BUG],
+    ['a stop sequence', { content: '{"label":"bug"}', stopReason: 'stop_sequence' }, BUG],
+  ])('is read from %s, and the raw reply is kept', async (_, reply, expected) => {
+    const { output, stored } = await ask([reply]);
+    expect(output).toEqual(expected);
+    expect(JSON.parse(stored.get('turn 1')).reply.content).toHaveLength(1);
+  });
+
+  test('comes from the next model up under "auto", once the contract has failed', async () => {
+    const script = ({ model }) => [thinking('Hm.'), submit({ label: model.includes('opus') ? 'bug' : 7 })];
+    const { output, bodies, logs } = await ask(script, { model: 'auto' });
+    expect(output).toEqual(BUG);
+    expect(bodies.map(({ model }) => model.split('-')[1])).toEqual(['haiku', 'sonnet', 'opus']);
+    expect(logs.system).toContain('Moving up to claude-sonnet');
+    expect((await ask(() => submit({}), { model: 'auto' })).failure.type).toBe('contract.output');
   });
 
   test('goes on after a pause', async () => {
@@ -123,15 +159,9 @@ describe('a failure', () => {
     [{ content: submit(BUG), stopReason: 'refusal', stopDetails: { explanation: 'No.' } }, { type: 'api.refusal' }],
     [{ content: 'a', stopReason: 'model_context_window_exceeded' }, { type: 'resource.exhausted' }],
     [{ status: 400, message: 'prompt is too long: 9 tokens > 8 maximum' }, { type: 'api.context_length' }],
-    [
-      { status: 429, headers: { 'retry-after': '7' } },
-      { status: 429, retryAfterSeconds: 7, effect: 'none' },
-    ],
-    [{ status: 529 }, { status: 529, type: undefined }],
-    [{ content: 'a', breakOff: 'overloaded_error' }, { status: 529 }],
-    [{ content: 'a', breakOff: 'api_error' }, { status: 500 }],
-    [{ content: 'a', breakOff: 'drop' }, { code: 'ECONNRESET' }],
-    [{ content: submit(BUG), breakOff: 'end' }, { code: 'ECONNRESET' }],
+    [{ status: 403 }, { status: 403, type: undefined }],
+    [{ status: 429, headers: { 'x-should-retry': 'false' } }, { status: 429 }],
+    [{ content: 'a', breakOff: 'invalid_request_error' }, { status: 400 }],
   ])('follows %j at once', async (reply, expected) => {
     const { failure, bodies } = await ask([reply]);
     expect({ type: undefined, ...failure }).toMatchObject(expected);
@@ -146,9 +176,34 @@ describe('a failure', () => {
     expect(failure).toMatchObject({ type: 'resource.exhausted', message: expect.stringContaining(limit) });
   });
 
-  test('in mid-stream still counts what was reported', async () => {
-    const { usages } = await ask([{ content: 'a', breakOff: 'drop' }]);
-    expect(usages).toMatchObject([{ inputTokens: 100, outputTokens: 1 }]);
+  test.each([
+    [{ status: 429 }, { status: 429, effect: 'none' }],
+    [{ status: 529 }, { status: 529 }],
+    [{ content: 'a', breakOff: 'overloaded_error' }, { status: 529 }],
+    [{ content: 'a', breakOff: 'drop' }, { code: 'ECONNRESET' }],
+    [{ content: submit(BUG), breakOff: 'end' }, { code: 'ECONNRESET' }],
+  ])('follows %j only once retries are spent', async (reply, expected) => {
+    const { failure, bodies, effects } = await ask(() => reply);
+    expect(failure).toMatchObject({ ...expected, message: expect.stringContaining('tried 5 times') });
+    expect(bodies).toEqual(Array(5).fill(bodies[0]));
+    expect(waits).toEqual(waits.toSorted((a, b) => a - b));
+    expect(effects.filter(({ failed }) => failed)).toMatchObject([{ key: 'turn 5' }]);
+  });
+
+  test('that passes uses up no turn, waits as told within reason, and is paid for', async () => {
+    const later = (seconds) => ({ status: 429, headers: { 'retry-after': seconds } });
+    const script = [later('7'), later('86400'), { content: 'a', breakOff: 'drop' }, submit(BUG)];
+    const { output, usages, stored } = await ask(script, { maxTurns: 1 });
+    expect(output).toEqual(BUG);
+    expect(waits.splice(0).slice(0, 2)).toEqual([7_000, 30_000]);
+    expect(usages).toMatchObject([{ inputTokens: 100, outputTokens: 1 }, { outputTokens: 20 }]);
+    expect(await ask([], { maxTurns: 1 }, { stored })).toMatchObject({ output: BUG, logs: { system: '' } });
+    expect(waits).toEqual([]);
+  });
+
+  test('of a reply that the budget kept short parks the call instead', async () => {
+    const cut = ({ max_tokens }) => (max_tokens === 1_024 ? { content: 'a', stopReason: 'max_tokens' } : submit(BUG));
+    await expect(ask(cut, {}, { share: 0 })).rejects.toThrow('parked');
   });
 
   test('to connect or to sign in says so', async () => {

@@ -5,6 +5,7 @@ import type { CallContext } from '@/server/engine/agent';
 import { messageOf } from '@/server/platform/errors';
 import { HttpError } from '@/server/platform/http/error';
 import { retryAfterSeconds } from '@/server/platform/http/retry-after';
+import type { Endpoint } from '@/server/platform/provider';
 import { FAILURE_TEXT_LENGTH, previewOf, tailOf } from '../excerpt';
 import { httpFailure } from '../http-failure';
 
@@ -23,28 +24,46 @@ const STATUS_OF_TYPE = {
   overloaded_error: 529,
 };
 
+/** No code says so. Anthropic's words come first, then those of compatible endpoints. */
+const TOO_LONG = /prompt is too long|exceeds? (the )?(available |maximum )?context|maximum context length/i;
+const PASSING_STATUSES = [408, 409, 429];
+const PASSING_CODES = ['ECONNRESET', 'ECONNREFUSED', 'ETIMEDOUT', 'EAI_AGAIN', 'ENETUNREACH', 'EHOSTUNREACH'];
+
+/** Whether the same request may succeed a little later. */
+export function isPassing(error: unknown, { status, code = '' }: Failure): boolean {
+  const advice = error instanceof APIError ? error.headers?.get('x-should-retry') : undefined;
+  if (status === undefined) return PASSING_CODES.includes(code);
+  return advice ? advice === 'true' : status >= 500 || PASSING_STATUSES.includes(status);
+}
+
+/** The history itself was refused: it is too long, or its thinking no longer matches what came before it. */
+export function needsNewConversation({ type, status, message }: Failure): boolean {
+  return type === 'api.context_length' || (status === 400 && /bound to a different conversation/i.test(message));
+}
+
 /** Turns what the SDK threw into the status or code that the classifier knows from any other HTTP call. */
-export function providerFailure(error: unknown, host: string, hasBegun: boolean, context: CallContext): Failure {
+export function providerFailure(error: unknown, endpoint: Endpoint, hasBegun: boolean, context: CallContext): Failure {
+  const { host } = new URL(endpoint.baseUrl);
   const subject = `The model provider at ${host}`;
   const cause = httpCauseOf(error);
   if (cause) return httpFailure(`The request to the model provider at ${host}`, cause);
   if (error instanceof APIConnectionTimeoutError) return { message: `${subject} timed out.`, code: 'ETIMEDOUT' };
   if (error instanceof APIError && !(error instanceof APIConnectionError))
-    return answerFailure(error, subject, context);
+    return answerFailure(error, subject, endpoint, context);
 
   // The SDK's messages here can quote cut pieces of the reply.
   const message = hasBegun
     ? `${subject} broke off its reply before the end.`
-    : `${subject} sent no Messages stream. If this goes on, check ANTHROPIC_BASE_URL.`;
+    : `${subject} sent no Messages stream. If this goes on, check ${endpoint.urlSetting}.`;
   return { message, code: 'ECONNRESET' };
 }
 
-function answerFailure(error: APIError, subject: string, context: CallContext): Failure {
+function answerFailure(error: APIError, subject: string, endpoint: Endpoint, context: CallContext): Failure {
   const status = error.status ?? ownValue(STATUS_OF_TYPE, error.type ?? '') ?? 500;
   const said = String(error.apiMessage ?? messageOf(error).replace(/^\d{3} /, ''));
-  const advice = status === 401 ? ' Check ANTHROPIC_API_KEY.' : '';
+  const advice = status === 401 ? ` Check ${endpoint.keySetting}.` : '';
   return {
-    type: /prompt is too long/i.test(said) ? 'api.context_length' : undefined,
+    type: status === 413 || (status === 400 && TOO_LONG.test(said)) ? 'api.context_length' : undefined,
     message: `${subject} answered ${status}: ${previewOf(said, context, 500)}${advice}`,
     status,
     text: tailOf(error.error ? JSON.stringify(error.error) : said, FAILURE_TEXT_LENGTH, context),

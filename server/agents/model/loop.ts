@@ -1,0 +1,156 @@
+import { type Opening, type Reply, SUBMIT_TOOL } from '@/lib/conversation/record';
+import { textOfReply } from '@/lib/conversation/view';
+import { type Json, textOf } from '@/lib/json';
+import type { ModelAgent } from '@/lib/routine/model';
+import type { Failure } from '@/lib/run/failure';
+import type { CallContext, CallResult } from '@/server/engine/agent';
+import { FAILURE_TEXT_LENGTH, tailOf } from '../excerpt';
+import type { Calls } from './calls';
+import { needsNewConversation } from './failure';
+import type { Gate } from './guard/gate';
+import { type Answer, History } from './history';
+import { callsOf, isSubmission, judgeStop, readAnswer } from './reply';
+import { Room } from './room';
+import { pinModel, type Turns } from './turns';
+
+const DEFAULT_MAX_TURNS = { withTools: 100, without: 20 };
+const MAX_REPAIRS = 2;
+
+/** The conversation's result, or nothing while it goes on. */
+type Outcome = CallResult | undefined;
+
+/** Decides from stored records alone, so that a replay arrives at the same request, byte for byte. */
+export class Loop {
+  readonly #history: History;
+  readonly #room: Room;
+  readonly #maxTurns: number;
+  #replies = 0;
+  #rung = 0;
+  /** Replies in a row that had to be asked for again. */
+  #repairs = 0;
+  #wasSentBack = false;
+  /** The text of the paused replies that the next one continues. */
+  #textSoFar = '';
+
+  constructor(
+    private readonly agent: ModelAgent,
+    opening: Opening,
+    private readonly turns: Turns,
+    private readonly calls: Calls,
+    private readonly gate: Gate,
+    private readonly context: CallContext,
+  ) {
+    this.#history = new History(opening, turns.choice, context);
+    this.#room = new Room(this.#history, turns);
+    this.#maxTurns = agent.maxTurns ?? DEFAULT_MAX_TURNS[this.#history.hasTools ? 'withTools' : 'without'];
+  }
+
+  async run(): Promise<CallResult> {
+    while (this.#replies < this.#maxTurns) {
+      const outcome = await this.#turn();
+      if (outcome) return outcome;
+    }
+    const message = `The model did not finish within the limit of ${this.#maxTurns} turns. Raise max_turns on the agent.`;
+    return { failure: { type: 'resource.exhausted', message } };
+  }
+
+  async #turn(): Promise<Outcome> {
+    const failure = await this.#room.make();
+    if (failure) return { failure };
+    const turn = await this.turns.take(this.#history.request(), this.#room.tokens);
+    if ('failure' in turn) return this.#recover(turn.failure);
+
+    const { reply } = turn;
+    const verdict = judgeStop(reply);
+    if (verdict.kind === 'overflow' && this.#room.overflowed()) return undefined;
+    this.#replies++;
+    if (verdict.kind === 'failed' || verdict.kind === 'overflow') return this.#fail(verdict.failure, reply);
+    // A broken reply stays out of the history: it may end in half a tool call or in unsigned thinking.
+    if (verdict.kind === 'discard')
+      return this.#repair(verdict.failure, reply, () => this.#history.tell(verdict.request));
+
+    this.#history.addReply(reply);
+    this.#room.measured(reply.tokens);
+    const text = this.#textSoFar + textOfReply(reply);
+    this.#textSoFar = verdict.kind === 'paused' ? text : '';
+    return verdict.kind === 'paused' ? undefined : this.#answer(reply, text);
+  }
+
+  #recover(failure: Failure): Outcome {
+    if (failure.type === 'api.context_length') return this.#room.overflowed(failure.message) ? undefined : { failure };
+    if (!needsNewConversation(failure) || this.#history.isFresh) return { failure };
+    this.turns.note('The provider no longer takes the earlier thinking. Going on in a new conversation.');
+    this.#room.startOver();
+    return undefined;
+  }
+
+  /** Runs the reply's tools, and reads its result if it offers one. */
+  async #answer(reply: Reply, text: string): Promise<Outcome> {
+    const { outputSchema } = this.agent;
+    const calls = callsOf(reply, this.turns.number);
+    const submissions = calls.filter((call) => isSubmission(call, outputSchema));
+    const work = calls.filter((call) => !submissions.includes(call));
+    const isWorkOnly = work.length > 0 && submissions.length === 0;
+    // No turn is left in which to use what the tools would give.
+    if (isWorkOnly && this.#replies === this.#maxTurns) return undefined;
+
+    const { answers, stop } = await this.calls.run(work, this.#history.resultLength);
+    if (stop !== undefined)
+      return { failure: { type: 'outcome.declined', message: `A hook ended the agent: ${stop}` } };
+    /** Every call needs its result, in the order of the calls. */
+    const goOn = (request: string) => {
+      const refusals = submissions.map((call): Answer => ({ call, text: request, isError: true }));
+      const all = [...answers, ...refusals].sort((a, b) => calls.indexOf(a.call) - calls.indexOf(b.call));
+      this.#history.tell(submissions.length > 0 ? '' : request, all);
+      return undefined;
+    };
+    if (isWorkOnly) {
+      this.#repairs = 0;
+      return goOn(this.#replies === this.#maxTurns - 1 ? 'Your next reply is your last: give your result now.' : '');
+    }
+    if (answers.some(({ isError }) => isError)) {
+      return goOn('Error: the result was not taken, because a call beside it failed. Deal with that first.');
+    }
+
+    const reading = readAnswer(submissions, outputSchema, text);
+    if ('output' in reading) return this.#finish(reading.output, goOn);
+    const advice = outputSchema
+      ? `Call ${SUBMIT_TOOL} once, with a result that fits its schema.`
+      : 'Reply with the result as text.';
+    const message = `The model's result does not fit the contract. ${reading.problem}`;
+    return this.#repair({ type: 'contract.output', message }, reply, () => goOn(`Error: ${reading.problem} ${advice}`));
+  }
+
+  async #finish(output: Json, goOn: (request: string) => undefined): Promise<Outcome> {
+    const key = `stop ${this.turns.number}`;
+    const { goOn: reason } = await this.gate.onStop(key, textOf(output), this.#wasSentBack);
+    if (reason === undefined) return { output };
+    this.#wasSentBack = true;
+    this.#repairs = 0;
+    this.turns.note(`A Stop hook sent the agent back: ${reason}`);
+    return goOn(`You are not done yet. A check says: ${reason}`);
+  }
+
+  /** Asks again, unless repairs are spent. Under `model: auto`, a failed contract goes to the next model up. */
+  async #repair(failure: Failure, reply: Reply, ask: () => void): Promise<Outcome> {
+    const movesUp = failure.type === 'contract.output' && this.turns.choice.canMoveUp;
+    const isSpent = !movesUp && ++this.#repairs > MAX_REPAIRS;
+    if (isSpent || this.#replies === this.#maxTurns) return this.#fail(failure, reply);
+    this.#textSoFar = '';
+    ask();
+    if (movesUp) {
+      const choice = await pinModel(this.agent, this.context, ++this.#rung);
+      if ('failure' in choice) return choice;
+      this.turns.choice = this.#history.choice = choice;
+      // Thinking belongs to the model that did it.
+      this.#room.startOver();
+    }
+    this.turns.note(`${failure.message} ${movesUp ? `Moving up to ${this.turns.choice.model}.` : 'Asking again.'}`);
+    return undefined;
+  }
+
+  #fail(failure: Failure, reply: Reply): CallResult {
+    const raw = [textOfReply(reply), ...Object.values(reply.toolInputs)].filter(Boolean).join('\n');
+    return { failure: { ...failure, text: tailOf(raw, FAILURE_TEXT_LENGTH, this.context) } };
+  }
+}
