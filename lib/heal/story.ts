@@ -33,7 +33,8 @@ export interface Phase {
   diff?: string;
 }
 
-export type HealEnding = 'healed' | 'not-enough' | 'retrying' | 'waiting' | 'proposed' | 'observed' | 'not-healed';
+export type HealEnding =
+  'healed' | 'not-enough' | 'repairing' | 'retrying' | 'waiting' | 'proposed' | 'observed' | 'not-healed';
 
 export interface Story {
   phases: Phase[];
@@ -159,7 +160,7 @@ function executionOf(step: StoryStep, attempt: Attempt, remedy: Remedy | undefin
 function resultOf(step: StoryStep, attempt: Attempt, next: Attempt | undefined): [HealEnding, string] {
   const number = attempt.number + 1;
   const isRepair = attempt.heal && 'remedy' in attempt.heal && attempt.heal.remedy.repair;
-  if (isRepair && !next && !hasEnded(step.status)) return ['retrying', `Attempt ${number} follows the repair`];
+  if (isRepair && !next && !hasEnded(step.status)) return ['repairing', `Attempt ${number} follows the repair`];
   if (next?.endedAt === undefined) {
     return hasEnded(step.status)
       ? ['not-healed', `The step ended before attempt ${number}`]

@@ -1,4 +1,5 @@
 import { formatDuration } from '@/lib/duration';
+import { REPAIRED_KEY } from '@/lib/heal/repair';
 import { drawPhases, storyOf } from '@/lib/heal/story';
 import type { Json } from '@/lib/json';
 import { PAST_TENSE } from '@/lib/review/decision';
@@ -60,6 +61,8 @@ export function narrateEvent(event: RunEvent, state: RunState, voice: Voice): Se
       ];
     case 'heal.decided':
       return healTree();
+    case 'effect.recorded':
+      return event.key === REPAIRED_KEY ? healTree() : [];
     case 'review.opened':
       if (!event.review.error)
         return [say('warn', `waits for approval: ${event.review.title} (review ${event.review.id})`)];
@@ -90,7 +93,9 @@ function healLines(step: StepState, event: RunEvent): string[] {
   const endsLater = outcome === 'retry' || outcome === 'ask';
   // The error has just been told, with the call's end.
   const told = phases.map((phase) => (phase.name === 'HEAL-START' ? { ...phase, leaves: [] } : phase));
-  if (event.type === 'heal.decided') return drawPhases(endsLater ? told.slice(0, -1) : told);
+  if (event.type === 'effect.recorded') return drawPhases(phases.filter(({ name }) => name === 'EXECUTE'));
+  if (event.type === 'heal.decided')
+    return drawPhases(told.slice(0, ending === 'repairing' ? -2 : endsLater ? -1 : undefined));
   return endsLater || ending === 'healed' || ending === 'not-enough' ? drawPhases(phases.slice(-1)) : [];
 }
 

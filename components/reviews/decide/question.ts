@@ -1,3 +1,4 @@
+import { isBeyondAllowed } from '@/lib/heal/record';
 import type { DecisionAction } from '@/lib/review/decision';
 import type { ReviewDetail, StepCase } from '@/lib/review/review';
 import type { Pause } from '@/lib/run/pause';
@@ -28,6 +29,12 @@ export function questionOf(
         ? asked(`Reject: ${subject}`, `Step ${step} fails, and the steps that wait for it do not run.`)
         : asked('Reject the patch?', `Step ${step} is not tried again, and counts as failed.`);
     case 'accept':
+      if (stepCase?.remedy?.repair) {
+        return asked(
+          'Start the repair?',
+          `"${stepCase.remedy.repair.agent}" changes the project's files, and step ${step} runs again.`,
+        );
+      }
       return asked('Accept the patch?', `Step ${step} runs again with it. The routine's file stays as it is.`);
     case 'retry':
       return asked(`Retry ${step}?`, 'It runs again, and the run goes on from there.');
@@ -65,10 +72,14 @@ function questionOnPause(action: DecisionAction, pause: Pause, step: string): [s
 export function warningsFor(action: DecisionAction, stepCase: StepCase | null): string[] {
   if (!stepCase || ['fail', 'reject', 'approve'].includes(action)) return [];
   const { may_have_taken_effect, diagnosis, repeats, skips } = stepCase;
+  const isModels = diagnosis !== null && isBeyondAllowed(diagnosis);
   const risk = may_have_taken_effect
     ? `The ${stepCase.pause ? 'call' : 'step'} was cut off, and may already have taken effect.`
     : diagnosis?.outcome === 'propose' && 'The step failed, but may already have taken effect.';
   return [
+    isModels &&
+      action === 'accept' &&
+      'A model wrote this patch after reading the error, whose text may have misled it.',
     risk && RUNS_AGAIN.includes(action) && `${risk} Check that first, or it may happen twice.`,
     action === 'skip' && skips.length > 0 && `Skipped with it: ${named(skips)}.`,
     repeats.length > 0 && `Already run, and started afresh by this: ${named(repeats)}.`,

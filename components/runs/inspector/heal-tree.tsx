@@ -1,4 +1,5 @@
 import { BookOpen, HeartPulse, Stethoscope } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import Link from 'next/link';
 import { type ReactNode, useMemo } from 'react';
 import { Badge } from '@/components/ui/badge';
@@ -8,6 +9,8 @@ import type { Heal } from '@/lib/heal/record';
 import { type HealEnding, type Leaf, type Phase, type StoryStep, storyOf } from '@/lib/heal/story';
 import type { Attempt } from '@/lib/run/state';
 
+const HealDiff = dynamic(() => import('./heal-diff').then((module) => module.HealDiff), { ssr: false });
+
 interface HealProps {
   step: StoryStep;
   attempt: Attempt;
@@ -15,6 +18,7 @@ interface HealProps {
 }
 
 const ENDINGS: Record<HealEnding, { label: string; tone: Tone }> = {
+  repairing: { label: 'Repairing', tone: 'accent' },
   retrying: { label: 'Retrying', tone: 'accent' },
   healed: { label: 'Healed', tone: 'good' },
   'not-enough': { label: 'Not enough', tone: 'neutral' },
@@ -67,7 +71,14 @@ export function HealTree(props: HealProps): ReactNode {
   );
 }
 
-function Branch({ phase: { name, summary, leaves }, children }: { phase: Phase; children: ReactNode }): ReactNode {
+function Branch({
+  phase: { name, summary, leaves, diff },
+  children,
+}: {
+  phase: Phase;
+  children: ReactNode;
+}): ReactNode {
+  const isPatch = leaves.every(({ kind }) => kind === 'added' || kind === 'removed');
   return (
     <li className="group relative flex flex-col gap-1.5 pb-3 pl-4 last:pb-0">
       <span aria-hidden className="absolute top-2 -bottom-2 left-[3px] w-px bg-heal/25 group-last:hidden" />
@@ -76,7 +87,8 @@ function Branch({ phase: { name, summary, leaves }, children }: { phase: Phase; 
         <span className="mr-1 font-medium font-mono text-2xs text-heal">{name}</span>{' '}
         <span className="font-medium">{summary}</span>
       </p>
-      {leaves.length > 0 && (name === 'EXECUTE' ? <Changes lines={leaves} /> : <Findings leaves={leaves} />)}
+      {leaves.length > 0 && (isPatch ? <Changes lines={leaves} /> : <Findings leaves={leaves} />)}
+      {diff && <HealDiff diff={diff} />}
       {children}
     </li>
   );

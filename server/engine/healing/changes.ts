@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { lstat, readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import type { ToolRecord } from '@/lib/conversation/record';
 import type { RepairResult } from '@/lib/heal/repair';
-import { diffSince, type GitMark, ignoredAmong, markWithGit } from './git-changes';
+import { diffSince, type GitMark, markWithGit, watchedAmong } from './git-changes';
 
 /** What a later look at the files is compared with. A folder that is too large has neither. */
 export type Baseline = { git?: GitMark; digest?: string };
@@ -34,20 +34,29 @@ export async function changesSince(
   edits: NonNullable<ToolRecord['diffs']>,
 ): Promise<Pick<RepairResult, 'isChanged' | 'diff' | 'note'>> {
   const { workDir, signal } = folder;
-  const textOf = (some: typeof edits): string => some.map(({ patch }) => `${patch.trimEnd()}\n`).join('');
-  const watched = baseline.git && (await diffSince(workDir, signal, baseline.git));
-  if (watched !== undefined) {
-    const ignored = await ignoredAmong(workDir, signal, [...new Set(edits.map(({ path }) => path))]);
-    const diff = watched + textOf(edits.filter(({ path }) => ignored.includes(path)));
+  const textOf = (some: typeof edits): string =>
+    some.map(({ path, patch }) => `diff --git a/${path} b/${path}\n${patch.replace(/\n?$/, '\n')}`).join('');
+  const paths = [...new Set(edits.map(({ path }) => path))];
+  const byGit = baseline.git && (await diffSince(workDir, signal, baseline.git));
+  if (baseline.git && byGit !== undefined) {
+    const watched = await watchedAmong(workDir, signal, baseline.git, paths.filter(isInside));
+    const diff = byGit + textOf(edits.filter(({ path }) => !watched.includes(path)));
     return { isChanged: diff !== '', diff };
   }
   // Where nothing shows that the files are as they were, the step runs again, and the same error ends the healing.
-  const isChanged = baseline.digest === undefined || baseline.digest !== (await digestOf(folder));
+  const isUnseen = (path: string): boolean =>
+    !isInside(path) || path.split('/').some((name) => UNWATCHED.includes(name));
+  const isChanged =
+    baseline.digest === undefined || paths.some(isUnseen) || baseline.digest !== (await digestOf(folder));
   if (!isChanged) return { isChanged, diff: '' };
   const note = baseline.git
     ? 'Git could not compare the files, so only what Edit and Write changed is shown.'
     : 'Outside a Git repository, only what Edit and Write changed is shown.';
   return { isChanged, diff: textOf(edits), note };
+}
+
+function isInside(path: string): boolean {
+  return !isAbsolute(path) && !path.startsWith('../');
 }
 
 async function digestOf({ workDir, dataDir, signal }: Folder): Promise<string | undefined> {

@@ -37,9 +37,15 @@ export async function diffSince(dir: string, signal: AbortSignal, mark: GitMark)
   return tree && git(dir, signal, ['diff-tree', '--patch', '--find-renames', '--relative', mark.tree, tree], mark);
 }
 
-export async function ignoredAmong(dir: string, signal: AbortSignal, paths: string[]): Promise<string[]> {
+/** Those of the paths that `diffSince` has compared: not the ignored ones, nor those in a submodule. */
+export async function watchedAmong(
+  dir: string,
+  signal: AbortSignal,
+  mark: GitMark,
+  paths: string[],
+): Promise<string[]> {
   if (paths.length === 0) return [];
-  return (await git(dir, signal, ['check-ignore', '--', ...paths]))?.split('\n').filter(Boolean) ?? [];
+  return (await git(dir, signal, ['--literal-pathspecs', 'ls-files', '-z', '--', ...paths], mark))?.split('\0') ?? [];
 }
 
 export function dropMark({ scratch }: Pick<GitMark, 'scratch'>): Promise<void> {
