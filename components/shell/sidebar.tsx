@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { Activity, BookOpen, Bot, HeartPulse, House, Inbox, LogOut, Workflow } from 'lucide-react';
+import { Activity, BookOpen, Bot, HeartPulse, House, Inbox, LogOut, Settings, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
@@ -19,6 +19,7 @@ const PAGES = [
   { href: '/reviews', label: 'Reviews', icon: Inbox },
   { href: '/healing', label: 'Healing', icon: HeartPulse },
   { href: '/knowledge', label: 'Knowledge', icon: BookOpen },
+  { href: '/settings', label: 'Settings', icon: Settings },
 ];
 
 const MOST_COUNTED = 99;

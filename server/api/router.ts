@@ -9,6 +9,7 @@ import { logs } from './routers/logs';
 import { reviews } from './routers/reviews';
 import { routines } from './routers/routines';
 import { runs } from './routers/runs';
+import { doctor, providers, trust } from './routers/settings';
 import { teach } from './routers/teach';
 import { router } from './trpc';
 
@@ -26,6 +27,9 @@ export const appRouter = router({
   logs,
   healing,
   live,
+  providers,
+  trust,
+  doctor,
 });
 
 export type AppRouter = typeof appRouter;

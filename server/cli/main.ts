@@ -151,6 +151,16 @@ reporting(program, 'describe-agent <name>', "show an agent's contract").action(
   handledBy(async () => (await import('./describe-agent')).describeAgent),
 );
 
+reporting(program, 'trust', "show the project's hooks and MCP servers, and ask whether they may run")
+  .option('-y, --yes', 'trust them without being asked')
+  .addOption(new Option('--revoke', 'take back all trust in this project').conflicts('yes'))
+  .action(handledBy(async () => (await import('./trust')).trust));
+
+reporting(program, 'doctor', 'check the database, the sandbox, the model provider and the project')
+  .option('--connect', "also send each of the default provider's models a short request")
+  .option('--env-file <file>', 'the model key, as NAME=value lines')
+  .action(handledBy(async () => (await import('./doctor')).doctor));
+
 const token = program.command('token').description('manage the tokens with which scripts call the API');
 reporting(token, 'create <name>', 'print a new token')
   .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).default('operator'))

@@ -55,7 +55,9 @@ class Driver implements Drive {
     engine: Engine,
     private hasMail: boolean,
   ) {
-    const vault = stored.vault && new Vault(stored.vault);
+    const vault = stored.vault || stored.snapshot.models ? new Vault(stored.vault) : undefined;
+    // A provider's error, or a file that an agent reads, may hold this process's own key.
+    if (stored.snapshot.models) vault?.learnKeyOf(engine.provider);
     const events = vault ? stored.events.map((e) => mapPayloads(e, (value) => vault.reveal(value))) : stored.events;
     const inputs = vault ? mapValues(stored.inputs, (value) => vault.reveal(value)) : stored.inputs;
     const { id, snapshot } = stored;

@@ -25,6 +25,7 @@ const ESCAPED_MARKER = '«secret\\';
 const NUMBER_MARKER = '«secret#»';
 const REFERENCE = /«secret(?:\\|:[^»]*»)/g;
 const MASK = /«secret:[^«»]*»/g;
+const MIN_KEY_LENGTH = 12;
 const MAX_COMPUTED_AT_ONCE = 1_000;
 
 /** Swaps a run's secrets and references to them. `reveal(conceal(value))` is always `value`. */
@@ -52,10 +53,17 @@ export class Vault {
   /** Templates read these from now on. Values that they replace stay masked. */
   accept({ secrets, provider }: Credentials): this {
     for (const [name, value] of Object.entries(secrets)) this.#learnText(name, value);
+    this.learnKeyOf(provider);
     Object.assign(this.contents.secrets, secrets);
     this.contents.provider = provider ?? this.contents.provider;
     this.revision++;
     return this;
+  }
+
+  /** Local servers take a placeholder such as "ollama" for a key, and masking that would garble ordinary text. */
+  learnKeyOf({ apiKey, authToken }: ProviderSettings = {}): void {
+    const key = apiKey ?? authToken ?? '';
+    if (key.length >= MIN_KEY_LENGTH) this.#learnText(apiKey ? 'ANTHROPIC_API_KEY' : 'ANTHROPIC_AUTH_TOKEN', key);
   }
 
   /** Makes every text and number in `value` a secret. */

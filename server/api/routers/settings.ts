@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { MODEL_ALIASES, PROVIDER_KINDS } from '@/lib/providers/profile';
+import type { App } from '@/server/services/app';
+import { checkDatabase, checkProject, checkProvider, checkSandbox } from '@/server/services/settings/checkup';
+import { testConnection } from '@/server/services/settings/connection';
+import { changeProvider, listProviders, providerSources } from '@/server/services/settings/providers';
+import { grantTrust, listTrust, revokeTrust } from '@/server/services/settings/trust';
+import { procedureFor, router } from '../trpc';
+import { name } from './inputs';
+
+const dollars = z.number().min(0).max(1e6);
+
+const profile = z.object({
+  kind: z.enum(PROVIDER_KINDS),
+  baseUrl: z.string().min(1).max(2_000).optional(),
+  keySecret: z
+    .string()
+    .regex(/^(?![a-zA-Z\d]{28})[A-Za-z_]\w{0,99}$/, 'must be the name of a variable, never the key itself')
+    .optional(),
+  models: z.partialRecord(z.enum(MODEL_ALIASES), name),
+  prices: z.record(
+    name,
+    z.object({ input: dollars, output: dollars, cacheRead: dollars.optional(), cacheWrite: dollars.optional() }),
+  ),
+  contextTokens: z.number().int().optional(),
+});
+
+const ids = z.array(z.string().regex(/^[\da-f]{64}$/));
+
+const sourcesOf = async (app: App) => providerSources(await app.project(), app.settings.env, 'server');
+
+export const providers = router({
+  list: procedureFor('viewer').query(async ({ ctx }) => listProviders(await sourcesOf(ctx.app))),
+  save: procedureFor('admin')
+    .input(z.object({ name, profile, isNew: z.boolean() }))
+    .mutation(({ ctx, input: { isNew, ...saved } }) => changeProvider(ctx.app, { type: 'save', ...saved }, { isNew })),
+  remove: procedureFor('admin')
+    .input(z.object({ name }))
+    .mutation(({ ctx, input }) => changeProvider(ctx.app, { type: 'remove', ...input })),
+  makeDefault: procedureFor('admin')
+    .input(z.object({ name }))
+    .mutation(({ ctx, input }) => changeProvider(ctx.app, { type: 'make-default', ...input })),
+  test: procedureFor('admin')
+    .input(z.object({ name }))
+    .mutation(async ({ ctx: { app }, input }) => testConnection(app.engine, input.name, await sourcesOf(app))),
+});
+
+export const trust = router({
+  /** A definition may hold a written-out token, and an author can read the files anyway. */
+  list: procedureFor('author').query(async ({ ctx }) => listTrust(await ctx.app.project())),
+  grant: procedureFor('admin')
+    .input(z.object({ ids }))
+    .mutation(async ({ ctx, input }) => grantTrust(await ctx.app.project(), input.ids, ctx.actor.name)),
+  revoke: procedureFor('admin')
+    .input(z.object({ ids: ids.or(z.literal('all')) }))
+    .mutation(async ({ ctx, input }) => revokeTrust(await ctx.app.project(), input.ids)),
+});
+
+export const doctor = router({
+  database: procedureFor('viewer').query(({ ctx }) => checkDatabase(ctx.app)),
+  all: procedureFor('viewer').query(async ({ ctx: { app } }) => [
+    await checkDatabase(app),
+    await checkSandbox(),
+    checkProvider(await sourcesOf(app)),
+    checkProject(await app.project()),
+  ]),
+});
