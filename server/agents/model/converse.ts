@@ -20,7 +20,7 @@ export async function converse(
   context: CallContext,
   { extraTools = [] }: { extraTools?: Tool[] } = {},
 ): Promise<CallResult> {
-  const choice = await pinModel(agent, context, 0);
+  const choice = await pinModel(agent, context, context.rung ?? 0);
   if ('failure' in choice) return choice;
 
   const gate = await openGate(agent, context);

@@ -25,7 +25,7 @@ export class Loop {
   readonly #room: Room;
   readonly #maxTurns: number;
   #replies = 0;
-  #rung = 0;
+  #rung: number;
   /** Replies in a row that had to be asked for again. */
   #repairs = 0;
   #wasSentBack = false;
@@ -40,6 +40,7 @@ export class Loop {
     private readonly gate: Gate,
     private readonly context: CallContext,
   ) {
+    this.#rung = context.rung ?? 0;
     this.#history = new History(opening, turns.choice, context);
     this.#room = new Room(this.#history, turns);
     this.#maxTurns = agent.maxTurns ?? DEFAULT_MAX_TURNS[this.#history.hasTools ? 'withTools' : 'without'];

@@ -6,6 +6,7 @@ import type { Failure } from '@/lib/run/failure';
 import type { CallContext } from '@/server/engine/agent';
 import { needsNewConversation } from './failure';
 import { chooseModel, type ModelChoice, mostItMayCost } from './models';
+import { rungKey } from './rungs';
 import { stored } from './stored';
 import { type TurnRequest, takeTurn } from './turn';
 
@@ -25,7 +26,7 @@ export async function pinModel(
   if ('failure' in choice) return choice;
   const { model, canMoveUp, contextTokens, maxTokens, supports } = choice;
   const value = { model, canMoveUp, contextTokens, maxTokens, supports };
-  return { ...choice, ...(await stored(context, `model ${rung}`, async () => ({ value }))) };
+  return { ...choice, ...(await stored(context, rungKey(rung), async () => ({ value }))) };
 }
 
 /** How long to wait after the nth failure in a row. The jitter keeps parallel agents from coming back together. */
