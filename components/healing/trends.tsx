@@ -62,7 +62,7 @@ function figuresOf(totals: Counts, filter: FilterParams): Figure[] {
       href: healed,
     },
     {
-      name: 'Cost',
+      name: 'Known cost',
       value: formatCost(totals.cost_usd),
       parts: each(formatCost, totals.cost_usd),
       definition: DEFINITIONS.cost,

@@ -16,6 +16,7 @@ import { LineSplitter } from './line-splitter';
 import { callWithin } from './nested-call';
 import { Overheard } from './overheard';
 import { type RunContext, scopeWith } from './run-context';
+import { revealForTool } from './tool-secrets';
 import { within } from './within';
 
 /** The context of one attempt. Its methods are bound, so an agent may take them apart. */
@@ -113,9 +114,9 @@ export class Call implements CallContext {
 
   conceal = <Value extends Json>(value: Value): Value => this.run.vault?.mask(value) ?? value;
 
-  reveal = <Value extends Json>(value: Value): Value => this.run.vault?.unmask(value) ?? value;
+  reveal = <Value extends Json>(value: Value): Value => revealForTool(this.run, this.#attempt().inputs, value).value;
 
-  secretsIn = (value: Json): string[] => this.run.vault?.namesIn(value) ?? [];
+  secretsIn = (value: Json): string[] => revealForTool(this.run, this.#attempt().inputs, value).names;
 
   within = (prefix: string): CallContext => within(this, prefix);
 

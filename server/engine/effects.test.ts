@@ -84,6 +84,21 @@ it('replays exactly what was stored, and never fills in a reference that a model
   expect(await run.dump()).not.toContain(TOKEN);
 });
 
+it.each([
+  ['{}', []],
+  ['{ key: "{{ secrets.KEY }}" }', ['KEY']],
+])("gives a tool the provider's key only if the step's inputs hold it: %s", async (inputs, names) => {
+  const KEY = 'sk-0123456789-abcdefghij';
+  const run = await scriptedRun(
+    `workflow:
+  - { step: other, agent: set, inputs: { key: "{{ secrets.KEY }}" } }
+  - { step: work, agent: worker, inputs: ${inputs} }`,
+    (context) => [context.secretsIn('«secret:KEY»'), context.reveal('«secret:KEY»') === KEY],
+    { secrets: { KEY }, env: { ANTHROPIC_API_KEY: KEY } },
+  );
+  expect((await run.drive()).steps.work.output).toEqual([names, names.length > 0]);
+});
+
 it('calls another agent once, under its contract', async () => {
   const run = await scriptedRun('workflow: [{ step: work, agent: worker }]', async (context) => {
     const good = await context.call('good', BUILT_IN_AGENTS.shell, { command: 'echo ran | tee -a effects' });
