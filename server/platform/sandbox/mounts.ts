@@ -19,10 +19,18 @@ export function mountsFor(policy: SandboxPolicy, folder: string, placeholders: P
   const cwd = realpathSync(folder);
   for (const path of existing(SCRATCH_FOLDERS)) table.set(path, 'scratch');
   for (const path of existing(['/run', '/var/run'])) table.set(path, 'empty');
-  for (const path of existing([cwd, ...(policy.visible ?? []), ...neededByPrograms(policy)])) {
-    if (!table.shows(path) && !table.has(path)) table.set(path, 'read-only');
+  const hidden = existing(policy.hidden);
+  const isInHidden = (path: string) => hidden.some((above) => path.startsWith(`${above}/`));
+  const show = (path: string) => {
+    if ((!table.shows(path) || isInHidden(path)) && !table.has(path)) table.set(path, 'read-only');
+  };
+  // No command works without these two, wherever they lie. nvm may keep Node in ~/.config.
+  for (const path of existing([cwd, dirname(dirname(process.execPath))])) show(path);
+  for (const path of existing([...(policy.visible ?? []), ...neededByPrograms(policy)])) {
+    if (!isInHidden(path)) show(path);
   }
-  for (const path of policy.writable) placeholders.makeRoom(path);
+  const isCreatable = (path: string) => policy.writable.some((above) => path.startsWith(`${above}/`));
+  for (const path of policy.writable) if (existsSync(path) || !isCreatable(path)) placeholders.makeRoom(path);
   for (const path of existing(policy.writable)) table.set(path, 'writable');
 
   const links = new Set<string>();
@@ -94,10 +102,10 @@ function existing(paths: string[]): string[] {
   return paths.filter((path) => existsSync(path)).map((path) => realpathSync.native(path));
 }
 
-/** These may lie in /tmp or /run: Node with its npm, the folders on PATH, and the name servers' addresses. */
+/** These may lie in /tmp or /run: the folders on PATH, and the name servers' addresses. */
 function neededByPrograms({ network }: SandboxPolicy): string[] {
   const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
-  return [dirname(dirname(process.execPath)), ...folders, ...(network ? ['/etc/resolv.conf'] : [])];
+  return [...folders, ...(network ? ['/etc/resolv.conf'] : [])];
 }
 
 /** Follows a path to its real end, or to its first part that is missing, and notes the links on the way. */

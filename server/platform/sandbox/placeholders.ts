@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
 import { codeOf } from '../errors';
 
 // Only what exists can be mounted over, so a protected path that is missing gets a folder in its place while a command
@@ -8,7 +8,10 @@ import { codeOf } from '../errors';
 // keeps a mark inside, and the last one to leave removes it. Marks are empty folders too, which Git does not see.
 const MARK = /^\.routinely-sandbox-(\d+)-/;
 
-/** The folders that one command needs on the host. */
+/** Writable paths that were made for commands of this process. One that they leave empty is removed. */
+const rooms = new Map<string, Set<Placeholders>>();
+
+/** What one command needs made on the host. */
 export class Placeholders {
   readonly #mark = `.routinely-sandbox-${process.pid}-${randomUUID()}`;
   readonly #held = new Set<string>();
@@ -26,12 +29,24 @@ export class Placeholders {
     return true;
   }
 
-  /** A writable folder has to exist before it can be mounted. */
+  /** A writable path has to exist too. A name with an extension is taken for a file, and any other for a folder. */
   makeRoom(path: string): void {
-    if (!existsSync(path) && !extname(path)) mkdirSync(path, { recursive: true });
+    if (!existsSync(path)) {
+      mkdirSync(extname(path) ? dirname(path) : path, { recursive: true });
+      if (extname(path)) writeFileSync(path, '', { flag: 'wx' });
+      rooms.set(path, new Set());
+    }
+    rooms.get(path)?.add(this);
   }
 
   release(): void {
+    for (const [path, users] of rooms) {
+      if (!users.delete(this) || users.size > 0) continue;
+      rooms.delete(path);
+      const stats = lstatSync(path, { throwIfNoEntry: false });
+      if (stats?.isFile() && stats.size === 0) rmSync(path, { force: true });
+      else removeIfEmpty(path);
+    }
     for (const path of this.#held) {
       const isOver = (name: string) => name === this.#mark || isAbandoned(name);
       for (const name of namesIn(path).filter(isOver)) removeIfEmpty(join(path, name));
