@@ -5,6 +5,8 @@ import { AgentIcon } from '@/components/graph/agent-icon';
 import { routinePath } from '@/components/routines/routine-path';
 import { Badge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
+import { formatCount } from '@/components/ui/format';
+import { Notice } from '@/components/ui/notice';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Fact, Facts, Section } from '@/components/ui/section';
 import { settingLines, summaryOf } from '@/lib/routine/agent-summary';
@@ -14,6 +16,8 @@ import type { ListedAgent } from './catalog';
 import { Contract } from './contract';
 import { TrialForm } from './trial-form';
 import { TrialResult } from './trial-result';
+
+const CODE_KEYS = ['command', 'tools', 'allowed_paths', 'write_paths', 'allow', 'ask', 'deny'];
 
 export function AgentDetails({ listed }: { listed: ListedAgent }): ReactNode {
   const { agent, home } = listed;
@@ -30,7 +34,11 @@ export function AgentDetails({ listed }: { listed: ListedAgent }): ReactNode {
             <h2 className="font-semibold text-base">{agent.name}</h2>
             <Badge tone="neutral">{agent.kind}</Badge>
           </div>
-          {description && <p className="text-muted">{description}</p>}
+          {description && (
+            <p className="line-clamp-4 text-muted" title={description}>
+              {description}
+            </p>
+          )}
         </div>
         {home && (
           <Link
@@ -55,16 +63,21 @@ export function AgentDetails({ listed }: { listed: ListedAgent }): ReactNode {
   );
 }
 
-function Definition({ agent, usedBy }: ListedAgent): ReactNode {
+function Definition({ agent, usedBy, warnings }: ListedAgent): ReactNode {
   const variables = agent.kind === 'program' ? Object.keys(agent.env) : [];
   const settings = settingLines(agent).filter(([, text]) => text !== summaryOf(agent).description);
   return (
     <div className="space-y-5">
+      {warnings.length > 0 && (
+        <Notice tone="warn" title={formatCount(warnings.length, 'warning')}>
+          {warnings.join('\n')}
+        </Notice>
+      )}
       <Facts>
         <Fact name="source">{agent.source}</Fact>
         {settings.map(([key, text]) => (
           <Fact key={key} name={key}>
-            {key === 'command' ? <code className="text-xs">{text}</code> : text}
+            {CODE_KEYS.includes(key) ? <code className="text-xs">{text}</code> : text}
           </Fact>
         ))}
         {variables.length > 0 && <Fact name="env">{variables.join(', ')}</Fact>}
@@ -85,13 +98,19 @@ function Definition({ agent, usedBy }: ListedAgent): ReactNode {
       <Section title="It gives">
         <Contract label="Outputs" shape={shapeOfSchema(agent.outputSchema)} />
       </Section>
-      {agent.kind === 'model' && agent.systemPrompt && (
-        <Section title="System prompt">
-          <p className="wrap-anywhere whitespace-pre-wrap rounded-lg border bg-sunken px-3 py-2 text-xs">
-            {agent.systemPrompt.trimEnd()}
-          </p>
-        </Section>
-      )}
+      {agent.kind === 'model' && <Prompt title="Task" text={agent.task?.text} />}
+      {agent.kind === 'model' && <Prompt title="System prompt" text={agent.systemPrompt} />}
     </div>
+  );
+}
+
+function Prompt({ title, text }: { title: string; text?: string }): ReactNode {
+  if (!text) return null;
+  return (
+    <Section title={title}>
+      <p className="wrap-anywhere whitespace-pre-wrap rounded-lg border bg-sunken px-3 py-2 text-xs">
+        {text.trimEnd()}
+      </p>
+    </Section>
   );
 }

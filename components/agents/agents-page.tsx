@@ -1,7 +1,7 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import { ArrowLeft, SearchX } from 'lucide-react';
+import { ArrowLeft, SearchX, TriangleAlert } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
@@ -15,6 +15,7 @@ import { useWideScreen } from '@/components/ui/measure';
 import { Notice } from '@/components/ui/notice';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { EmptyState, NotFound } from '@/components/ui/states';
+import { TONE_TEXT } from '@/components/ui/tone';
 import { summaryOf } from '@/lib/routine/agent-summary';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { AgentDetails } from './agent-details';
@@ -89,7 +90,7 @@ function Catalog({
               title={`No agent matches "${text}"`}
               action={<Button onClick={() => search('')}>Clear the search</Button>}
             >
-              Names, kinds, sources and descriptions are searched.
+              Names, kinds, sources, tools and descriptions are searched.
             </EmptyState>
           )}
         </nav>
@@ -113,7 +114,13 @@ function Catalog({
   );
 }
 
-function AgentRow({ listed: { agent, home }, isCurrent }: { listed: ListedAgent; isCurrent: boolean }): ReactNode {
+function AgentRow({
+  listed: { agent, home, warnings },
+  isCurrent,
+}: {
+  listed: ListedAgent;
+  isCurrent: boolean;
+}): ReactNode {
   return (
     <button
       type="button"
@@ -128,6 +135,9 @@ function AgentRow({ listed: { agent, home }, isCurrent }: { listed: ListedAgent;
         <span className="flex items-baseline justify-between gap-2">
           <span className="truncate font-medium">{agent.name}</span>{' '}
           <span className="truncate text-2xs text-faint">{home?.name}</span>
+          {warnings.length > 0 && (
+            <TriangleAlert role="img" aria-label="Has warnings" className={cn('size-3 shrink-0', TONE_TEXT.warn)} />
+          )}
         </span>{' '}
         <span className="block truncate text-faint text-xs">{summaryOf(agent).description || agent.kind}</span>
       </span>

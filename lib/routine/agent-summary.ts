@@ -1,8 +1,12 @@
-import { describeTypes, textOf } from '@/lib/json';
+import type { Hook } from '@/lib/hooks/hook';
+import { describeTypes, isJsonObject, type Json, textOf } from '@/lib/json';
 import type { AgentDefinition } from './model';
 import type { Shape } from './shape';
+import { rulesOf } from './tool-list';
 
 // An agent as people read about it, in the terminal and on the pages.
+
+export const LIBRARY_SOURCE = 'bundled';
 
 /** A schema can hold itself. */
 const MAX_FIELD_DEPTH = 3;
@@ -14,19 +18,46 @@ export function summaryOf(agent: AgentDefinition) {
 }
 
 /** Under the keys of the language. */
-export function settingsOf(agent: AgentDefinition): Record<string, string | number | boolean | string[] | undefined> {
+export function settingsOf(agent: AgentDefinition): Record<string, Json | undefined> {
   const { idempotent } = agent;
   if (agent.kind === 'built-in') return { idempotent };
   if (agent.kind === 'program') return { command: agent.command, cwd: agent.cwd, idempotent };
-  const { role, model, tools, maxTurns, maxTokens, systemPrompt } = agent;
-  return { role, model, tools, max_turns: maxTurns, max_tokens: maxTokens, idempotent, system_prompt: systemPrompt };
+  const { role, model, provider, tools, only = [] } = agent;
+  const rules = Object.entries(agent.permissions).filter(([, list]) => list.length > 0);
+  return {
+    ...{ role, model, provider, tools: rulesOf({ tools, only }) },
+    allowed_paths: agent.allowedPaths,
+    write_paths: agent.writePaths,
+    permissions: rules.length > 0 ? Object.fromEntries(rules) : undefined,
+    hooks: agent.hooks?.length ? hooksAsWritten(agent.hooks) : undefined,
+    memory: agent.memory ? undefined : false,
+    max_turns: agent.maxTurns,
+    max_tokens: agent.maxTokens,
+    idempotent,
+    system_prompt: agent.systemPrompt,
+  };
+}
+
+function hooksAsWritten(hooks: Hook[]): Json {
+  const events: Record<string, Json[]> = {};
+  for (const { event, timeoutSeconds, ...hook } of hooks) {
+    events[event] = [...(events[event] ?? []), { ...hook, timeout: timeoutSeconds }];
+  }
+  return events;
 }
 
 /** The settings that say something, each as one line. The system prompt is not among them. */
 export function settingLines(agent: AgentDefinition): [key: string, text: string][] {
-  const { system_prompt: _, ...settings } = settingsOf(agent);
-  return Object.entries(settings)
-    .map(([key, value]): [string, string] => [key, [value || []].flat().join(key === 'command' ? ' ' : ', ')])
+  const { system_prompt: _, permissions, hooks, memory, ...settings } = settingsOf(agent);
+  const lists = {
+    ...settings,
+    ...(isJsonObject(permissions) && permissions),
+    hooks: hooks && Object.keys(hooks),
+    memory: memory === false && 'false',
+  };
+  const wordsOf = (value: Json | undefined) => (Array.isArray(value) && value.length === 0 ? 'none' : value);
+  return Object.entries(lists)
+    .map(([key, value]): [string, string] => [key, [wordsOf(value) || []].flat().join(key === 'command' ? ' ' : ', ')])
     .filter(([, text]) => text);
 }
 

@@ -1,10 +1,9 @@
 import { NO_RULES, READING_TOOLS } from '@/lib/permissions/rules';
+import { LIBRARY_SOURCE } from './agent-summary';
 import type { ModelAgent } from './model';
 import { ALL_TOOLS } from './tool-list';
 
 // The agents that every project has. One of the project's or the user's own, of the same name, takes its place.
-
-export const LIBRARY_SOURCE = 'bundled';
 
 function bundled(agent: Pick<ModelAgent, 'name' | 'description' | 'tools' | 'systemPrompt'> & Partial<ModelAgent>) {
   const defaults = {

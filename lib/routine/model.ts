@@ -26,6 +26,8 @@ export interface Routine {
   /** Those of `secrets` that a run can do without, as every use is under `default`, in a condition, or in a step whose `if` tests it. */
   optionalSecrets?: string[];
   hooks?: Hook[];
+  /** What its providers and MCP servers read. A launch fills it in. */
+  modelSecrets?: string[];
 }
 
 export interface Constraints {

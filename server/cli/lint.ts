@@ -1,26 +1,32 @@
 import { stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { readChecklist } from '@/lib/checklist/sections';
+import { importCommand } from '@/lib/claude/command';
+import { importSettings } from '@/lib/claude/settings';
 import { applyEdits, hasErrors, type TextEdit } from '@/lib/finding';
 import { checkRuleFile } from '@/lib/heal/rules/check';
-import { checkAgentFile } from '@/lib/routine/check-agent-file';
+import { checkMcpFile } from '@/lib/providers/read-mcp';
 import { checkSettings } from '@/lib/routine/check-settings';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
 import { checkArticleFile } from '@/server/project/healing-files';
 import {
   AGENTS_FOLDER,
   CLASSIFIERS_FOLDER,
+  CLAUDE_FOLDER,
   isAgentName,
   isArticleName,
+  isClaudeFile,
   isRoutineName,
   KNOWLEDGE_FOLDER,
   listFolder,
+  MCP_FILE,
   PROJECT_PARTS,
   ROUTINES_FOLDER,
   SETTINGS_FILE,
-  USER_FOLDER_LABEL,
 } from '@/server/project/layout';
 import { type CheckedFile, checkRoutineText, type Project, ProjectLoader } from '@/server/project/project';
-import { readSourceFile } from '@/server/project/source-file';
+import { checkAnyAgentFile } from '@/server/project/shared-agents';
+import { asWarning, readSourceFile } from '@/server/project/source-file';
 import { formatFindings } from './findings';
 
 /** One fix can bring another fault to light, as a mended agent's name does for its inputs. */
@@ -33,6 +39,7 @@ export async function lint(
 ): Promise<number> {
   const loader = new ProjectLoader(options.project);
   const targets: string[] = [];
+  const folders: string[] = [];
   for (const path of paths) {
     const found = (await findFiles(resolve(path))) ?? (await findFiles(resolve(loader.dir, path)));
     if (!found) {
@@ -42,10 +49,17 @@ export async function lint(
       );
     }
     targets.push(...found);
+    folders.push(resolve(path), resolve(loader.dir, path));
   }
   const check = async (): Promise<CheckedFile[]> => {
     const project = await loader.load();
-    return paths.length > 0 ? checkFiles(project, new Set(targets)) : project.files;
+    if (paths.length === 0) return project.files;
+    const inside = project.files
+      .map(({ file }) => join(project.dir, file))
+      .filter(
+        (path) => !path.startsWith(join(project.dir, '~')) && folders.some((folder) => path.startsWith(folder + sep)),
+      );
+    return checkFiles(project, new Set([...targets, ...inside]));
   };
 
   let files = await check();
@@ -70,6 +84,7 @@ async function findFiles(path: string): Promise<string[] | undefined> {
     return (await Promise.all(parts)).flatMap((files) => files ?? []);
   }
   const folder = basename(path);
+  if (folder === CLAUDE_FOLDER) return [];
   const accepts = folder === AGENTS_FOLDER ? isAgentName : folder === KNOWLEDGE_FOLDER ? isArticleName : isRoutineName;
   return names.filter(accepts).map((name) => join(path, name));
 }
@@ -91,6 +106,11 @@ async function checkOutsideFile(project: Project, path: string, file: string): P
   const { source, fault } = read;
   if (fault) return { file, source, findings: [fault] };
   if (basename(path) === SETTINGS_FILE) return { file, source, findings: checkSettings(source).findings };
+  if (basename(path) === MCP_FILE) return { file, source, findings: checkMcpFile(source).findings.map(asWarning) };
+  if (/settings.*\.json$/i.test(basename(path))) return { file, source, findings: importSettings(source).findings };
+  if (/(^|\/)(SKILL|commands\/.*)\.md$/.test(file)) {
+    return { file, source, findings: importCommand(source, file).asAgent((name) => project.agents.get(name)).findings };
+  }
   const hasSteps = /^\ufeff?(workflow|steps)\s*:/m.test(source);
   const folder = basename(dirname(path));
   if (folder === KNOWLEDGE_FOLDER) return { file, source, findings: checkArticleFile(source, file).findings };
@@ -98,16 +118,18 @@ async function checkOutsideFile(project: Project, path: string, file: string): P
     return { file, source, findings: checkRuleFile(source).findings };
   }
   const hasAgentKey = /^\ufeff?(role|system_prompt|command|input_schema|output_schema)\s*:/m.test(source);
-  const isAgent = folder === AGENTS_FOLDER || /\.md$/i.test(path) || (hasAgentKey && !hasSteps);
-  if (!isAgent) return checkRoutineText(project, file, source);
-  return { file, source, findings: checkAgentFile(source, { file, config: project.context.config }).findings };
+  const isAgent = /\.md$/i.test(path)
+    ? folder !== ROUTINES_FOLDER && (/^\s*---/.test(source) || readChecklist(source).steps.length === 0)
+    : hasAgentKey && !hasSteps;
+  if (!isAgent && folder !== AGENTS_FOLDER) return checkRoutineText(project, file, source);
+  return { file, source, findings: checkAnyAgentFile(file, read, { config: project.context.config }).findings };
 }
 
-/** Applies the fixes that do not overlap, and counts them. The user's own files lie outside the project, and stay. */
+/** Applies the fixes that do not overlap, and counts them. The user's own files and Claude Code's stay as they are. */
 async function fixFiles(dir: string, files: CheckedFile[]): Promise<number> {
   let count = 0;
   for (const { file, source, findings } of files) {
-    if (file.startsWith(USER_FOLDER_LABEL)) continue;
+    if (file.startsWith('~/') || isClaudeFile(file)) continue;
     const edits: TextEdit[] = [];
     for (const { fix } of findings) {
       if (!fix || fix.edits.some((edit) => edits.some(({ start, end }) => edit.start <= end && start <= edit.end)))

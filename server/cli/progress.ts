@@ -13,6 +13,8 @@ export interface ProgressOptions {
   json?: boolean;
   debug?: boolean;
   logLevel?: LogLevel;
+  /** The name of the one output that stdout is kept for. */
+  answer?: string;
   /** Show only this step. */
   step?: string;
 }
@@ -35,7 +37,7 @@ export class Progress {
     readonly state: RunState,
     private readonly options: ProgressOptions,
   ) {
-    this.#stream = options.json ? process.stderr : process.stdout;
+    this.#stream = options.json || options.answer ? process.stderr : process.stdout;
     this.#voice = { color: paint(this.#stream), isTerminal: hasColor(this.#stream) };
     this.#minimum = LOG_LEVELS.indexOf(options.debug ? 'debug' : (options.logLevel ?? 'info'));
     if (this.#stream.isTTY && process.env.TERM !== 'dumb') {

@@ -18,9 +18,17 @@ export function durationText({ started_at, ended_at }: Pick<RunSummary, 'started
 }
 
 /** How a run stands, its outputs, and what to do next. Returns the exit code. */
-export function printOutcome(report: RunReport, { json, isStored }: { json?: boolean; isStored: boolean }): number {
+export function printOutcome(
+  report: RunReport,
+  { json, isStored, answer }: { json?: boolean; isStored: boolean; answer?: string },
+): number {
+  const next = isStored ? nextSteps(report) : [];
   if (json) printJson(report);
-  else console.log(['', headline(report), ...outputLines(report), ...(isStored ? nextSteps(report) : [])].join('\n'));
+  else if (answer === undefined) console.log(['', headline(report), ...outputLines(report), ...next].join('\n'));
+  else {
+    console.error([headline(report), ...next].join('\n'));
+    if (report.status === 'succeeded') console.log(outputText(report.outputs[answer]));
+  }
   return exitCodeOf(report.status);
 }
 
@@ -36,9 +44,13 @@ function headline(report: RunReport): string {
   return `${harmless(routine)} ${statusText(status)} (${facts.filter(Boolean).join(', ')})${cause}`;
 }
 
+function outputText(value: unknown): string {
+  return harmless(typeof value === 'string' ? value.trimEnd() : JSON.stringify(value ?? null, null, 2));
+}
+
 function outputLines({ outputs }: RunReport): string[] {
   return Object.entries(outputs).map(([name, value]) => {
-    const text = harmless(typeof value === 'string' ? value.trimEnd() : JSON.stringify(value, null, 2));
+    const text = outputText(value);
     return text.includes('\n') ? `${name}:\n${text.replace(/^(?=.)/gm, '  ')}` : `${name}: ${text}`;
   });
 }

@@ -7,6 +7,7 @@ import { type Environment, readSettings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
 import { engineFor } from '@/server/runtime';
 import { findRoutine, prepareLaunch, type RoutineSource } from '@/server/services/launch';
+import { pinModels } from '@/server/services/model-setup';
 import { onInterrupt } from './interrupt';
 import { Progress, type ProgressOptions } from './progress';
 import { printOutcome } from './report';
@@ -21,7 +22,8 @@ export async function runLocal(
   const settings = readSettings(options.project, env);
   const project = await loadProject(settings.projectDir);
   const file = findRoutine(project, source);
-  const launch = prepareLaunch(project, file, await launchRequest(runnable(file), options, env), env);
+  const request = await launchRequest(pinModels(project, runnable(file)).routine, options, env);
+  const launch = prepareLaunch(project, file, request, env);
   const { routine } = launch.snapshot;
   const origin = {
     id: newRunId(),

@@ -23,11 +23,13 @@ export interface RequestOptions {
   inputs?: string;
   envFile?: string;
   local?: boolean;
+  /** Inputs that the command has made itself. */
+  given?: JsonObject;
 }
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-async function readText(path: string, maxBytes: number): Promise<string> {
+export async function readText(path: string, maxBytes: number): Promise<string> {
   try {
     // Counted as it comes, since a pipe has no size.
     const chunks: Buffer[] = [];
@@ -51,9 +53,12 @@ async function readText(path: string, maxBytes: number): Promise<string> {
 export async function routineSource(argument: string | undefined, options: RequestOptions): Promise<RoutineSource> {
   const wanted = argument ?? options.routine;
   if (!wanted || (options.routine && options.routine !== wanted)) {
-    throw new UserError('invalid', 'Name one routine: "routinely run NAME" or "routinely run FILE".');
+    throw new UserError(
+      'invalid',
+      'Name one routine: "routinely run NAME" or "routinely run FILE". For one agent: routinely run -p "PROMPT".',
+    );
   }
-  if (!/\/|\.ya?ml$/i.test(wanted)) return { name: wanted };
+  if (!/\/|\.(ya?ml|md)$/i.test(wanted)) return { name: wanted };
   // With --project, a path may be meant from there.
   const path = (await stat(wanted).catch(() => undefined)) ? wanted : relative('.', resolve(options.project, wanted));
   return { file: relative(options.project, path), source: await readText(path, LIMITS.routineBytes) };
@@ -76,9 +81,11 @@ export async function callerEnvironment({ envFile }: RequestOptions): Promise<En
 }
 
 export function callerCredentials(routine: Routine, env: Environment, { local }: { local?: boolean }): Credentials {
-  const secrets = routine.secrets.flatMap((name) => (typeof env[name] === 'string' ? [[name, env[name]]] : []));
   // A model key stays on its machine.
-  return { secrets: Object.fromEntries(secrets), provider: isRemote() && !local ? undefined : providerFrom(env) };
+  const isHere = local || !isRemote();
+  const names = [...routine.secrets, ...((isHere && routine.modelSecrets) || [])];
+  const secrets = names.flatMap((name) => (typeof env[name] === 'string' ? [[name, env[name]]] : []));
+  return { secrets: Object.fromEntries(secrets), provider: isHere ? providerFrom(env) : undefined };
 }
 
 export async function launchRequest(
@@ -88,7 +95,11 @@ export async function launchRequest(
 ): Promise<LaunchRequest> {
   const typed = (options.input ?? []).map((pair) => readPair(routine.inputs, pair));
   return {
-    inputs: { ...(options.inputs && (await readInputsFile(options.inputs))), ...Object.fromEntries(typed) },
+    inputs: {
+      ...options.given,
+      ...(options.inputs && (await readInputsFile(options.inputs))),
+      ...Object.fromEntries(typed),
+    },
     ...callerCredentials(routine, env, options),
   };
 }

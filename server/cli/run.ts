@@ -6,18 +6,25 @@ import { type CommonOptions, isRemote, withClient } from './connect';
 import { EXIT } from './exit';
 import { attend, startOf } from './follow';
 import type { ProgressOptions } from './progress';
+import { type PromptOptions, promptRequest } from './run-prompt';
 import { callerEnvironment, launchRequest, type RequestOptions, routineSource, runnable } from './run-request';
 import { printJson } from './terminal';
 
-type RunOptions = CommonOptions & RequestOptions & ProgressOptions & { detach?: boolean; wait?: boolean };
+type RunOptions = CommonOptions &
+  RequestOptions &
+  ProgressOptions &
+  PromptOptions & { detach?: boolean; wait?: boolean };
 
-export async function run(argument: string | undefined, options: RunOptions): Promise<number> {
-  const source = await routineSource(argument, options);
+export async function run(argument: string | undefined, given: RunOptions): Promise<number> {
+  const prompted = await promptRequest(argument, given);
+  const source = prompted?.source ?? (await routineSource(argument, given));
+  const options = { ...given, ...prompted?.options };
   const env = await callerEnvironment(options);
   if (options.local) return (await import('./run-local')).runLocal(source, env, options);
 
   // Started in the wrong folder, it should not spend seconds on a new database there and leave it behind.
-  if ('name' in source && !isRemote() && !existsSync(join(options.project, ROUTINES_FOLDER))) {
+  const isDoubtful = 'name' in source ? !existsSync(join(options.project, ROUTINES_FOLDER)) : 'promptFor' in source;
+  if (isDoubtful && !isRemote()) {
     const [{ findRoutine }, { loadProject }] = await Promise.all([
       import('@/server/services/launch'),
       import('@/server/project/project'),

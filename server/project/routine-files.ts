@@ -4,7 +4,7 @@ import { nameOfFile } from '@/lib/routine/file-name';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import { PACKAGE_DIR } from '@/server/platform/package';
-import { ARCHIVE_FOLDER, isRoutineName, listFolder, ROUTINES_FOLDER } from './layout';
+import { ARCHIVE_FOLDER, CLAUDE_FOLDER, isArticleName, isRoutineName, listFolder, ROUTINES_FOLDER } from './layout';
 import { readSourceFile } from './source-file';
 
 /** The project that `routinely init` copies. */
@@ -27,11 +27,25 @@ export function routineFilesIn(dir: string, folder: typeof ROUTINES_FOLDER | typ
     .map((name) => `${folder}/${name}`);
 }
 
+const CHECKLIST_FAULT = 'It is a Markdown checklist, which the designer leaves alone. Change it in a text editor.';
+
+function checklistFilesIn(dir: string): string[] {
+  return [ROUTINES_FOLDER, `${CLAUDE_FOLDER}/${ROUTINES_FOLDER}`].flatMap((folder) =>
+    listFolder(join(dir, folder))
+      .filter(isArticleName)
+      .map((name) => `${folder}/${name}`),
+  );
+}
+
 /** As it is at this moment. The name is looked up in the folder's listing, so it cannot lead out of the folder. */
 export async function readRoutineFile(dir: string, name: string): Promise<DiskFile> {
   const file = routineFilesIn(dir, ROUTINES_FOLDER).findLast((file) => nameOfFile(file) === name);
   const read = file && (await readSourceFile(join(dir, file)));
-  if (!file || !read) return { state: 'missing', file: `${ROUTINES_FOLDER}/${name}.yaml` };
+  if (!file || !read) {
+    const checklist = checklistFilesIn(dir).find((file) => nameOfFile(file) === name);
+    if (checklist) return { state: 'unreadable', file: checklist, fault: CHECKLIST_FAULT };
+    return { state: 'missing', file: `${ROUTINES_FOLDER}/${name}.yaml` };
+  }
   if (read.fault) return { state: 'unreadable', file, fault: read.fault.message };
   return { state: 'text', file, text: read.source, hash: sha256(read.source) };
 }
@@ -40,7 +54,7 @@ export async function readRoutineFile(dir: string, name: string): Promise<DiskFi
 export function fileForName(dir: string, name: string, moving?: string): string {
   const problem = nameProblem(name);
   if (problem) throw new UserError('invalid', problem);
-  const taken = routineFilesIn(dir, ROUTINES_FOLDER).find(
+  const taken = [...routineFilesIn(dir, ROUTINES_FOLDER), ...checklistFilesIn(dir)].find(
     (file) => file !== moving && isSameName(nameOfFile(file), name),
   );
   if (taken) throw new UserError('conflict', `There is a routine "${nameOfFile(taken)}" already. Choose another name.`);

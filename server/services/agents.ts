@@ -1,13 +1,14 @@
 import type { AgentDefinition } from '@/lib/routine/model';
 import { inputsReadBy, type Surroundings } from '@/lib/routine/trial/surroundings';
 import { mapValues } from '@/lib/run/references';
-import { allAgents, callersOf } from '@/server/project/agent-catalog';
+import { allAgents, callersOf, warningsOf } from '@/server/project/agent-catalog';
 import type { App } from './app';
 
 export interface ListedAgent {
   agent: AgentDefinition;
   /** The routines that call it. */
   usedBy: string[];
+  warnings: string[];
   /** The routine that declares it, if one does. */
   home?: Surroundings & { name: string };
 }
@@ -22,12 +23,18 @@ export async function listAgents(app: App): Promise<{ agents: ListedAgent[]; bro
       inputs: inputsReadBy(agent, file.routine?.inputs ?? {}),
       constraints: file.routine?.constraints.values ?? {},
     };
-    return { agent: home ? agent : withoutEnvValues(agent), usedBy: callersOf(project, agent), home };
+    return {
+      agent: home ? agent : withoutEnvValues(agent),
+      usedBy: callersOf(project, agent),
+      warnings: warningsOf(project, agent),
+      home,
+    };
   });
   return { agents, brokenFiles: [...(project.context.brokenAgents?.values() ?? [])] };
 }
 
 /** A trial calls a shared agent by its name, so the values stay here. Its file may be one of the user's own folder. */
 function withoutEnvValues(agent: AgentDefinition): AgentDefinition {
+  if (agent.kind === 'model') return { ...agent, mcpServers: undefined };
   return agent.kind === 'program' ? { ...agent, env: mapValues(agent.env, () => '') } : agent;
 }

@@ -1,16 +1,20 @@
-import type { JsonObject } from '@/lib/json';
-import type { ModelSetup, Routine, Snapshot } from '@/lib/routine/model';
+import { isDeepStrictEqual } from 'node:util';
+import type { PromptTarget } from '@/lib/claude/prompt';
+import { type JsonObject, ownValue } from '@/lib/json';
+import type { Routine, Snapshot } from '@/lib/routine/model';
 import { readRunInputs } from '@/lib/routine/run-inputs';
 import { didYouMean } from '@/lib/routine/suggest';
 import { mapValues } from '@/lib/run/references';
 import { UserError } from '@/server/platform/errors';
-import { providerFrom } from '@/server/platform/provider';
+import { findProvider, providerFrom } from '@/server/platform/provider';
 import { type Credentials, Vault, type VaultContents } from '@/server/platform/secrets/vault';
 import type { Environment } from '@/server/platform/settings';
 import { type CheckedFile, checkRoutineText, type Project, type RoutineFile } from '@/server/project/project';
+import { promptRoutine } from '@/server/project/prompt-routine';
+import { canReachModel, modelAgentsOf, type Pinned, pinModels } from './model-setup';
 
-/** A routine of the project, or text from elsewhere. */
-export type RoutineSource = { name: string } | { file: string; source: string };
+/** A routine of the project, text from elsewhere, or one agent with a prompt. */
+export type RoutineSource = { name: string } | { file: string; source: string } | { promptFor: PromptTarget };
 
 /** The credentials are from the caller's own environment. */
 export interface LaunchRequest extends Partial<Credentials> {
@@ -25,6 +29,7 @@ export interface Launch {
 }
 
 export function findRoutine(project: Project, wanted: RoutineSource): RoutineFile {
+  if ('promptFor' in wanted) return promptRoutine(project, wanted.promptFor);
   if ('source' in wanted) return checkRoutineText(project, wanted.file, wanted.source);
   const found = project.routines.get(wanted.name);
   if (found) return found;
@@ -43,13 +48,15 @@ export function prepareLaunch(project: Project, file: RoutineFile, request: Laun
 
   const read = readRunInputs(routine, request.inputs);
   if (!read.ok) throw new UserError('invalid', read.problems.map(({ message }) => message).join('\n'), read.problems);
-  const obstacle = obstacleTo(project, routine, request, env);
+  const pinned = pinModels(project, routine);
+  const obstacle = obstacleTo(project, pinned, request, env);
   if (obstacle) throw new UserError('invalid', obstacle);
 
-  const snapshot = snapshotOf(project, file, routine);
-  const credentials = credentialsFor(project, routine, request, env);
+  const snapshot = snapshotOf(project, file, pinned);
+  const credentials = credentialsFor(project, pinned.routine, request, env);
   const hasSecrets = routine.secrets.length > 0 || routine.steps.some((step) => step.secretFields.length > 0);
-  if (!hasSecrets && !credentials.provider) return { snapshot, inputs: read.inputs };
+  if (!hasSecrets && !credentials.provider && Object.keys(credentials.secrets).length === 0)
+    return { snapshot, inputs: read.inputs };
   const vault = new Vault().accept(credentials);
   return { snapshot, inputs: mapValues(read.inputs, (value) => vault.conceal(value)), vault: vault.contents };
 }
@@ -57,17 +64,17 @@ export function prepareLaunch(project: Project, file: RoutineFile, request: Laun
 /** Why a routine without errors still cannot start here, if it cannot. */
 export function obstacleTo(
   project: Project,
-  routine: Routine,
+  { routine, models, refusal }: Pinned,
   request: Partial<Credentials>,
   env: Environment,
 ): string | undefined {
-  for (const agent of Object.values(routine.agents)) {
-    if (agent.kind !== 'model') continue;
-    if (!request.provider && !providerFrom(env)) {
-      return `"${routine.name}" needs a model for the agent "${agent.name}", and there is no key. Set ANTHROPIC_API_KEY where Routinely starts.`;
-    }
+  const { secrets, provider = providerFrom(env) } = credentialsFor(project, routine, request, env);
+  for (const agent of modelAgentsOf(routine)) {
+    const secret = (name: string) => ownValue(secrets, name);
+    const found = findProvider(agent.provider, { ...models, environment: provider, secret });
+    if ('problem' in found) return `"${routine.name}" needs a model for the agent "${agent.name}". ${found.problem}`;
   }
-  const { secrets } = credentialsFor(project, routine, request, env);
+  if (refusal) return refusal;
   const missing = routine.secrets.filter(
     (name) => !Object.hasOwn(secrets, name) && !routine.optionalSecrets?.includes(name),
   );
@@ -88,15 +95,11 @@ export function credentialsFor(
   { secrets: given = {}, provider }: Partial<Credentials>,
   env: Environment,
 ): Credentials {
-  const secrets = routine.secrets.flatMap((name) => {
+  const secrets = [...routine.secrets, ...(routine.modelSecrets ?? [])].flatMap((name) => {
     const value = Object.hasOwn(given, name) ? given[name] : serverSecret(project, name, env);
     return typeof value === 'string' ? [[name, value]] : [];
   });
-  return { secrets: Object.fromEntries(secrets), provider: usesModel(routine) ? provider : undefined };
-}
-
-function usesModel(routine: Routine): boolean {
-  return Object.values(routine.agents).some((agent) => agent.kind === 'model');
+  return { secrets: Object.fromEntries(secrets), provider: canReachModel(project, routine) ? provider : undefined };
 }
 
 function brokenSettings(project: Project): CheckedFile | undefined {
@@ -116,27 +119,27 @@ function describeErrors({ file, findings }: CheckedFile): string {
 }
 
 // One object for as long as nothing changes, so that it is hashed and stored once.
-const snapshots = new WeakMap<RoutineFile, Pick<Project, 'settings' | 'healingFiles'> & { snapshot: Snapshot }>();
+const snapshots = new WeakMap<
+  RoutineFile,
+  Pick<Project, 'settings' | 'healingFiles'> & { pinned: Pinned; snapshot: Snapshot }
+>();
 
-function snapshotOf({ settings, healingFiles }: Project, file: RoutineFile, routine: Routine): Snapshot {
+function snapshotOf({ settings, healingFiles }: Project, file: RoutineFile, pinned: Pinned): Snapshot {
   const known = snapshots.get(file);
-  if (known?.settings === settings && known.healingFiles === healingFiles) return known.snapshot;
+  const isCurrent = known?.settings === settings && known.healingFiles === healingFiles;
+  // Trust can change while no file of the project does.
+  if (isCurrent && (!pinned.models || isDeepStrictEqual(known.pinned, pinned))) return known.snapshot;
   const { config, networkAllow, ignoreList } = settings;
   const { rules, rootCauses } = healingFiles;
   const snapshot = {
-    routine: { ...routine, name: file.name },
+    routine: { ...pinned.routine, name: file.name },
     file: file.file,
     source: file.source,
     config,
     networkAllow,
     healing: { rules, rootCauses, ignoreList },
-    models: usesModel(routine) ? emptySetup() : undefined,
+    models: pinned.models,
   };
-  snapshots.set(file, { settings, healingFiles, snapshot });
+  snapshots.set(file, { settings, healingFiles, pinned, snapshot });
   return snapshot;
-}
-
-function emptySetup(): ModelSetup {
-  const permissions = { allow: [], ask: [], deny: [] };
-  return { memory: '', permissions, hooks: [], mcpServers: {}, skills: [], providers: {}, notices: [] };
 }

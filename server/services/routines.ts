@@ -1,7 +1,9 @@
 import type { RunSummary } from '@/lib/run/report';
+import { isClaudeFile, MCP_FILE } from '@/server/project/layout';
 import type { CheckedFile, RoutineFile } from '@/server/project/project';
 import type { App } from './app';
 import { findRoutine, obstacleTo, type RoutineSource } from './launch';
+import { pinModels } from './model-setup';
 import { recentRuns } from './run-history';
 
 const RECENT_RUNS = 10;
@@ -30,19 +32,28 @@ export async function listRoutines(app: App): Promise<{ routines: RoutineSummary
       return { name, description, file, stepCount, errorCount, warningCount, recentRuns: runs.get(name) ?? [] };
     }),
     brokenFiles: project.files
-      .filter(({ file, findings }) => findings.length > 0 && !listed.has(file))
+      .filter(({ file, findings }) => findings.length > 0 && !listed.has(file) && !isForeign(file))
       .map(({ file, source, findings }) => ({ file, source, findings })),
   };
 }
 
-export type RoutineDetails = Pick<RoutineFile, 'name' | 'description' | 'file' | 'source' | 'findings' | 'routine'> & {
+/** Warnings about what Routinely leaves out of Claude Code's files are many and lasting, so `lint` and /agents have them. */
+function isForeign(file: string): boolean {
+  return file === MCP_FILE || (isClaudeFile(file) && !/\/(routines|classifiers)\//.test(file));
+}
+
+export type RoutineDetails = Pick<
+  RoutineFile,
+  'name' | 'description' | 'file' | 'source' | 'findings' | 'routine' | 'checklist'
+> & {
   /** Why it cannot start from this server's pages. */
   obstacle?: string;
 };
 
 export async function describeRoutine(app: App, wanted: RoutineSource): Promise<RoutineDetails> {
   const project = await app.project();
-  const { name, description, file, source, findings, routine } = findRoutine(project, wanted);
-  const obstacle = routine && obstacleTo(project, routine, {}, app.settings.env);
-  return { name, description, file, source, findings, routine, obstacle };
+  const { name, description, file, source, findings, routine, checklist } = findRoutine(project, wanted);
+  const pinned = routine && pinModels(project, routine);
+  const obstacle = pinned && obstacleTo(project, pinned, {}, app.settings.env);
+  return { name, description, file, source, findings, routine: pinned?.routine, checklist, obstacle };
 }

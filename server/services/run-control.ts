@@ -62,7 +62,7 @@ export function assertMayStart(
   if (hasRole(actor.role, 'author')) return;
   const replaced = Object.keys(secrets).find((name) => serverSecret(project, name, app.settings.env) !== undefined);
   const deed =
-    (routine && 'source' in routine && 'Running a routine that is not in the project') ||
+    (routine && !('name' in routine) && 'Running a routine that is not in the project') ||
     (provider && 'Choosing the model provider') ||
     (replaced && `Replacing the server's secret ${replaced}`);
   if (deed) throw new UserError('forbidden', `${deed} needs the role "author", and you have "${actor.role}".`);

@@ -14,6 +14,7 @@ import {
 import { toast } from 'sonner';
 import { api, messageOf, type Outputs } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
+import { ChecklistPage } from '@/components/routines/checklist-page';
 import { PageHeader } from '@/components/shell/page-header';
 import { NotFound } from '@/components/ui/states';
 import type { CheckContext } from '@/lib/routine/check';
@@ -89,6 +90,7 @@ function Opener(props: ProviderProps & { disk: DiskFile; project: Project; posit
     );
   }
   if (hasText) return null;
+  if (disk.file.toLowerCase().endsWith('.md')) return <ChecklistPage name={name} />;
   const [title, reason] =
     disk.state === 'unreadable'
       ? [`${disk.file} cannot be edited here`, disk.fault]

@@ -39,14 +39,17 @@ export function planTrial(agent: AgentDefinition, value: Json, home?: Surroundin
     description: `Tries the agent ${agent.name}.`,
     inputs: Object.fromEntries(schemas),
     ...(home && { constraints: home.constraints, agents: [declarationOf(agent)] }),
-    workflow: [{ step: agent.name, agent: agent.name, inputs: Object.fromEntries(templates) }],
+    workflow: [{ step: freeId(agent.name, []), agent: agent.name, inputs: Object.fromEntries(templates) }],
   };
   const intents = Object.entries(keys).map(
     ([key, value]): Intent => ({ type: 'set', owner: 'routine', path: [key], value }),
   );
   const plan = planEdit('description:\n', { type: 'batch', intents });
   if (plan.refusal !== undefined) return { problems: [{ path: '', message: plan.refusal }] };
-  return { routine: { file: `${trialName(agent.name)}.yaml`, source: plan.text }, inputs: Object.fromEntries(inputs) };
+  return {
+    routine: { file: `${trialName(agent.name.replaceAll('/', ''))}.yaml`, source: plan.text },
+    inputs: Object.fromEntries(inputs),
+  };
 }
 
 function declarationOf(agent: AgentDefinition): JsonObject {

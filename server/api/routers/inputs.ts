@@ -18,7 +18,19 @@ export const position = z
 /** It came as JSON, and the routine's contract checks what is inside. */
 export const jsonObject = z.custom<JsonObject>(isJsonObject, 'must be an object');
 
-export const routineText = z.object({ file: name, source: z.string() });
+const routineText = z.object({ file: name, source: z.string() });
+
+/** A routine that is not in the project. */
+export const adHocRoutine = z.union([
+  routineText,
+  z.object({
+    promptFor: z.object({
+      agent: name.optional(),
+      command: name.optional(),
+      allowedTools: z.array(z.string()).optional(),
+    }),
+  }),
+]);
 
 const optionalText = z.string().optional();
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { describeRoutine, listRoutines } from '@/server/services/routines';
 import { procedureFor, router } from '../trpc';
-import { name, routineText } from './inputs';
+import { adHocRoutine, name } from './inputs';
 
 export const routines = router({
   list: procedureFor('viewer').query(({ ctx }) => listRoutines(ctx.app)),
@@ -10,6 +10,6 @@ export const routines = router({
     .query(({ ctx, input }) => describeRoutine(ctx.app, input)),
   // It changes nothing, but a query would carry the text in its URL.
   check: procedureFor('author')
-    .input(routineText)
+    .input(adHocRoutine)
     .mutation(({ ctx, input }) => describeRoutine(ctx.app, input)),
 });

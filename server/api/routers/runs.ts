@@ -6,12 +6,12 @@ import { describeRun, followRun, listRuns, readEvents, readValue } from '@/serve
 import { found, reportOf } from '@/server/services/run-records';
 import { procedureFor, router } from '../trpc';
 import { healFilter } from './healing';
-import { credentials, jsonObject, name, position, routineText } from './inputs';
+import { adHocRoutine, credentials, jsonObject, name, position } from './inputs';
 
 const run = z.object({ id: name });
 
 const start = z.object({
-  routine: z.union([name, routineText]).transform((given) => (typeof given === 'string' ? { name: given } : given)),
+  routine: z.union([name, adHocRoutine]).transform((given) => (typeof given === 'string' ? { name: given } : given)),
   inputs: jsonObject.default({}),
   ...credentials,
   idempotencyKey: name.optional(),

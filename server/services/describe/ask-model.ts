@@ -9,6 +9,7 @@ import { newRunId } from '@/server/engine/run-id';
 import { checkRoutineText, type Project, type RoutineFile } from '@/server/project/project';
 import type { App } from '../app';
 import { obstacleTo, prepareLaunch } from '../launch';
+import { pinModels } from '../model-setup';
 
 // The question is a run of one step that is stored nowhere, so it has a run's provider, retries, budget and cancelling.
 
@@ -38,7 +39,7 @@ function routineOf(project: Project): RoutineFile {
 export async function hasProvider(app: App): Promise<boolean> {
   const project = await app.project();
   const { routine } = routineOf(project);
-  return routine !== undefined && obstacleTo(project, routine, {}, app.settings.env) === undefined;
+  return routine !== undefined && obstacleTo(project, pinModels(project, routine), {}, app.settings.env) === undefined;
 }
 
 export async function askModel(app: App, systemPrompt: string, task: string, signal?: AbortSignal): Promise<Outcome> {

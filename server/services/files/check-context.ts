@@ -29,6 +29,8 @@ export async function describeContext(app: App): Promise<SharedContext> {
 }
 
 function withoutValues(agent: AgentDefinition): AgentDefinition {
+  // A team can have a hundred agents, each with pages of prompt.
+  if (agent.kind === 'model') return { ...agent, systemPrompt: undefined, task: undefined, mcpServers: undefined };
   if (agent.kind !== 'program') return agent;
   // The checker lists the secrets that a routine needs from these templates.
   const env = mapValues(agent.env, (text) => text.match(/{{\s*secrets\.[\w-]+\s*}}/g)?.join('') ?? '');

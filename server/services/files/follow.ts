@@ -22,7 +22,10 @@ export function followFolder({ database, bus }: Pick<Store, 'database' | 'bus'>)
 
   async function pass({ dir, routines }: Project): Promise<void> {
     const newest = await newestHashes(database);
-    const changed = [...routines.values()].filter(({ name, source }) => newest.get(name) !== sha256(source));
+    // A version can be restored into the designer, which a checklist never is.
+    const changed = [...routines.values()].filter(
+      ({ name, source, checklist }) => !checklist && newest.get(name) !== sha256(source),
+    );
     // The project may be older than a save that has just ended, so each file is read again under the lock.
     for (let start = 0; start < changed.length; start += FILES_IN_TRANSACTION) {
       await asOnlyWriter(database, async (sql) => {
