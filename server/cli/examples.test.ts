@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { startMessagesServer, submit } from '@/server/agents/model/testing/messages-server';
+import { startMessagesServer, submit, toolUse } from '@/server/agents/model/testing/messages-server';
 import { testWorkspace } from './testing/workspace';
 
 /** What `init` makes, in a Git repository with one commit. */
@@ -62,4 +62,29 @@ test('release-notes needs a key, and with one asks two models', async () => {
   });
   expect(JSON.stringify(model.bodies[0].messages)).toContain('Add the examples');
   expect(json.cost_usd).toBeGreaterThan(0);
+});
+
+test('repair-tests has a model mend the code, and keeps it from the tests', async () => {
+  const workspace = await examples();
+  const read = (file_path) => toolUse('Read', { file_path });
+  const edit = (file_path, old_string, new_string) => toolUse('Edit', { file_path, old_string, new_string });
+  const model = await startMessagesServer([
+    [read('src/sum.js'), read('src/sum.test.js')],
+    edit('src/sum.test.js', '3', '-1'),
+    edit('src/sum.js', 'a - b', 'a + b'),
+    'Made sum add.',
+  ]);
+  workspace.write({
+    '.env': Object.entries(model.env)
+      .map((pair) => pair.join('='))
+      .join('\n'),
+    'package.json': '{ "scripts": { "test": "node src/sum.test.js" } }',
+    '.npmrc': 'update-notifier=false',
+    'src/sum.js': 'exports.sum = (a, b) => a - b;\n',
+    'src/sum.test.js': "require('assert').strictEqual(require('./sum').sum(1, 2), 3);\n",
+  });
+  const { code, json, stderr } = await workspace.json('run repair-tests --local --debug --env-file .env');
+  expect({ code, heals: json.heals }).toMatchObject({ code: 0, heals: [{ action: 'repair', status: 'success' }] });
+  expect(json.heals[0].diff.match(/^\+\+\+ .*/gm)).toEqual(['+++ b/src/sum.js']);
+  expect(stderr).toMatch(/DECIDE repair fixer.*EXECUTE fixer changed the files.*\+exports.sum.*HEAL-END.* succeeded/s);
 });

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { startMessagesServer, toolUse } from '@/server/agents/model/testing/messages-server';
 import { runIdAt } from '@/server/engine/run-id';
 import { shelveRun } from '@/server/engine/testing/runs';
 import { databaseShelf } from '@/server/engine/testing/shelves';
@@ -217,4 +218,17 @@ it('keeps the body of a printed private key out of its rows and exports', async 
   const kept = (await exported({ step: 'pem' }, 'csv')) + JSON.stringify(await rowsOf(run));
   expect(kept).toContain('END PRIVATE KEY');
   expect(kept).not.toContain('c2VjcmV0');
+});
+
+it("counts a repair as a heal, with its agent's cost", async () => {
+  const model = await startMessagesServer([toolUse('Write', { file_path: 'made', content: 'x' }), 'Made it.']);
+  const yaml = `
+agents: [{ name: fixer, model: haiku, tools: [Write] }]
+workflow: [{ step: make, agent: set, check: { file: made }, heal: { repair: fixer } }]`;
+  const run = await create(yaml, { env: model.env });
+  const { cost_usd } = await run.drive();
+  expect(cost_usd).toBeGreaterThan(0);
+  expect(await rowsOf(run)).toMatchObject([
+    { action: 'repair', result: 'succeeded', costUsd: expect.closeTo(cost_usd, 7) },
+  ]);
 });
