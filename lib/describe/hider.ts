@@ -7,7 +7,7 @@ import type { YamlNode } from '@/lib/yaml/tree';
 const PLACEHOLDER = /«hidden:\d+»/g;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g;
 /** Also finds a field in YAML that does not parse, and in a comment. */
-const FIELD_LINE = /^[ \t#-]*["']?([\w-]+)["']?:[ \t]+(.+)$/dgm;
+const FIELD_LINE = /^[ \t#-]*["']?(\w[\w-]*)["']?:[ \t]+(.+)$/dgm;
 /** A template, a variable, or the start of a list, a map or a block. */
 const NO_VALUE = /^(?:["']?(?:(?:Bearer|Basic|token) )?(?:{{|\$[{(]|\$[A-Z_]+["']?$)|[[{#]|[|>][+-]?\d?$|["']*$)/;
 /** A shorter value is hidden only where it stands as a secret: elsewhere it is most likely a word. */
