@@ -71,7 +71,9 @@ export function checkRoutineText(project: Pick<Project, 'context'>, file: string
     description: analysis?.draft.description,
     routine,
     ownAgents,
-    calledAgents: [...new Set(analysis?.draft.steps.flatMap(({ agent }) => agent ?? []))],
+    calledAgents: [
+      ...new Set(analysis?.draft.steps.flatMap(({ agent, repairer }) => [agent ?? [], repairer ?? []].flat())),
+    ],
   };
 }
 

@@ -14,6 +14,7 @@ interface Folder {
   signal: AbortSignal;
 }
 
+const GIT_MILLISECONDS = 30_000;
 const MAX_ENTRIES = 20_000;
 /** A larger file is known by its size and time. */
 const MAX_READ_BYTES = 256 * 1024;
@@ -21,7 +22,12 @@ const MAX_READ_BYTES = 256 * 1024;
 const UNWATCHED = ['.git', 'node_modules', '__pycache__', '.pytest_cache', '.venv'];
 
 export async function takeBaseline(folder: Folder): Promise<Baseline> {
-  const git = await markWithGit(folder.workDir, folder.signal);
+  // Git copies every file that is not committed, which may be a large set of data.
+  const patience = AbortSignal.timeout(GIT_MILLISECONDS);
+  const git = await markWithGit(folder.workDir, AbortSignal.any([folder.signal, patience])).catch((error) => {
+    if (!patience.aborted) throw error;
+    return undefined;
+  });
   if (git) return { git };
   const digest = await digestOf(folder);
   return digest ? { digest } : {};
@@ -49,9 +55,7 @@ export async function changesSince(
   const isChanged =
     baseline.digest === undefined || paths.some(isUnseen) || baseline.digest !== (await digestOf(folder));
   if (!isChanged) return { isChanged, diff: '' };
-  const note = baseline.git
-    ? 'Git could not compare the files, so only what Edit and Write changed is shown.'
-    : 'Outside a Git repository, only what Edit and Write changed is shown.';
+  const note = 'Git could not compare the files here, so only what Edit and Write changed is shown.';
   return { isChanged, diff: textOf(edits), note };
 }
 
