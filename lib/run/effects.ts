@@ -20,7 +20,8 @@ export const RESULT_KEY = 'result';
 
 /** These end a conversation from outside, and say nothing against it. */
 const INTERRUPTIONS = ['process.timeout', 'code.internal'];
-const VERDICTS = ['check.failed', 'contract.output'];
+/** These would come again if the same conversation went on. */
+const VERDICTS = ['check.failed', 'contract.output', 'outcome.declined'];
 
 const indexes = new WeakMap<StoredEffect[], { byKey: Map<string, StoredEffect>; size: number }>();
 
@@ -35,9 +36,11 @@ export function findEffect({ effects }: Attempt, key: string): StoredEffect | un
 
 /** Whether the attempt was broken off, by an outage, a time-out or a cancel, with work that the next one can build on. */
 export function wasInterrupted(attempt: Attempt): boolean {
-  const { failure, underWay } = attempt;
+  const { failure, continues, hasWritten } = attempt;
+  if (!failure || VERDICTS.includes(failure.type ?? '')) return false;
   const own = ownEffects(attempt);
-  if (!failure || VERDICTS.includes(failure.type ?? '') || (own.length === 0 && !underWay)) return false;
+  // With nothing to lose, a fresh start is better: it sees a model or a file that a person has put right since.
+  if (!continues && !hasWritten && !own.some(({ usage, failed }) => usage && !failed)) return false;
   return failure.effect !== undefined || INTERRUPTIONS.includes(failure.type ?? '') || lostTurns(own).size > 0;
 }
 

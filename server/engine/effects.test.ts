@@ -26,6 +26,16 @@ describe('the attempt after a failure', () => {
     expect(done).toEqual(['turn 1', 'tool 1.1', 'turn 2', 'turn 2']);
   });
 
+  it('takes over nothing from an attempt whose first turn failed', async () => {
+    const { done, turn } = deeds();
+    const run = await scriptedRun('workflow: [{ step: work, agent: worker }]', async (context) => {
+      const opening = await context.once('opening', async () => ({ value: done.length }));
+      await turn(context, 'turn 1', { failed: opening === 0 });
+      return opening === 0 ? OUTAGE : opening;
+    });
+    expect((await run.drive()).steps.work).toMatchObject({ attempts: 2, output: 1 });
+  });
+
   const AFRESH = ['turn 1', 'tool 1.1', 'turn 2'];
   it.each([
     ['a resume', (run) => run.resume(), ['turn 2']],

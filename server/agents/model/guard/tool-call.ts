@@ -82,8 +82,13 @@ export class ToolCall {
     const byRules =
       judgement.verdict === 'ask' && !(judgement.isDefault && hook.decision === 'allow') && judgement.reason;
     const byHook = hook.decision === 'ask' && `A hook asks for a person's consent. ${hook.reason ?? ''}`.trim();
-    const reason = context.conceal([byRules, byHook].filter(Boolean).join(' '));
+    // A question stands once it is put, so that a rejection holds on a machine that would not have asked.
+    const questionKey = `${this.key} question`;
+    const reason = String(
+      context.recorded(questionKey) ?? context.conceal([byRules, byHook].filter(Boolean).join(' ')),
+    );
     if (reason) {
+      await context.once(questionKey, async () => ({ value: reason }));
       const title = this.title();
       const notification = {
         notification_type: 'permission_prompt',
@@ -127,7 +132,7 @@ export class ToolCall {
       return { value: withNotes(record, changed, hook.context) };
     };
     const ifCutOff = this.recordOf({ text: CUT_OFF, isError: true });
-    return context.once<ToolRecord>(key, effect, this.tool.readOnly ? undefined : { unsafe: this.title(), ifCutOff });
+    return context.once<ToolRecord>(key, effect, this.tool.readOnly ? undefined : { unsafe: this.subject(), ifCutOff });
   }
 
   private async finish(record: ToolRecord): Promise<ToolRecord> {
@@ -165,12 +170,13 @@ export class ToolCall {
     return { id: this.id, tool: this.tool.name, input: this.input, ...result, ms };
   }
 
+  private subject(): string {
+    const { kind: _, ...target } = this.tool.access(this.input);
+    return this.guards.context.conceal([this.tool.name, ...Object.values(target)].join(': '));
+  }
+
   private title(): string {
-    const access = this.tool.access(this.input);
-    const { kind: _, ...target } = access;
-    const text = this.guards.context
-      .conceal([this.tool.name, ...Object.values(target)].join(': '))
-      .replace(/\s+/g, ' ');
+    const text = this.subject().replace(/\s+/g, ' ');
     return text.length > TITLE_LENGTH ? `${text.slice(0, TITLE_LENGTH).toWellFormed()}…` : text;
   }
 
