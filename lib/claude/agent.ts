@@ -123,7 +123,7 @@ function readGrant(report: Report, keys: Keys, defaultTools: string[] | undefine
   if (!isReadOnly && modes.some((mode) => !/^(default|acceptEdits)$/.test(mode))) {
     keys.warn('permissionMode', `The mode "${modes[0]}" is not supported. The project's rules decide what is asked.`);
   }
-  const readable = { ...READ_ONLY, tools: [...READ_ONLY.tools, 'WebFetch'] };
+  const readable = { ...READ_ONLY, tools: [...READ_ONLY.tools, 'WebFetch', 'Skill'] };
   return withoutDisallowed(keys, isReadOnly ? commonGrant(listed, readable) : listed);
 }
 

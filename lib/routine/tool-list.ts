@@ -3,7 +3,7 @@ import { READING_TOOLS } from '@/lib/permissions/rules';
 
 // What a list such as "Read, Bash(git log:*), read_file" grants, in whichever words its author wrote it.
 
-export const BUILT_IN_TOOLS = ['Read', 'Write', 'Edit', 'Glob', 'Grep', 'Bash', 'WebFetch'];
+export const BUILT_IN_TOOLS = ['Read', 'Write', 'Edit', 'Glob', 'Grep', 'Bash', 'WebFetch', 'Skill'];
 const EVERY_SERVER = 'mcp__*';
 export const ALL_TOOLS = [...BUILT_IN_TOOLS, EVERY_SERVER];
 
@@ -109,7 +109,7 @@ export function withoutTools(grant: ToolGrant, banned: ToolGrant): ToolGrant & {
 
 /** The tools that can change something or reach out. */
 export function actingTools(tools: string[]): string[] {
-  return tools.filter((tool) => !READING_TOOLS.includes(tool));
+  return tools.filter((tool) => !READING_TOOLS.includes(tool) && tool !== 'Skill');
 }
 
 /** The grant as permission rules. */

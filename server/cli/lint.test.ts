@@ -79,7 +79,7 @@ test('paths may be folders, agents, settings and files elsewhere', async () => {
   const { stdout } = await capture(() => lint(paths, { project, json: true }));
   expect(JSON.parse(stdout)).toMatchObject([
     { file: 'routinely.yaml', line: 1, column: 1, severity: 'error', code: 'unknown-key' },
-    { file: 'agents/m.md', code: 'yaml' },
+    { file: 'agents/m.md', severity: 'warning', message: expect.stringContaining('it has none') },
     { file: 'drafts/b.yaml', code: 'unknown-agent' },
   ]);
   await expect(lint(['gone.yaml'], { project })).rejects.toThrow('There is no file or folder gone.yaml');
@@ -96,6 +96,7 @@ test('agents are listed and described, those inside routines too', async () => {
     source: 'routines/a.yaml',
     description: 'Judge',
     tools: ['Read', 'Grep'],
+    warnings: [],
   };
   expect(JSON.parse(listed.stdout)).toContainEqual(judge);
   const described = await capture(() => describeAgent('judge', { project, json: true }));

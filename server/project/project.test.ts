@@ -23,8 +23,11 @@ test("agents come from the project, then from the user's folder", async () => {
     networkAllow: ['db.internal'],
     secretsFromEnv: ['KEY'],
     ignoreList: [],
+    providers: {},
   });
-  expect([...project.agents.keys()]).toEqual(['writer', 'mine', 'set', 'filter', 'shell', 'http', 'approval']);
+  expect([...project.agents.keys()].join(' ')).toBe(
+    'writer mine explore plan general-purpose bash planner verifier set filter shell http approval',
+  );
   expect([...project.routines.keys()]).toEqual(['a']);
   expect(project.routines.get('a')?.routine?.agents.writer).toMatchObject({
     model: 'haiku',

@@ -32,7 +32,7 @@ export function pinModels(project: Project, routine: Routine): Pinned {
   const models = {
     memory: given.some(({ memory }) => memory) ? claude.memory : '',
     permissions: claude.permissions,
-    skills: given.some(({ tools }) => tools.length > 0) ? claude.skills : [],
+    skills: given.some(({ tools }) => tools.includes('Skill')) ? claude.skills : [],
     ...{ hooks, mcpServers, providers, defaultProvider, diagnosisModel },
     notices: [...claude.notices, ...notices],
   };

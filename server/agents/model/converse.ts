@@ -1,3 +1,4 @@
+import { expandTask } from '@/lib/claude/task';
 import { OPENING_KEY, type Opening } from '@/lib/conversation/record';
 import type { Json } from '@/lib/json';
 import type { ModelAgent } from '@/lib/routine/model';
@@ -24,11 +25,12 @@ export async function converse(
   if ('failure' in choice) return choice;
 
   const gate = await openGate(agent, context);
-  const mcp = await openMcpTools(agent.tools, context);
+  const mcp = await openMcpTools(agent, context);
   if (mcp.failure) return { failure: mcp.failure };
   try {
     const tools = [...builtInTools(agent.tools, context, choice.supports), ...mcp.tools, ...extraTools];
-    const task = taskOf(context.conceal(inputs));
+    const given = context.conceal(inputs);
+    const task = taskOf(agent.task ? expandTask(agent.task, given) : given);
     const { blocked, context: added } = await gate.onPrompt(task);
     if (blocked !== undefined) {
       return { failure: { type: 'outcome.declined', message: `A hook refused the task: ${blocked}`, effect: 'none' } };

@@ -1,19 +1,21 @@
-import { bringsForeignHooks, type Definition, describeDefinition, type TrustItem } from '@/lib/trust/definition';
+import type { ModelAgent } from '@/lib/routine/model';
+import { type Definition, describeDefinition, needsTrust, type TrustItem } from '@/lib/trust/definition';
 import { UserError } from '@/server/platform/errors';
 import { MCP_FILE } from '@/server/project/layout';
 import type { Project } from '@/server/project/project';
 import { idOf, readTrust, removeTrust, writeTrust } from '@/server/project/trust-store';
 
 function definitionsOf({ claude, agents }: Project): [source: string, Definition][] {
-  const ofAgents = [...agents.values()].flatMap((agent) =>
-    agent.kind === 'model' && bringsForeignHooks(agent) ? [[agent.source, agent.hooks ?? []] as const] : [],
-  );
-  return [
-    ...[...claude.hooksByFile, ...ofAgents].flatMap(([file, hooks]) =>
-      hooks.map((hook): [string, Definition] => [file, { hook }]),
-    ),
-    ...Object.entries(claude.mcpServers).map(([name, server]): [string, Definition] => [MCP_FILE, { name, server }]),
+  const files: Pick<ModelAgent, 'source' | 'hooks' | 'mcpServers'>[] = [
+    ...claude.hooksByFile.map(([source, hooks]) => ({ source, hooks })),
+    { source: MCP_FILE, mcpServers: claude.mcpServers },
+    ...[...agents.values()].filter((agent) => agent.kind === 'model' && needsTrust(agent)),
   ];
+  return files.flatMap(({ source, hooks = [], mcpServers = {} }) =>
+    [...hooks.map((hook) => ({ hook })), ...Object.entries(mcpServers).map(([name, server]) => ({ name, server }))].map(
+      (definition): [string, Definition] => [source, definition],
+    ),
+  );
 }
 
 /** All that needs trust in the project, each definition once. */

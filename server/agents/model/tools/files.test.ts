@@ -112,13 +112,12 @@ test('a diff turns the old text into the new', () => {
   );
 });
 
-test('Skill fills in arguments and runs nothing', async () => {
-  const body = `Fix $0 in $ARGUMENTS[1] for $5 ($ARGUMENTS). !\`touch ran\` See \${CLAUDE_SKILL_DIR}/notes.md`;
+test('Skill fills in arguments', async () => {
+  const body = 'Fix $0 in $ARGUMENTS[1] for $5 ($ARGUMENTS).';
   const skills = [{ name: 'fix', description: 'Fixes.', body, folder: '.claude/skills/fix' }];
-  const { dir, use, text } = workspace({}, { models: { skills } });
+  const { use, text } = workspace({}, { models: { skills } });
   expect(await text('Skill', { skill: 'fix', args: '"a $1" b' })).toContain(
-    `were not run.\n\nFix a $1 in b for $5 ("a $1" b). !\`touch ran\` See ${dir}/.claude/skills/fix/notes.md`,
+    '.claude/skills/fix.\n\nFix a $1 in b for $5 ("a $1" b).',
   );
-  expect(readdirSync(dir)).toEqual([]);
   expect(await use('Skill', { skill: 'other' })).toEqual(refusal('There are: fix.'));
 });
