@@ -32,8 +32,8 @@ export type Reply = {
   content: ContentBlock[];
   stopReason: StopReason | null;
   refusal?: string;
-  /** The JSON text of each tool call by its id. The SDK's own reading rounds integers and completes what was cut. */
-  toolInputs: Record<string, string>;
+  /** The input of each tool call as the model wrote it. That in `content` has long integers rounded. */
+  toolInputs: string[];
   /** The size of the request and the reply together, as the provider counted it. */
   tokens: number;
 };

@@ -187,7 +187,7 @@ describe('a failure', () => {
     expect(failure).toMatchObject({ ...expected, message: expect.stringContaining('tried 5 times') });
     expect(bodies).toEqual(Array(5).fill(bodies[0]));
     expect(waits).toEqual(waits.toSorted((a, b) => a - b));
-    expect(effects.filter(({ failed }) => failed)).toMatchObject([{ key: 'turn 5' }]);
+    expect(effects.filter(({ failed }) => failed)).toHaveLength(5);
   });
 
   test('that passes uses up no turn, waits as told within reason, and is paid for', async () => {

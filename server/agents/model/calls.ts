@@ -75,7 +75,7 @@ export class Calls {
 
     // Masked before it is cut, since half a secret cannot be found.
     const whole = context.conceal(record.text);
-    const text = call.name === READ_RESULT_TOOL ? whole : this.#results.add(call, whole, resultLength);
+    const text = this.#results.add(call, whole, call.name === READ_RESULT_TOOL ? whole.length : resultLength);
     return { call, text, isError: record.isError, media: record.media, stop: record.stop };
   }
 

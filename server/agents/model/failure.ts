@@ -1,12 +1,11 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk';
 import { ownValue } from '@/lib/json';
 import type { Failure } from '@/lib/run/failure';
-import type { CallContext } from '@/server/engine/agent';
 import { messageOf } from '@/server/platform/errors';
 import { HttpError } from '@/server/platform/http/error';
 import { retryAfterSeconds } from '@/server/platform/http/retry-after';
 import type { Endpoint } from '@/server/platform/provider';
-import { FAILURE_TEXT_LENGTH, previewOf, tailOf } from '../excerpt';
+import { type Concealer, FAILURE_TEXT_LENGTH, previewOf, tailOf } from '../excerpt';
 import { httpFailure } from '../http-failure';
 
 /** An error inside a stream has a type but no status. This is the status that it would have had. */
@@ -36,13 +35,13 @@ export function isPassing(error: unknown, { status, code = '' }: Failure): boole
   return advice ? advice === 'true' : status >= 500 || PASSING_STATUSES.includes(status);
 }
 
-/** The history itself was refused: it is too long, or its thinking no longer matches what came before it. */
-export function needsNewConversation({ type, status, message }: Failure): boolean {
-  return type === 'api.context_length' || (status === 400 && /bound to a different conversation/i.test(message));
+/** A thinking block no longer matches what came before it, as when a secret in there was learnt only later. */
+export function isBoundElsewhere({ status, message }: Failure): boolean {
+  return status === 400 && /bound to a different conversation/i.test(message);
 }
 
 /** Turns what the SDK threw into the status or code that the classifier knows from any other HTTP call. */
-export function providerFailure(error: unknown, endpoint: Endpoint, hasBegun: boolean, context: CallContext): Failure {
+export function providerFailure(error: unknown, endpoint: Endpoint, hasBegun: boolean, context: Concealer): Failure {
   const { host } = new URL(endpoint.baseUrl);
   const subject = `The model provider at ${host}`;
   const cause = httpCauseOf(error);
@@ -58,7 +57,7 @@ export function providerFailure(error: unknown, endpoint: Endpoint, hasBegun: bo
   return { message, code: 'ECONNRESET' };
 }
 
-function answerFailure(error: APIError, subject: string, endpoint: Endpoint, context: CallContext): Failure {
+function answerFailure(error: APIError, subject: string, endpoint: Endpoint, context: Concealer): Failure {
   const status = error.status ?? ownValue(STATUS_OF_TYPE, error.type ?? '') ?? 500;
   const said = String(error.apiMessage ?? messageOf(error).replace(/^\d{3} /, ''));
   const advice = status === 401 ? ` Check ${endpoint.keySetting}.` : '';

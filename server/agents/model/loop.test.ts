@@ -40,11 +40,17 @@ describe('tool calls', () => {
     expect(output).toEqual(BUG);
     expect(seen).toEqual([]);
     expect(resultsOf(bodies[2])).toEqual(
-      ['no tool "Bash"', 'three', 'not a valid JSON'].map((part) => ({
+      ['no tool "Bash"', 'needs an integer', 'not a valid JSON'].map((part) => ({
         isError: true,
         text: expect.stringContaining(part),
       })),
     );
+  });
+
+  test.each(['[1]', '"one"', '{n: 1}', '{"n":1}}'])('with the input %s are answered with an error', async (json) => {
+    const { seen, tools } = watchedTools();
+    const { bodies } = await ask([toolUse('change', json), submit(BUG)], {}, { tools });
+    expect([seen, resultsOf(bodies[1])]).toMatchObject([[], [{ isError: true }]]);
   });
 
   test('beside the result run first, and it counts only if they succeed', async () => {

@@ -6,7 +6,7 @@ import type { Failure } from '@/lib/run/failure';
 import type { CallContext, CallResult } from '@/server/engine/agent';
 import { FAILURE_TEXT_LENGTH, tailOf } from '../excerpt';
 import type { Calls } from './calls';
-import { needsNewConversation } from './failure';
+import { isBoundElsewhere } from './failure';
 import type { Gate } from './guard/gate';
 import { type Answer, History } from './history';
 import { callsOf, isSubmission, judgeStop, readAnswer } from './reply';
@@ -79,7 +79,7 @@ export class Loop {
 
   #recover(failure: Failure): Outcome {
     if (failure.type === 'api.context_length') return this.#room.overflowed(failure.message) ? undefined : { failure };
-    if (!needsNewConversation(failure) || this.#history.isFresh) return { failure };
+    if (!isBoundElsewhere(failure) || this.#history.isFresh) return { failure };
     this.turns.note('The provider no longer takes the earlier thinking. Going on in a new conversation.');
     this.#room.startOver();
     return undefined;
@@ -151,7 +151,7 @@ export class Loop {
   }
 
   #fail(failure: Failure, reply: Reply): CallResult {
-    const raw = [textOfReply(reply), ...Object.values(reply.toolInputs)].filter(Boolean).join('\n');
+    const raw = [textOfReply(reply), ...reply.toolInputs].filter(Boolean).join('\n');
     return { failure: { ...failure, text: tailOf(raw, FAILURE_TEXT_LENGTH, this.context) } };
   }
 }

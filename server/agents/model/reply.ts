@@ -75,9 +75,7 @@ function discard(fault: string, advice: string, failure: Failure): Verdict {
 export function callsOf({ content, toolInputs }: Reply, turn: number): ToolCall[] {
   return content
     .filter((block) => block.type === 'tool_use')
-    .map(({ id, name, input }, index) => {
-      return { id, name, json: toolInputs[id] || JSON.stringify(input ?? {}), turn, position: index + 1 };
-    });
+    .map(({ id, name }, index) => ({ id, name, json: toolInputs[index] ?? '', turn, position: index + 1 }));
 }
 
 export function isSubmission({ name }: ToolCall, schema: JsonSchema | undefined): boolean {

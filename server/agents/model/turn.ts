@@ -1,11 +1,12 @@
 import Anthropic from '@anthropic-ai/sdk';
-import type { Message, MessageCreateParamsBase } from '@anthropic-ai/sdk/resources/messages';
-import type { Reply, TurnRecord } from '@/lib/conversation/record';
+import type { MessageCreateParamsBase } from '@anthropic-ai/sdk/resources/messages';
+import type { TurnRecord } from '@/lib/conversation/record';
 import type { LogStream } from '@/lib/run/log';
 import type { Usage } from '@/lib/run/usage';
 import type { CallContext } from '@/server/engine/agent';
 import { fetchFor } from '@/server/platform/http/fetch';
 import type { Endpoint } from '@/server/platform/provider';
+import { Draft } from './draft';
 import { isPassing, providerFailure } from './failure';
 import { type ModelChoice, usageOf } from './models';
 
@@ -19,7 +20,7 @@ export type TurnRequest = Pick<
 const ANTHROPIC_URL = 'https://api.anthropic.com';
 const PROTOCOL_HEADERS = new Set(['accept', 'content-type', 'user-agent', 'anthropic-version']);
 
-export function clientFor({ apiKey, authToken, baseUrl: address }: Endpoint): Anthropic {
+function clientFor({ apiKey, authToken, baseUrl: address }: Endpoint): Anthropic {
   const baseUrl = new URL(address);
   const key = apiKey ?? authToken ?? '';
   // The SDK sends a key as a bearer token, but many gateways read only `x-api-key`.
@@ -47,46 +48,35 @@ export async function takeTurn(
   context: CallContext,
   { isQuiet = false } = {},
 ): Promise<{ turn: TurnRecord; usage?: Usage }> {
-  const stream = clientFor(choice.endpoint).messages.stream(request, { signal: context.signal });
-  const toolInputs: Reply['toolInputs'] = {};
-  let latest: Message | undefined;
+  const draft = new Draft();
   let openLine: LogStream | undefined;
-  let logging: Promise<void> | undefined;
-
-  // `max_tokens` bounds a reply, so the stream need not pause for the log.
-  const print = (to: LogStream, text: string) => {
+  const print = async (to: LogStream, text: string) => {
     if (!text || isQuiet) return;
-    if (openLine && openLine !== to) print(openLine, '\n');
+    if (openLine && openLine !== to) await print(openLine, '\n');
     openLine = text.endsWith('\n') ? undefined : to;
-    logging = context.log(to, text) ?? logging;
-    logging?.catch(() => stream.abort());
+    await context.log(to, text);
   };
-  stream.on('text', (text) => print('stdout', text)).on('thinking', (text) => print('system', text));
-  stream.on('streamEvent', (event, snapshot) => {
-    latest = snapshot;
-    if (event.type !== 'content_block_delta' || event.delta.type !== 'input_json_delta') return;
-    const block = snapshot.content[event.index];
-    if (block?.type === 'tool_use') toolInputs[block.id] = (toolInputs[block.id] ?? '') + event.delta.partial_json;
-  });
+  const receive = async () => {
+    const { messages } = clientFor(choice.endpoint);
+    for await (const event of await messages.create({ ...request, stream: true }, { signal: context.signal })) {
+      draft.add(event);
+      if (event.type !== 'content_block_delta') continue;
+      if (event.delta.type === 'text_delta') await print('stdout', event.delta.text);
+      if (event.delta.type === 'thinking_delta') await print('system', event.delta.thinking);
+    }
+    return draft.finish();
+  };
 
-  const ending = await stream.finalMessage().then(
-    (message) => ({ message }),
-    (error) => {
-      context.signal.throwIfAborted();
-      const failure = providerFailure(error, choice.endpoint, latest !== undefined, context);
-      return { failure, canRetry: isPassing(error, failure) };
-    },
-  );
-  if (openLine) print(openLine, '\n');
-  await logging;
-  const usage = latest && usageOf(choice, latest.model, latest.usage ?? {});
+  const ending = await receive().catch((error) => {
+    context.signal.throwIfAborted();
+    const failure = providerFailure(error, choice.endpoint, draft.message !== undefined, context);
+    return { failure, canRetry: isPassing(error, failure) };
+  });
+  if (openLine) await print(openLine, '\n');
+  const usage = draft.message && usageOf(choice, draft.message.model, draft.message.usage ?? {});
   if (usage) await context.log('system', `${describeUsage(usage)}\n`);
   if ('failure' in ending) return { turn: ending, usage };
-
-  const { content, stop_reason, stop_details } = ending.message;
-  const refusal = stop_details?.explanation ?? stop_details?.category ?? undefined;
-  const tokens = usage ? inputOf(usage) + usage.outputTokens : 0;
-  return { turn: { reply: { content, stopReason: stop_reason ?? null, refusal, toolInputs, tokens } }, usage };
+  return { turn: { reply: { ...ending, tokens: usage ? inputOf(usage) + usage.outputTokens : 0 } }, usage };
 }
 
 function inputOf({ inputTokens, cacheReadTokens, cacheWriteTokens }: Usage): number {

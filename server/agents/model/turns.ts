@@ -4,7 +4,6 @@ import { formatDuration } from '@/lib/duration';
 import type { ModelAgent } from '@/lib/routine/model';
 import type { Failure } from '@/lib/run/failure';
 import type { CallContext } from '@/server/engine/agent';
-import { needsNewConversation } from './failure';
 import { chooseModel, type ModelChoice, mostItMayCost } from './models';
 import { rungKey } from './rungs';
 import { stored } from './stored';
@@ -88,7 +87,7 @@ export class Turns {
         value.canRetry = false;
         value.failure.message += ` It was tried ${MAX_RETRIES + 1} times.`;
       }
-      return { value, usage, failed: !value.canRetry && !needsNewConversation(value.failure) };
+      return { value, usage, failed: true };
     };
     return stored(context, turnKey(++this.number), take, { spends: { ...spending(most), least: spending(least) } });
   }
