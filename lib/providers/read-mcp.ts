@@ -6,6 +6,9 @@ import { parseYaml } from '@/lib/yaml/parse';
 import { isNull, type YamlEntry, type YamlMap, type YamlNode } from '@/lib/yaml/tree';
 import { type McpServer, toolPrefixOf } from './mcp-server';
 
+/** A tool's name is cut at 64 characters, and a rule for the whole server must still find the server's in it. */
+const MAX_NAME_LENGTH = 48;
+
 const KEYS_OF = {
   stdio: ['type', 'command', 'args', 'env', 'timeout', 'description'],
   remote: ['type', 'url', 'headers', 'timeout', 'description'],
@@ -36,6 +39,9 @@ export function readMcpServers(node: YamlNode, report: Report): Record<string, M
       if (twin !== undefined) {
         const message = `The tools of "${name}" and "${twin}" would have the same names. Rename one, in ASCII letters.`;
         report.error('invalid-name', entry.key.range, message);
+      }
+      if (name.length > MAX_NAME_LENGTH) {
+        report.error('invalid-name', entry.key.range, `A server's name has at most ${MAX_NAME_LENGTH} characters.`);
       }
       namesByPrefix.set(toolPrefixOf(name), name);
       const server = readServer(report, entry);

@@ -11,12 +11,12 @@ export function serversNamedBy(tools: string[], servers: Record<string, McpServe
 
 /** The secrets that these agents' providers and MCP servers read. */
 export function modelSecretsOf(
-  agents: Pick<ModelAgent, 'provider' | 'tools'>[],
+  agents: Pick<ModelAgent, 'provider' | 'tools' | 'mcpServers'>[],
   { providers, defaultProvider, mcpServers }: ProviderList & { mcpServers: Record<string, McpServer> },
 ): string[] {
-  const names = agents.flatMap(({ provider = defaultProvider ?? '', tools }) => {
+  const names = agents.flatMap(({ provider = defaultProvider ?? '', tools, mcpServers: own }) => {
     const profile = ownValue(providers, provider);
-    const variables = serversNamedBy(tools, mcpServers).flatMap(([, server]) => variablesOf(server));
+    const variables = serversNamedBy(tools, { ...mcpServers, ...own }).flatMap(([, server]) => variablesOf(server));
     return [(profile && keySecretOf(profile)) ?? [], variables.map(({ name }) => name)].flat();
   });
   return [...new Set(names)];

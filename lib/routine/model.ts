@@ -127,7 +127,7 @@ export interface ModelAgent extends AgentContract {
   allowedPaths?: string[];
   writePaths?: string[];
   hooks?: Hook[];
-  /** Those that a Claude Code file declares. A launch moves the trusted ones into the run's setup. */
+  /** Those that a Claude Code file declares. A run has only the trusted ones. */
   mcpServers?: Record<string, McpServer>;
   /** Of a command, skill or checklist: the user message, before its arguments are put in. */
   task?: { text: string; argumentNames: string[] };

@@ -17,8 +17,8 @@ export interface TrustItem {
   trusted: { by: string; at: string } | null;
 }
 
-/** Hooks in a routine's own language are like its shell steps, and those in the user's own folders are theirs. */
-export function bringsForeignHooks({ source }: Pick<ModelAgent, 'source'>): boolean {
+/** For an agent's own hooks and servers. Those in a routine's own language are like its shell steps, and those in the user's own folders are theirs. */
+export function needsTrust({ source }: Pick<ModelAgent, 'source'>): boolean {
   return source.startsWith('.claude/') || (!source.startsWith('~') && /\.md$/i.test(source));
 }
 

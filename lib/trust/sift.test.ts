@@ -39,6 +39,14 @@ test("the hooks of a project's Claude Code files need trust, and those of a rout
   expect(agents.map(({ hooks }) => hooks.length)).toEqual([0, 0, 1, 1]);
 });
 
+test("an agent's own server needs trust of its own, and stays its own", () => {
+  const own = { git: { ...mcpServers.git, command: 'other' } };
+  const agents = [agent(['mcp__git'], { source: '.claude/agents/a.md', mcpServers: own }), agent(['mcp__*'])];
+  const sift = (isTrusted) => siftByTrust({ hooks: [], mcpServers }, agents, isTrusted);
+  expect(sift(({ server }) => server.command === 'git-mcp').refusal).toContain('needs the MCP server "git"');
+  expect(sift(() => true)).toMatchObject({ mcpServers, agents: [{ mcpServers: own }, {}], refusal: undefined });
+});
+
 test('no part of a command can be hidden from the one who judges it', () => {
   const { lines } = describeDefinition({ hook: { ...hook('Stop'), command: 'one\rtwo\x1b[2K\u202e\nthree' } });
   expect(lines).toEqual(['one\\u{d}two\\u{1b}[2K\\u{202e}', 'three']);

@@ -2,12 +2,12 @@ import { compileMatcher, type Hook } from '@/lib/hooks/hook';
 import { namesServer } from '@/lib/providers/mcp-server';
 import { serversNamedBy } from '@/lib/providers/secrets';
 import type { ModelAgent, ModelSetup } from '@/lib/routine/model';
-import { bringsForeignHooks, type Definition } from './definition';
+import { type Definition, needsTrust } from './definition';
 
 export type Offered = Pick<ModelSetup, 'hooks' | 'mcpServers'>;
 
 export interface Sifted extends Offered, Pick<ModelSetup, 'notices'> {
-  /** Those given, in order, without their own untrusted hooks. */
+  /** Those given, in order, without their own untrusted hooks and servers. */
   agents: ModelAgent[];
   /** Why the run must not start, if it must not. */
   refusal?: string;
@@ -20,36 +20,47 @@ const WAY_OUT = 'An admin can look at what would run, and trust it, with "routin
  * is refused instead: it would do more, or less, than its author meant.
  */
 export function siftByTrust(offered: Offered, agents: ModelAgent[], isTrusted: (it: Definition) => boolean): Sifted {
-  const leftOut = new Set<Hook>();
-  const keep = (hooks: Hook[]) => hooks.filter((hook) => isTrusted({ hook }) || !leftOut.add(hook));
-  const hooks = keep(offered.hooks);
-  const kept = agents.map((agent) =>
-    agent.hooks && bringsForeignHooks(agent) ? { ...agent, hooks: keep(agent.hooks) } : agent,
-  );
-  const named = serversNamedBy(
-    agents.flatMap(({ tools }) => tools),
+  const trustedHooks = (hooks: Hook[]) => hooks.filter((hook) => isTrusted({ hook }));
+  const trustedServers = (servers: Offered['mcpServers'], tools: string[]) =>
+    Object.fromEntries(serversNamedBy(tools, servers).filter(([name, server]) => isTrusted({ name, server })));
+  const hooks = trustedHooks(offered.hooks);
+  const mcpServers = trustedServers(
     offered.mcpServers,
+    agents.flatMap(({ tools }) => tools),
   );
-  const untrusted = named.filter(([name, server]) => !isTrusted({ name, server })).map(([name]) => name);
+  const [lostHooks, lostServers, refusals] = [new Set<Hook>(), new Set<string>(), [] as string[]];
 
-  const refusals = agents.flatMap((agent) => {
-    const guard = [...offered.hooks, ...(agent.hooks ?? [])].find((hook) => leftOut.has(hook) && guards(hook, agent));
-    if (guard)
-      return `The agent "${agent.name}" is guarded by a ${guard.event} hook that nobody has trusted yet, and does not run without it.`;
-    const server = untrusted.find((name) =>
-      agent.tools.some((entry) => entry !== 'mcp__*' && namesServer(entry, name)),
-    );
-    return server === undefined
-      ? []
-      : `The agent "${agent.name}" needs the MCP server "${server}", which nobody has trusted yet.`;
+  const kept = agents.map((given) => {
+    const { name, tools } = given;
+    const agent = { ...given };
+    if (needsTrust(given)) {
+      agent.hooks &&= trustedHooks(agent.hooks);
+      agent.mcpServers &&= trustedServers(agent.mcpServers, tools);
+    }
+    const running = new Set([...hooks, ...(agent.hooks ?? [])]);
+    for (const hook of [...offered.hooks, ...(given.hooks ?? [])].filter((it) => !running.has(it))) {
+      lostHooks.add(hook);
+      if (!guards(hook, agent)) continue;
+      refusals.push(
+        `The agent "${name}" is guarded by a ${hook.event} hook that nobody has trusted yet, and does not run without it.`,
+      );
+    }
+    const starting = { ...mcpServers, ...agent.mcpServers };
+    for (const [server, meant] of serversNamedBy(tools, { ...offered.mcpServers, ...given.mcpServers })) {
+      if (starting[server] === meant) continue;
+      lostServers.add(server);
+      if (!tools.some((entry) => entry !== 'mcp__*' && namesServer(entry, server))) continue;
+      refusals.push(`The agent "${name}" needs the MCP server "${server}", which nobody has trusted yet.`);
+    }
+    return agent;
   });
   const missing = [
-    ...(leftOut.size > 0 ? [leftOut.size === 1 ? '1 hook' : `${leftOut.size} hooks`] : []),
-    ...untrusted.map((name) => `the MCP server "${name}"`),
+    ...(lostHooks.size > 0 ? [lostHooks.size === 1 ? '1 hook' : `${lostHooks.size} hooks`] : []),
+    ...[...lostServers].map((name) => `the MCP server "${name}"`),
   ];
   return {
     hooks,
-    mcpServers: Object.fromEntries(named.filter(([name]) => !untrusted.includes(name))),
+    mcpServers,
     agents: kept,
     notices: missing.length > 0 ? [`Left out until someone trusts them: ${missing.join(', ')}. ${WAY_OUT}`] : [],
     refusal: refusals[0] && `${refusals[0]} ${WAY_OUT}`,

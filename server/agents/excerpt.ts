@@ -9,7 +9,7 @@ const MARGIN = 64 * 1024;
 /** How much of what a call printed or was answered a failure carries, for rules to read. */
 export const FAILURE_TEXT_LENGTH = 16 * 1024;
 
-type Concealer = Pick<CallContext, 'conceal'>;
+export type Concealer = Pick<CallContext, 'conceal'>;
 
 /** How much of the end of a text `tailOf` needs to see. */
 export function tailWindow(length: number): number {

@@ -1,6 +1,5 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ENVIRONMENT_PROVIDER } from '@/lib/providers/profile';
 import { messageOf } from '@/server/platform/errors';
 import { readSettings, type Settings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
@@ -44,11 +43,7 @@ async function checkHere(options: DoctorOptions): Promise<Check[]> {
     checkProject(project),
   ];
   if (!options.connect) return checks;
-  const { engineFor } = await import('@/server/runtime');
-  return withTest(
-    checks,
-    await testConnection(engineFor(settings), sources.defaultProvider ?? ENVIRONMENT_PROVIDER, sources),
-  );
+  return withTest(checks, await testConnection(undefined, sources));
 }
 
 /** Looking must not make an embedded database that is not there yet. */

@@ -4,7 +4,7 @@ import type { Project } from '@/server/project/project';
 import { trustedSetup } from './trusted-setup';
 
 export interface Pinned {
-  /** With the secrets that its models need, and without its agents' untrusted hooks. */
+  /** With the secrets that its models need, and without its agents' untrusted hooks and servers. */
   routine: Routine;
   /** Present when the run can reach a model. */
   models?: ModelSetup;
@@ -26,8 +26,7 @@ export function pinModels(project: Project, routine: Routine): Pinned {
   const { providers, defaultProvider, diagnosisModel } = project.settings;
   const { claude } = project;
   const given = modelAgentsOf(routine);
-  const servers = Object.assign({}, ...given.map((agent) => agent.mcpServers), claude.mcpServers);
-  const offered = { hooks: given.length > 0 ? claude.hooks : [], mcpServers: servers };
+  const offered = { hooks: given.length > 0 ? claude.hooks : [], mcpServers: claude.mcpServers };
   const { agents, hooks, mcpServers, notices, refusal } = trustedSetup(project.dir, offered, given);
   const models = {
     memory: given.some(({ memory }) => memory) ? claude.memory : '',
@@ -37,7 +36,7 @@ export function pinModels(project: Project, routine: Routine): Pinned {
     notices: [...claude.notices, ...notices],
   };
   const diagnoser = diagnosisModel === undefined ? [] : [{ tools: [] }];
-  const pinned = agents.map(({ mcpServers: _, ...agent }) => [agent.name, agent]);
+  const pinned = agents.map((agent) => [agent.name, agent]);
   return {
     routine: {
       ...routine,

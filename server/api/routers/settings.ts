@@ -42,7 +42,7 @@ export const providers = router({
     .mutation(({ ctx, input }) => changeProvider(ctx.app, { type: 'make-default', ...input })),
   test: procedureFor('admin')
     .input(z.object({ name }))
-    .mutation(async ({ ctx: { app }, input }) => testConnection(app.engine, input.name, await sourcesOf(app))),
+    .mutation(async ({ ctx: { app }, input }) => testConnection(input.name, await sourcesOf(app))),
 });
 
 export const trust = router({

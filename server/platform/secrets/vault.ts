@@ -61,9 +61,12 @@ export class Vault {
   }
 
   /** Local servers take a placeholder such as "ollama" for a key, and masking that would garble ordinary text. */
-  learnKeyOf({ apiKey, authToken }: ProviderSettings = {}): void {
+  learnKeyOf(
+    { apiKey, authToken }: ProviderSettings = {},
+    name = apiKey ? 'ANTHROPIC_API_KEY' : 'ANTHROPIC_AUTH_TOKEN',
+  ): void {
     const key = apiKey ?? authToken ?? '';
-    if (key.length >= MIN_KEY_LENGTH) this.#learnText(apiKey ? 'ANTHROPIC_API_KEY' : 'ANTHROPIC_AUTH_TOKEN', key);
+    if (key.length >= MIN_KEY_LENGTH) this.#learnText(name, key);
   }
 
   /** Makes every text and number in `value` a secret. */

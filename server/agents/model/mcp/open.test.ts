@@ -13,7 +13,7 @@ const stdio = { command: process.execPath, args: [join(import.meta.dirname, 'tes
 async function open(names, mcpServers, overrides = {}) {
   const { servers } = checkMcpFile(JSON.stringify({ mcpServers }));
   const { context, logs } = testContext({ models: { mcpServers: servers }, ...overrides });
-  const opened = await openMcpTools(names, context);
+  const opened = await openMcpTools({ tools: names }, context);
   onTestFinished(opened.close);
   const call = (name, input = {}) => opened.tools.find((tool) => tool.name === name).run(input, { context });
   return { ...opened, call, logs };
@@ -126,7 +126,7 @@ test('over http it sends its headers, gives up on a slow call, and ends its sess
 
 test('the older sse transport works too', async () => {
   // The SDK's server no longer has this transport, so its two routes are written out.
-  let stream;
+  let stream = null;
   const transport = {
     start() {},
     close() {},

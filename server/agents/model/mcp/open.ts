@@ -8,6 +8,7 @@ import {
   variablesOf,
 } from '@/lib/providers/mcp-server';
 import { serversNamedBy } from '@/lib/providers/secrets';
+import type { ModelAgent } from '@/lib/routine/model';
 import { didYouMean } from '@/lib/routine/suggest';
 import type { Failure } from '@/lib/run/failure';
 import type { CallContext } from '@/server/engine/agent';
@@ -25,11 +26,14 @@ export interface McpTools {
 }
 
 /**
- * Starts the servers that these entries of an agent's `tools` name, and no others.
+ * Starts the servers that an agent's `tools` name, and no others. One of its own takes the place of the project's.
  * A server that only `mcp__*` asks for may fail to start: the agent goes on without it, as in Claude Code.
  */
-export async function openMcpTools(names: string[], context: CallContext): Promise<McpTools> {
-  const servers = serversNamedBy(names, context.models?.mcpServers ?? {});
+export async function openMcpTools(
+  { tools: names, mcpServers: own }: Pick<ModelAgent, 'tools' | 'mcpServers'>,
+  context: CallContext,
+): Promise<McpTools> {
+  const servers = serversNamedBy(names, { ...context.models?.mcpServers, ...own });
   const connections: Connection[] = [];
   const close = async () => void (await Promise.allSettled(connections.map((connection) => connection.close())));
   const exact = names.filter((entry) => entry.startsWith('mcp__') && entry !== 'mcp__*');
