@@ -7,25 +7,24 @@ interface LiveTurnProps {
   runId: string;
   step: string;
   attempt: number;
-  /** The text of the last stored turn, which the log may still end with. */
-  stored: string | undefined;
 }
 
 /** The turn under way. It is stored only when it ends, but its text goes to the step's log line by line. */
-export function LiveTurn({ runId, step, attempt, stored }: LiveTurnProps): ReactNode {
+export function LiveTurn({ runId, step, attempt }: LiveTurnProps): ReactNode {
   const lines = useLogTail({ id: runId, step }).data?.lines ?? [];
+  // Each turn ends with a line of the system's own, so what follows the last of those is new.
   const start = lines.findLastIndex((line) => line.stream !== 'stdout' || line.attempt !== attempt) + 1;
   const text = lines
     .slice(start)
     .map((line) => line.text)
     .join('\n');
-  const isNew = text.trim() !== '' && !stored?.startsWith(text.trimEnd());
+  const hasText = text.trim() !== '';
   return (
     <article aria-label="Turn under way" className="space-y-2 px-4 py-2">
-      {isNew && <ModelText text={text} />}
+      {hasText && <ModelText text={text} />}
       <p className="flex items-center gap-2 text-faint text-xs">
         <LoaderCircle className="size-3.5 animate-spin text-accent" />
-        {isNew ? 'Writing…' : 'Working…'}
+        {hasText ? 'Writing…' : 'Working…'}
       </p>
     </article>
   );

@@ -50,7 +50,7 @@ export function StepConversation({ run, step }: { run: Run; step: StepState }): 
           </div>
         ))}
         {attempt && isTalking && !lastTurn?.calls.some(({ status }) => status === 'running') && (
-          <LiveTurn runId={runId} step={step.definition.id} attempt={attempt.number} stored={lastTurn?.text} />
+          <LiveTurn runId={runId} step={step.definition.id} attempt={attempt.number} />
         )}
         <div className="space-y-3 px-4 py-2 empty:hidden">
           {error && <ErrorNotice type={error.type} message={error.message} />}

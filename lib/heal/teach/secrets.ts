@@ -11,7 +11,8 @@ const SECRETS = [
   /(?<=\b(?:Bearer|Basic) )[\w.~+/=-]{6,}/g,
   /(?<=:\/\/)[^\s/@]{1,500}(?=@)/g,
   /(?<=(?:passw(?:or)?d|passphrase|secret|token|key|signature|sig)(?:["']? ?[=:] ?| (?=["'])))(?:"[^"]*"|'[^']*'|[^\s&,;]+)/gi,
-  /(?<=--(?:password|token|secret|api-key) |\s(?:-u|--user) (?=\S+:))\S+/g,
+  /(?<=--(?:password|token|secret|api-key) )\S+/g,
+  /(?<=\s(?:-u|--user) )(?=\S+:)\S+/g,
 ];
 const LONG_WORD = /[\w+=-]{20,}/g;
 
