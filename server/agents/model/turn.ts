@@ -20,7 +20,7 @@ export type TurnRequest = Pick<
 const ANTHROPIC_URL = 'https://api.anthropic.com';
 const PROTOCOL_HEADERS = new Set(['accept', 'content-type', 'user-agent', 'anthropic-version']);
 
-function clientFor({ apiKey, authToken, baseUrl: address }: Endpoint): Anthropic {
+export function clientFor({ apiKey, authToken, baseUrl: address }: Endpoint): Anthropic {
   const baseUrl = new URL(address);
   const key = apiKey ?? authToken ?? '';
   // The SDK sends a key as a bearer token, but many gateways read only `x-api-key`.

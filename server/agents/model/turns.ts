@@ -89,6 +89,8 @@ export class Turns {
       }
       return { value, usage, failed: true };
     };
-    return stored(context, turnKey(++this.number), take, { spends: { ...spending(most), least: spending(least) } });
+    return stored<TurnRecord>(context, turnKey(++this.number), take, {
+      spends: { ...spending(most), least: spending(least) },
+    });
   }
 }
