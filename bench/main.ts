@@ -8,9 +8,10 @@ import { commands } from './suites/commands';
 import { designer } from './suites/designer';
 import { healing } from './suites/healing';
 import { logs } from './suites/logs';
+import { models } from './suites/models';
 import { runs } from './suites/runs';
 
-const SUITES: Record<string, Suite> = { commands, runs, logs, classify, healing, designer };
+const SUITES: Record<string, Suite> = { commands, runs, logs, classify, healing, designer, models };
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
 const unknown = positionals.find((name) => !Object.hasOwn(SUITES, name));

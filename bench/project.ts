@@ -34,13 +34,14 @@ export interface BenchServer {
   run(routine: string, inputs?: JsonObject): Promise<RunReport>;
 }
 
-export async function inProject(work: (project: BenchProject) => Promise<void>): Promise<void> {
+export async function inProject(work: (project: BenchProject) => Promise<void>, settings = {}): Promise<void> {
   const dir = mkdtempSync(join(tmpdir(), 'routinely-bench-'));
   mkdirSync(join(dir, 'routines'));
   const env = {
     PATH: process.env.PATH,
     HOME: dir,
     ROUTINELY_DATABASE_URL: POSTGRES_URL,
+    ...settings,
   } as unknown as NodeJS.ProcessEnv;
   const options = { cwd: dir, env, maxBuffer: 2 ** 28 };
   const command: BenchProject['command'] = async (...args) =>
