@@ -32,6 +32,8 @@ export const FINDING_CODES = [
   'cycle',
   'needs-always',
   'runs-at-once',
+  'parallel-writes',
+  'no-effect',
   'template',
   'dynamic-reference',
   'unknown-name',

@@ -87,3 +87,18 @@ export function reachesInto(pattern: string[], folder: string[]): boolean {
   }
   return true;
 }
+
+/** Whether one list of patterns covers the plainest path that the other names. `src/` and `docs/` do not overlap. */
+export function overlaps(first: string[], second: string[]): boolean {
+  const place = (text: string): PathPattern => {
+    const { base, names, isException } = parsePattern(text);
+    return { base, names: [base === 'project' ? 'work' : base, ...names], isException };
+  };
+  const lists = [first.map(place), second.map(place)];
+  const examples = lists
+    .flat()
+    .map(({ names }) => names.filter((name) => name !== '**').map((name) => name.replace(/[*?]/g, 'x')));
+  const isIn = (list: PathPattern[], path: string[]) =>
+    list.findLast(({ names }) => covers(names, path))?.isException === false;
+  return examples.some((path) => lists.every((list) => isIn(list, path)));
+}

@@ -3,12 +3,14 @@ import { readValue } from '@/lib/routine/read/values';
 import { didYouMean, nearest } from '@/lib/routine/suggest';
 import { isNull, type YamlNode, type YamlScalar } from '@/lib/yaml/tree';
 import { problemWithPattern } from './patterns';
-import { type PermissionRules, parseRule, RULE_SUBJECTS } from './rules';
+import { isAboutKnownTool, type PermissionRules, parseRule, RULE_SUBJECTS } from './rules';
 
 export interface Strictness {
   /** For Routinely's own files, where what would have no effect is an error. Claude Code's files get a warning. */
   strict?: boolean;
 }
+
+type Severity = 'error' | 'warning';
 
 const LISTS = ['allow', 'ask', 'deny'] as const;
 
@@ -28,19 +30,21 @@ export function readPermissions(
       report[severity]('unsupported', key.range, `"permissions.${word}" is not supported.${advice}`);
     } else if (!isNull(value)) {
       const items = readValue(report, value, 'texts', `"${word}"`) ?? [];
-      rules[list] = items.filter((item) => isSound(report, item, severity)).map(({ text }) => text.trim());
+      // Without a ban that cannot be read, an agent could do more than was meant.
+      const ifMalformed = list === 'allow' ? severity : 'error';
+      rules[list] = items.filter((item) => isSound(report, item, ifMalformed, severity)).map(({ text }) => text.trim());
     }
   }
   return rules;
 }
 
-function isSound(report: Report, { text, range }: YamlScalar, severity: 'error' | 'warning'): boolean {
+function isSound(report: Report, { text, range }: YamlScalar, ifMalformed: Severity, severity: Severity): boolean {
   const rule = parseRule(text);
   if ('problem' in rule) {
-    report[severity]('invalid-value', range, `"${text}" is not a rule. ${rule.problem}`);
+    report[ifMalformed]('invalid-value', range, `"${text}" is not a rule. ${rule.problem}`);
     return false;
   }
-  if (RULE_SUBJECTS.includes(rule.tool) || rule.tool.startsWith('mcp__') || rule.tool.includes('*')) return true;
+  if (isAboutKnownTool(rule)) return true;
   const meant = nearest(rule.tool, RULE_SUBJECTS);
   const message = `"${text}" has no effect, as there is no tool "${rule.tool}".`;
   if (meant) report[severity]('invalid-value', range, `${message} Did you mean "${meant}"?`);

@@ -20,6 +20,10 @@ export const READING_TOOLS = ['Read', 'Glob', 'Grep'];
 export const WRITING_TOOLS = ['Edit', 'Write'];
 export const RULE_SUBJECTS = [...READING_TOOLS, ...WRITING_TOOLS, 'Bash', 'WebFetch', NETWORK];
 
+export function isAboutKnownTool({ tool }: PermissionRule): boolean {
+  return RULE_SUBJECTS.includes(tool) || tool.startsWith('mcp__') || tool.includes('*');
+}
+
 const RULE = /^([\w.*-]+)(?:\((.*)\))?$/s;
 
 /** Reads a rule, or an entry of `tools`. Text that is neither gives what is wrong with it. */

@@ -103,7 +103,7 @@ class ScriptReader {
     const text = [...assignments, ...words.map((word) => word.text)].join(' ');
     const values = words.map(({ value }) => value);
     const starts = findPrograms(values);
-    if (starts.length > MAX_PROGRAMS) return void (script.fault ??= 'it is nested too deeply');
+    if (starts.length > MAX_PROGRAMS) throw new RangeError('Too many wrappers');
     const names = starts.map((start) => baseName(values[start]));
     const isPlainShell =
       assignments.length === 0 && words.length === 3 && /^(ba)?sh -c$/.test(`${values[0]} ${values[1]}`);

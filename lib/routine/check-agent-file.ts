@@ -7,6 +7,7 @@ import { nameOfFile } from './file-name';
 import type { AgentDefinition } from './model';
 import { readAgent } from './read/agent';
 import { readValue } from './read/values';
+import { checkPermissions } from './rules/permissions';
 import { reportWrittenSecrets } from './rules/written-secrets';
 import { Scopes } from './scope-shape';
 import { sitesOfAgent } from './sites';
@@ -43,6 +44,7 @@ export function checkAgentFile(text: string, { file, config }: { file: string; c
   }
   const scopes = new Scopes(undefined, [], config);
   checkSites(sitesOfAgent(report, draft), { report, graph: { nodes: [], byId: new Map() }, scopes });
+  checkPermissions(report, draft);
   reportWrittenSecrets(report);
   const { findings, errorCount } = report;
   return { findings, name: agent.name, nameRange: draft.name.range, agent: errorCount === 0 ? agent : undefined };

@@ -18,6 +18,7 @@ import { reportCycles } from './rules/cycles';
 import { checkDelay } from './rules/delay';
 import { checkFinalNewlines } from './rules/final-newline';
 import { checkHeal } from './rules/heal';
+import { checkParallelWrites, checkPermissions } from './rules/permissions';
 import { checkReferences } from './rules/references';
 import type { RuleContext, SiteRule, StepRule } from './rules/rule';
 import { checkSecretFields } from './rules/secret-fields';
@@ -82,6 +83,8 @@ export function checkRoutine(text: string, context: CheckContext): CheckResult {
   report.step = undefined;
   const outputSites = sitesIn(report, draft.outputs, 'template', 'plain');
   checkSites([...outputSites, ...draft.agents.flatMap((agent) => sitesOfAgent(report, agent))], rules);
+  for (const agent of draft.agents) checkPermissions(report, agent);
+  checkParallelWrites(report, order);
   reportWrittenSecrets(report);
 
   const name = nameOfFile(context.file);

@@ -1,4 +1,5 @@
 import type { Range } from '@/lib/finding';
+import type { Hook } from '@/lib/hooks/hook';
 import type { YamlEntry, YamlMap, YamlScalar } from '@/lib/yaml/tree';
 import type { AgentDefinition, Constraints, JsonSchema, StepHeal } from './model';
 
@@ -17,6 +18,7 @@ export interface RoutineDraft {
   hasAllAgents: boolean;
   steps: StepDraft[];
   outputs?: YamlMap;
+  hooks?: Hook[];
   /** It has the key, which is already refused. */
   hasArtifacts: boolean;
 }

@@ -28,7 +28,7 @@ export const ROUTINE_KEYS = {
   schedule: unsupported('When the routine runs by itself.'),
   triggers: unsupported('Webhooks and events that start the routine.'),
   concurrency: unsupported('How many runs may go on at once.'),
-  hooks: unsupported('Commands to run around tool calls.'),
+  hooks: { type: 'map', description: 'Commands to run around the tool calls of its model agents.' },
   workspace: unsupported("A Git worktree of the run's own."),
   environment: unsupported('The set of config and secrets to run with.'),
   runs_on: unsupported('The workers that may take the run.'),

@@ -4,17 +4,20 @@ import { ConfirmDialog } from '@/components/ui/dialog';
 import { Segmented } from '@/components/ui/segmented';
 import type { Intent } from '@/lib/routine/edit/intent';
 import { AGENT_KEYS } from '@/lib/routine/keys';
-import { Flag, lines, list, map, name, number, prose, text } from './controls';
+import { BUILT_IN_TOOLS } from '@/lib/routine/tool-list';
+import { Flag, FlagOnByDefault, lines, list, map, name, number, prose, text } from './controls';
 import { useEdit, useForm } from './form/context';
 import type { ControlProps, FieldTable } from './form/field-table';
 import { Group } from './form/group';
 import { keysOf, plainAt, removing, type Spot, setting, spotIn, writtenAt } from './form/spot';
 import { TableGroups } from './form/table-fields';
+import { Hooks, Permissions } from './guard-fields';
 import { AgentSchema } from './schema/schema-fields';
 import { TEXT } from './values/scalar-box';
 
 const isProgram = (agent: Spot): boolean => keysOf(agent).includes('command');
 const model = { group: 'Model', when: (agent: Spot) => !isProgram(agent) };
+const limits = { ...model, group: 'Tools and limits' };
 const program = { group: 'Program', when: isProgram };
 
 const Name = name('rename-agent');
@@ -29,8 +32,13 @@ const AGENT_FIELDS: FieldTable<typeof AGENT_KEYS> = {
   model: { ...model, label: 'Model', control: text('The default', ['haiku', 'sonnet', 'opus']) },
   max_turns: { ...model, label: 'Max turns', control: number('20') },
   max_tokens: { ...model, label: 'Max tokens', control: number('By the model') },
-  // A run refuses an agent with tools, so they are shown only to be removed.
-  tools: { ...model, label: 'Tools', control: list(TEXT), when: () => false },
+  provider: { ...model, label: 'Provider', control: text('The default') },
+  memory: { ...model, label: 'CLAUDE.md', control: FlagOnByDefault },
+  tools: { ...limits, label: 'Tools', control: list({ ...TEXT, choices: BUILT_IN_TOOLS }) },
+  allowed_paths: { ...limits, label: 'May read', control: list(TEXT) },
+  write_paths: { ...limits, label: 'May write', control: list(TEXT) },
+  permissions: { ...limits, label: 'Permissions', control: Permissions },
+  hooks: { ...model, group: 'Hooks', label: 'Hooks', control: Hooks },
   command: { ...program, label: 'Command', control: Command },
   cwd: { ...program, label: 'Folder', control: text('The project folder') },
   env: {
@@ -56,7 +64,7 @@ function Kind({ agent }: { agent: Spot }): ReactNode {
   const edit = useEdit();
   const [isAsking, setAsking] = useState(false);
   const [kind, other] = isProgram(agent) ? ['program', 'model'] : ['model', 'program'];
-  const groups = kind === 'model' ? ['Model'] : ['Program', 'Environment'];
+  const groups = kind === 'model' ? ['Model', limits.group, 'Hooks'] : ['Program', 'Environment'];
   const leaving = Object.entries(AGENT_FIELDS)
     .filter(([key, field]) => keysOf(agent).includes(key) && groups.includes(field?.group ?? ''))
     .map(([key]) => spotIn(agent, key));

@@ -88,17 +88,22 @@ export function name(type: 'rename-step' | 'rename-agent'): Control {
   };
 }
 
-/** Off is the language's default, and is written by leaving the key out. */
-export function Flag(props: ControlProps): ReactNode {
-  const edit = useEdit();
-  const { spot } = props;
-  const turn = (isOn: boolean) => edit(isOn || isMerged(spot) ? setting(spot, isOn) : removing(spot));
-  return (
-    <Row {...props} isInline>
-      <RowSwitch isOn={readBoolean(writtenAt(spot)) ?? false} onChange={turn} />
-    </Row>
-  );
+/** The language's default is written by leaving the key out. */
+function flag(byDefault: boolean): Control {
+  return function Flag(props: ControlProps): ReactNode {
+    const edit = useEdit();
+    const { spot } = props;
+    const turn = (isOn: boolean) => edit(isOn !== byDefault || isMerged(spot) ? setting(spot, isOn) : removing(spot));
+    return (
+      <Row {...props} isInline>
+        <RowSwitch isOn={readBoolean(writtenAt(spot)) ?? byDefault} onChange={turn} />
+      </Row>
+    );
+  };
 }
+
+export const Flag = flag(false);
+export const FlagOnByDefault = flag(true);
 
 function RowSwitch(props: ComponentProps<typeof Switch>): ReactNode {
   return <Switch {...useRow()} {...props} className="my-1" />;

@@ -14,6 +14,7 @@ import type { ControlProps, FieldTable } from './form/field-table';
 import { AddButton, Row } from './form/row';
 import type { Spot } from './form/spot';
 import { FIRST_FIELD_ID, TableFields, TableGroups } from './form/table-fields';
+import { Hooks } from './guard-fields';
 import { RoutineInputs } from './schema/schema-fields';
 import { TEXT } from './values/scalar-box';
 import { MapFields } from './values/value-field';
@@ -29,6 +30,7 @@ const ROUTINE_FIELDS: FieldTable<typeof ROUTINE_KEYS> = {
   },
   agents: { group: 'Agents', label: 'Agents', control: OwnAgents },
   constraints: { group: 'Constraints', label: 'Constraints', control: Constraints },
+  hooks: { group: 'Hooks', label: 'Hooks', control: Hooks },
   workflow: null,
 };
 

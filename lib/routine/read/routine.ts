@@ -1,3 +1,4 @@
+import { readHooks } from '@/lib/hooks/read';
 import { LIMITS } from '@/lib/limits';
 import type { Report } from '@/lib/report';
 import type { RoutineDraft } from '@/lib/routine/draft';
@@ -39,6 +40,7 @@ export function readRoutine(report: Report, root: YamlNode, file: string): Routi
     hasAllAgents: !isUnread('agents') && agents.length === (values.agents?.items.length ?? 0),
     steps: mapsIn(report, values.workflow, 'A step').map((map) => readStep(report, map)),
     outputs: values.outputs,
+    hooks: values.hooks && readHooks(values.hooks, report, { strict: true }),
     hasArtifacts: entries.artifacts !== undefined,
   };
 }

@@ -24,8 +24,7 @@ export type Verdict = { ok: true; real: string } | { ok: false; reason: string; 
 export const PACKAGE_FOLDERS = ['node_modules', 'site-packages'];
 const MAX_PATH_LENGTH = 4096;
 
-export const hasOtherNames = (stats: Stats | undefined): boolean =>
-  stats !== undefined && stats.isFile() && stats.nlink > 1;
+export const hasOtherNames = (stats: Stats | undefined): boolean => stats?.isFile() === true && stats.nlink > 1;
 
 /** Which files an agent may read and write. The file tools and the sandbox both follow it. */
 export class PathLimits {

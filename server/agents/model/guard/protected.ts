@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { AGENTS_FOLDER, KNOWLEDGE_FOLDER, ROUTINES_FOLDER, SETTINGS_FILE } from '@/server/project/layout';
+import { CLAUDE_FOLDER, MCP_FILE, PROJECT_PARTS, SETTINGS_FILE, USER_PARTS, userFolder } from '@/server/project/layout';
 import { fold, isWithin, namesOf, realPathOf } from './real-path';
 
 const HOME_CREDENTIALS = [
@@ -17,8 +17,7 @@ const HOME_CREDENTIALS = [
   ],
   ...['.config', '.local/share/keyrings', 'Library/Keychains', '.mozilla', '.bash_history', '.zsh_history'],
 ];
-const CLAUDE_FILES = ['.claude', '.mcp.json', 'CLAUDE.md', 'CLAUDE.local.md'];
-const PROJECT_FILES = [SETTINGS_FILE, ROUTINES_FOLDER, AGENTS_FOLDER, KNOWLEDGE_FOLDER];
+const CLAUDE_FILES = [CLAUDE_FOLDER, MCP_FILE, 'CLAUDE.md', 'CLAUDE.local.md'];
 const STEERING_NAMES = new Set([...CLAUDE_FILES, SETTINGS_FILE].map(fold));
 const LINK_DEPTH = 3;
 
@@ -77,7 +76,11 @@ export class Protected {
     const envFiles = inRoots((root) => entriesOf(root).flatMap(({ name }) => (name.startsWith('.env') ? name : [])));
     // Someone who works in ~/.config/nvim means the agent to see it.
     const credentials = HOME_CREDENTIALS.map((name) => join(home, name)).filter((path) => !isWithin(path, work));
-    const steering = [...inRoots(() => CLAUDE_FILES), ...PROJECT_FILES.map((name) => join(project, name))];
+    const steering = [
+      ...inRoots(() => CLAUDE_FILES),
+      ...PROJECT_PARTS.map((name) => join(project, name)),
+      ...USER_PARTS.map(userFolder),
+    ];
     this.hidden = [
       ...placesOf([data], "it is in Routinely's data folder"),
       ...placesOf(credentials, "it holds the user's credentials"),

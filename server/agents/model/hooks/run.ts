@@ -21,9 +21,11 @@ export interface Occasion {
   meets?(rule: string): boolean;
 }
 
+type CompiledHook = Hook & { matches(name: string): boolean };
+
 /** The hooks of one conversation. */
 export class Hooks {
-  readonly #hooks: (Hook & { matches(name: string): boolean })[];
+  readonly #hooks: CompiledHook[];
 
   constructor(
     hooks: Hook[],
@@ -34,7 +36,7 @@ export class Hooks {
   }
 
   /** A command that is named twice runs once. */
-  matching({ event, subject, meets }: Occasion): Hook[] {
+  matching({ event, subject, meets }: Occasion): CompiledHook[] {
     const hooks = this.#hooks.filter(
       (hook) =>
         hook.event === event && (subject === undefined || hook.matches(subject)) && (!hook.if || meets?.(hook.if)),
@@ -45,18 +47,15 @@ export class Hooks {
   /** Runs the matching hooks together. Each one's answer is stored under `key`. */
   async fire(key: string, occasion: Occasion, details: JsonObject): Promise<HookAnswer> {
     const answers = this.matching(occasion).map((hook) =>
-      this.context.once<HookAnswer>(
-        `${key} ${hook.event} hook ${this.#hooks.findIndex((known) => known === hook) + 1}`,
-        async () => {
-          const answer = await this.#run(hook, details);
-          if (answer.notice)
-            await this.context.log(
-              'system',
-              `${hook.event} hook "${hook.command.split('\n')[0]?.slice(0, 80)}": ${answer.notice}\n`,
-            );
-          return { value: hook.async ? {} : answer };
-        },
-      ),
+      this.context.once<HookAnswer>(`${key} ${hook.event} hook ${this.#hooks.indexOf(hook) + 1}`, async () => {
+        const answer = await this.#run(hook, details);
+        if (answer.notice)
+          await this.context.log(
+            'system',
+            `${hook.event} hook "${hook.command.split('\n')[0]?.slice(0, 80)}": ${answer.notice}\n`,
+          );
+        return { value: hook.async ? {} : answer };
+      }),
     );
     // None may be left running when one of them throws.
     await Promise.allSettled(answers);
