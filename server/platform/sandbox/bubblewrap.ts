@@ -20,9 +20,9 @@ export function bubblewrap(program: string): Sandbox {
     async run(request, policy) {
       const placeholders = new Placeholders();
       try {
-        const { mounts, links, cwd } = prepare(request.cwd, policy, placeholders);
+        const { mounting, links, cwd } = prepare(request.cwd, policy, placeholders);
         const network = policy.network ? ['--share-net'] : [];
-        const through = [program, ...ISOLATION, ...network, ...SYSTEM, ...argumentsOf(mounts), '--chdir', cwd, '--'];
+        const through = [program, ...ISOLATION, ...network, ...SYSTEM, ...mounting, '--chdir', cwd, '--'];
         const restoreLinks = watchLinks(links);
         const restored: string[] = [];
         const exit = await runProcess({ ...request, through, env: { ...request.env, TMPDIR: '/tmp' } }).finally(() =>
@@ -38,17 +38,18 @@ export function bubblewrap(program: string): Sandbox {
 
 function prepare(cwd: string, policy: SandboxPolicy, placeholders: Placeholders) {
   try {
-    return mountsFor(policy, cwd, placeholders);
+    const { mounts, ...rest } = mountsFor(policy, cwd, placeholders);
+    return { mounting: argumentsOf(mounts, placeholders), ...rest };
   } catch (error) {
     throw new SpawnError('system', `The sandbox cannot be set up: ${messageOf(error)}.`);
   }
 }
 
-function argumentsOf(mounts: Mount[]): string[] {
+function argumentsOf(mounts: Mount[], placeholders: Placeholders): string[] {
   const mounting = mounts.flatMap(({ path, kind }) => {
     if (kind === 'writable') return ['--bind', path, path];
     if (kind === 'read-only') return ['--ro-bind', path, path];
-    return kind === 'blocked' ? ['--ro-bind', '/dev/null', path] : ['--tmpfs', path];
+    return kind === 'blank' ? ['--ro-bind', placeholders.blankFile(), path] : ['--tmpfs', path];
   });
   // Last, because the mounts inside an empty folder need their mount points made.
   const sealing = mounts.filter(({ kind }) => kind === 'empty').flatMap(({ path }) => ['--remount-ro', path]);

@@ -6,8 +6,8 @@ import type { SandboxPolicy } from './policy';
 
 export interface Mount {
   path: string;
-  /** `scratch` and `empty` are fresh folders, the second read-only. `blocked` is a file that cannot be opened. */
-  kind: 'writable' | 'read-only' | 'scratch' | 'empty' | 'blocked';
+  /** `scratch` and `empty` are fresh folders, the second read-only. `blank` is an empty, read-only file. */
+  kind: 'writable' | 'read-only' | 'scratch' | 'empty' | 'blank';
 }
 
 const SCRATCH_FOLDERS = ['/tmp', '/var/tmp'];
@@ -41,7 +41,7 @@ export function mountsFor(policy: SandboxPolicy, folder: string, placeholders: P
     if (isHeld) return table.set(end, 'empty');
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return;
-    if (isHidden && table.shows(end)) table.set(end, stats.isDirectory() ? 'empty' : 'blocked');
+    if (isHidden && table.shows(end)) table.set(end, stats.isDirectory() ? 'empty' : 'blank');
     else if (table.kindAt(end) === 'writable') table.set(end, 'read-only');
   };
   // A path that this user cannot reach is out of a command's reach too, unless it could change the folder's mode.
@@ -54,7 +54,7 @@ export function mountsFor(policy: SandboxPolicy, folder: string, placeholders: P
   protectAll(policy.hidden, true);
   protectAll(policy.readOnly, false);
   for (const socket of existing(boundSockets())) {
-    if (table.kindAt(socket) === 'read-only' && statSync(socket).isSocket()) table.set(socket, 'blocked');
+    if (table.kindAt(socket) === 'read-only' && statSync(socket).isSocket()) table.set(socket, 'blank');
   }
   table.pinFoldersAbove([...table.paths(), ...links]);
   return { mounts: table.inOrder(), links: [...links], cwd };

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, extname, join } from 'node:path';
 import { codeOf } from '../errors';
 
@@ -15,6 +16,17 @@ const rooms = new Map<string, Set<Placeholders>>();
 export class Placeholders {
   readonly #mark = `.routinely-sandbox-${process.pid}-${randomUUID()}`;
   readonly #held = new Set<string>();
+  #blank: string | undefined;
+
+  /** Not /dev/null, because `git diff` stops at a device in the place of a tracked file. */
+  blankFile(): string {
+    if (!this.#blank) {
+      const path = join(tmpdir(), this.#mark);
+      writeFileSync(path, '', { flag: 'wx' });
+      this.#blank = path;
+    }
+    return this.#blank;
+  }
 
   /** Gives false if something real is at `path`. */
   hold(path: string): boolean {
@@ -40,6 +52,7 @@ export class Placeholders {
   }
 
   release(): void {
+    if (this.#blank) rmSync(this.#blank, { force: true });
     for (const [path, users] of rooms) {
       if (!users.delete(this) || users.size > 0) continue;
       rooms.delete(path);

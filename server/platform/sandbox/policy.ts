@@ -6,7 +6,7 @@ export interface SandboxPolicy {
   writable: string[];
   /** Exceptions to `writable`. One that does not exist yet cannot be created either. */
   readOnly: string[];
-  /** Neither readable nor writable. A `writable` folder inside a hidden one is still there. */
+  /** They look empty, and cannot be written. A `writable` folder inside a hidden one is still there. */
   hidden: string[];
   /** Readable although they lie under `/tmp` or `/run`. The working folder always is. */
   visible?: string[];

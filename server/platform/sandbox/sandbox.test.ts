@@ -69,11 +69,21 @@ describe.runIf(sandbox)('bubblewrap', () => {
       hidden: ['data', '.env', 'data/key', 'no-data'],
       readOnly: ['.git', 'config/hooks', 'rules', 'routines', '.claude/settings.json', '.claude/agents', 'file/below'],
     };
-    const allowed = ['echo a > new', 'mkdir -p src/a', 'touch config/b', 'cat rules', 'mktemp', 'node -e 1', 'npm -v'];
+    const allowed = [
+      'echo a > new',
+      'mkdir -p src/a',
+      'touch config/b',
+      'cat rules',
+      'test -f .env',
+      'mktemp',
+      'node -e 1',
+      'npm -v',
+    ];
     const refused = [
       ...[
-        'cat .env',
-        'cat alias',
+        'grep key .env',
+        'grep key alias',
+        'echo > .env',
         'cat data/key',
         'touch data/a',
         'rm .env',

@@ -21,7 +21,8 @@ export const bashTool = defineTool({
   description:
     'Runs a Bash command in the working folder, and gives what it printed. Each call is a new shell with no terminal ' +
     'and no input: variables, "cd" and background processes end with it. In a sandbox, /tmp is new for each call too, ' +
-    'only some paths are writable, and there may be no network. Use the file tools to read, search and edit, if you have them.',
+    'only some paths are writable, there may be no network, and hidden files such as .env* look empty, to Git too. ' +
+    'Use the file tools to read, search and edit, if you have them.',
   readOnly: false,
   input: z.object({
     command: z.string().min(1),

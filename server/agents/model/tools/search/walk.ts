@@ -17,7 +17,12 @@ interface Rules {
 }
 
 /** The files under `root` that Git would not ignore, in order of name. It follows no link. */
-export function* walk(root: string, workDir: string, maxDepth: number): Generator<WalkedFile> {
+export function* walk(
+  root: string,
+  workDir: string,
+  maxDepth: number,
+  wants: (file: WalkedFile) => boolean,
+): Generator<WalkedFile> {
   const start = join(root, '/');
   function* visit(folder: string, inherited: Rules[], depth: number): Generator<WalkedFile> {
     const entries = entriesOf(folder);
@@ -32,8 +37,10 @@ export function* walk(root: string, workDir: string, maxDepth: number): Generato
       if (entry.name === '.git') continue;
       if (entry.isDirectory()) {
         if (depth < maxDepth && !isIgnored(`${path}/`, rules)) yield* visit(`${path}/`, rules, depth + 1);
-      } else if ((entry.isFile() || entry.isSymbolicLink()) && !isIgnored(path, rules)) {
-        yield { path, name: path.slice(start.length), isLink: entry.isSymbolicLink() };
+      } else if (entry.isFile() || entry.isSymbolicLink()) {
+        const file = { path, name: path.slice(start.length), isLink: entry.isSymbolicLink() };
+        // In this order, because the rules cost far more.
+        if (wants(file) && !isIgnored(path, rules)) yield file;
       }
     }
   }

@@ -4,7 +4,7 @@ import { basename, extname } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import picomatch from 'picomatch';
 import type { Batch, Found, SearchJob } from './protocol';
-import { walk } from './walk';
+import { type WalkedFile, walk } from './walk';
 
 const BATCH_FILES = 128;
 const BATCH_MS = 50;
@@ -14,17 +14,17 @@ async function resultsOf({ root, workDir, glob, extensions, grep }: SearchJob): 
   const searchFile = grep && (await import('./match')).fileSearch(grep);
   const fitsGlob = glob ? picomatch(glob, { dot: true }) : () => true;
   const depth = !glob || /\*\*|^!/.test(glob) ? Number.POSITIVE_INFINITY : glob.split('/').length;
-  const isFolder = statSync(root).isDirectory();
-  const files = isFolder ? walk(root, workDir, depth) : [{ path: root, name: basename(root), isLink: false }];
   // People write a Grep's glob from the working folder as often as from its path.
-  const fromWorkDir = (path: string) => grep && !glob?.startsWith('!') && fitsGlob(path.slice(workDir.length + 1));
+  const isEitherWay = grep && root.startsWith(`${workDir}/`) && !glob?.startsWith('!');
+  const wants = ({ path, name, isLink }: WalkedFile) =>
+    !(grep && isLink) &&
+    (!extensions || extensions.includes(extname(name).slice(1))) &&
+    (fitsGlob(name) || Boolean(isEitherWay && fitsGlob(path.slice(workDir.length + 1))));
+  const isFolder = statSync(root).isDirectory();
+  const named = { path: root, name: basename(root), isLink: false };
+  const files = isFolder ? walk(root, workDir, depth, wants) : [named].filter(wants);
   return (function* () {
-    for (const { path, name, isLink } of files) {
-      const isOfType = !extensions || extensions.includes(extname(name).slice(1));
-      if (!isOfType || !(fitsGlob(name) || (root !== workDir && fromWorkDir(path)))) yield undefined;
-      else if (!searchFile) yield { path };
-      else yield isLink ? undefined : searchFile(path, { isNamed: !isFolder });
-    }
+    for (const { path } of files) yield searchFile ? searchFile(path, { isNamed: !isFolder }) : { path };
   })();
 }
 
