@@ -20,8 +20,8 @@ export function describeOutcome(record: ToolRecord, context: CallContext): strin
 }
 
 function summaryOf({ text, isError, refusedBy, diffs = [] }: ToolRecord, context: CallContext): string {
-  if (refusedBy) return `refused: ${previewOf(text, context)}`;
-  if (isError) return `error: ${previewOf(text, context, SHORT)}`;
+  if (refusedBy) return `refused: ${previewOf(text.replace(/^Refused\. /, ''), context)}`;
+  if (isError) return `error: ${previewOf(text, context)}`;
   if (diffs.length > 0) return diffs.map(({ path, patch }) => `${path} ${changesIn(patch)}`).join(', ');
   const lines = text.trimEnd().split('\n').length;
   return lines > 1 ? `${lines} lines` : previewOf(text, context, SHORT) || 'done';

@@ -52,6 +52,13 @@ test('a window that proves small is learnt from one refusal, and the work is sum
   expect(logs.system).toContain('Summarising');
 });
 
+test('a first message that counts for far more than its bytes, as a PDF does, leaves the rest its room', async () => {
+  const next = reader(5);
+  const script = (body) => ({ content: next(body), usage: { input_tokens: 90_000 } });
+  const { bodies } = await ask(script, {}, { tools: [toolOf('look', ({ n }) => page(n, 20_000))] });
+  expect(bodies.map(({ messages }) => messages.length)).toEqual([1, 3, 5, 7, 9, 11]);
+});
+
 test.each([
   { status: 400, message: 'prompt is too long' },
   { content: look(2), stopReason: 'model_context_window_exceeded' },

@@ -8,6 +8,8 @@ import type { Turns } from './turns';
 /** Every turn pays for the whole history, so even in a huge window it grows by no more than this. */
 const MOST_GROWTH = 150_000;
 const LEAST_ROOM = 2_000;
+/** Hashes and the like take about twice the tokens of prose. */
+const DENSEST_TEXT = 2;
 const MAX_OVERFLOWS = 3;
 const SUMMARY_TOKENS = 8_000;
 const TOO_LONG = /(\d+) tokens > (\d+) maximum/;
@@ -21,6 +23,8 @@ const SUMMARISER =
 export class Room {
   /** The provider's tokens for each one that `sizeOf` guesses. */
   #scale = 1;
+  /** What the provider counts beyond that, such as the pages of a PDF. */
+  #extra = 0;
   /** The window, where the provider has shown it to be smaller than its profile says. */
   #window = Number.POSITIVE_INFINITY;
   /** Requests in a row that did not fit. */
@@ -34,28 +38,34 @@ export class Room {
 
   /** The likely size of the next request. */
   get tokens(): number {
-    return Math.ceil(this.history.size * this.#scale);
+    return Math.ceil(this.history.size * this.#scale + this.#extra);
   }
 
   /** What may follow the opening, in the units of `sizeOf`. */
   get #room(): number {
     const { contextTokens, maxTokens } = this.turns.choice;
     const window = Math.min(contextTokens, this.#window);
-    const usable = (window - Math.min(maxTokens, window / 4)) / this.#scale - this.history.openingSize;
+    const usable = (window - Math.min(maxTokens, window / 4) - this.#extra) / this.#scale - this.history.openingSize;
     return Math.max(LEAST_ROOM, Math.min(usable, MOST_GROWTH / this.#scale));
   }
 
   /** Takes the provider's count for the history as it stands. */
   measured(tokens: number): void {
-    this.#scale = Math.max(1, tokens / this.history.size);
+    this.#calibrate(tokens);
     this.#overflows = 0;
+  }
+
+  #calibrate(tokens: number): void {
+    const { size } = this.history;
+    this.#scale = Math.min(DENSEST_TEXT, Math.max(1, tokens / size));
+    this.#extra = Math.max(0, tokens - size * this.#scale);
   }
 
   /** Learns from a request that did not fit. False if nothing is left to give up. */
   overflowed(complaint = ''): boolean {
     if (this.history.entries.length === 0 || ++this.#overflows > MAX_OVERFLOWS) return false;
     const [, counted, maximum] = TOO_LONG.exec(complaint) ?? [];
-    if (counted) this.#scale = Math.max(1, Number(counted) / this.history.size);
+    if (counted) this.#calibrate(Number(counted));
     this.#window = Math.min(this.#window, maximum ? Number(maximum) : this.tokens * 0.8);
     this.#hasOverflowed = true;
     return true;
