@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { checkRoutine } from '@/lib/routine/check';
 import { checkSettings } from '@/lib/routine/check-settings';
 import { changeProviders } from './edit';
 import { checkMcpFile } from './read-mcp';
@@ -20,6 +21,18 @@ test.each([
   const { findings } = checkSettings(`providers:\n  ${entry}\n`);
   expect(findings).toMatchObject([{ severity: 'error', message: expect.stringContaining(message) }]);
   expect(findings[0].message).not.toContain('abc123');
+});
+
+test("an agent's provider must be in routinely.yaml", () => {
+  const shared = { kind: 'model', name: 'shared', source: 'agents/shared.md', provider: 'gone', tools: [] };
+  const text = `
+agents: [{ name: own, provider: deepsek }, { name: usual, provider: environment }]
+workflow: [{ step: a, agent: own }, { step: b, agent: usual }, { step: c, agent: shared }]`;
+  const context = { file: 'routines/r.yaml', agents: new Map([['shared', shared]]), providers: ['deepseek'] };
+  expect(checkRoutine(text, context).findings.map(({ message }) => message)).toEqual([
+    'There is no provider "deepsek". Did you mean "deepseek"?',
+    expect.stringContaining('agents/shared.md names the provider "gone", and there is none.'),
+  ]);
 });
 
 const FILE = `\ufeff# 设置

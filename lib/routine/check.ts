@@ -19,6 +19,7 @@ import { checkDelay } from './rules/delay';
 import { checkFinalNewlines } from './rules/final-newline';
 import { checkHeal } from './rules/heal';
 import { checkParallelWrites, checkPermissions } from './rules/permissions';
+import { checkProviders } from './rules/providers';
 import { checkReferences } from './rules/references';
 import type { RuleContext, SiteRule, StepRule } from './rules/rule';
 import { checkSecretFields } from './rules/secret-fields';
@@ -44,6 +45,8 @@ export interface CheckContext extends KnownAgents {
   config?: JsonObject;
   /** `routinely.yaml` has errors, so a run would read a `config` with parts missing. */
   hasBrokenSettings?: boolean;
+  /** The names under `providers`. Absent when they are not known. */
+  providers?: string[];
 }
 
 /** What an editor draws, completes and edits from. */
@@ -85,6 +88,7 @@ export function checkRoutine(text: string, context: CheckContext): CheckResult {
   checkSites([...outputSites, ...draft.agents.flatMap((agent) => sitesOfAgent(report, agent))], rules);
   for (const agent of draft.agents) checkPermissions(report, agent);
   checkParallelWrites(report, order);
+  if (context.providers && !context.hasBrokenSettings) checkProviders(report, draft, context.providers);
   reportWrittenSecrets(report);
 
   const name = nameOfFile(context.file);

@@ -158,6 +158,7 @@ function checkShared({ settings: settingsFiles, levels }: ProjectSources): Share
   const hasBrokenSettings = files.some((file) => hasErrors(file.findings));
   const { config } = settings;
   const { brokenAgents, ...found } = checkSharedAgents(levels, config);
-  const context = { agents: found.agents, brokenAgents, config, hasBrokenSettings };
+  const providers = Object.keys(settings.providers);
+  const context = { agents: found.agents, brokenAgents, config, hasBrokenSettings, providers };
   return { ...found, settings, files: [...files, ...found.files], context };
 }

@@ -175,5 +175,6 @@ function checkContextOf(project: Project, file: string): CheckContext {
     routineNames: new Set(project.routineNames),
     config: project.config,
     hasBrokenSettings: project.hasBrokenSettings,
+    providers: project.providers,
   };
 }

@@ -29,7 +29,7 @@ const AGENT_FIELDS: FieldTable<typeof AGENT_KEYS> = {
   idempotent: { label: 'Idempotent', control: Flag },
   role: { ...model, label: 'Role', control: prose('Its job, in a line') },
   system_prompt: { ...model, label: 'System prompt', control: lines('Its instructions') },
-  model: { ...model, label: 'Model', control: text('The default', ['haiku', 'sonnet', 'opus']) },
+  model: { ...model, label: 'Model', control: text('The default', ['haiku', 'sonnet', 'opus', 'auto']) },
   max_turns: { ...model, label: 'Max turns', control: number('20') },
   max_tokens: { ...model, label: 'Max tokens', control: number('By the model') },
   provider: { ...model, label: 'Provider', control: text('The default') },

@@ -13,6 +13,7 @@ export interface SharedContext {
   routineNames: string[];
   config: JsonObject;
   hasBrokenSettings: boolean;
+  providers?: string[];
 }
 
 /** The checker needs names and types. The values of `config` and of a program's call, which may be secret, stay here. */
@@ -25,6 +26,7 @@ export async function describeContext(app: App): Promise<SharedContext> {
     routineNames: [...(context.routineNames ?? [])],
     config: mapValues(context.config ?? {}, placeholderFor),
     hasBrokenSettings: context.hasBrokenSettings ?? false,
+    providers: context.providers,
   };
 }
 
