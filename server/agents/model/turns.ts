@@ -29,7 +29,7 @@ export async function pinModel(
 }
 
 /** How long to wait after the nth failure in a row. The jitter keeps parallel agents from coming back together. */
-export function retryDelayMs(failures: number, { retryAfterSeconds }: Failure): number {
+function retryDelayMs(failures: number, { retryAfterSeconds }: Failure): number {
   const backOff = FIRST_DELAY_MS * 2 ** (failures - 1) * (1 - Math.random() / 4);
   return Math.min(retryAfterSeconds === undefined ? backOff : retryAfterSeconds * 1000, LONGEST_DELAY_MS);
 }
