@@ -75,7 +75,7 @@ export function outcomeLabel(outcome: ReviewOutcome, pause: Pause['type'] | unde
 
 /** The title of a failure or a patch says why it came to a person, which is alike for many. This says what happened. */
 export function headlineOf({ kind, step, title, error_type }: ReviewSummary): string {
-  if (kind === 'heal') return `${step} has a patch for ${error_type}`;
+  if (kind === 'heal') return `${step} has a patch for ${error_type === 'unknown' ? 'an unknown error' : error_type}`;
   if (kind !== 'failure') return title;
   return error_type === 'outcome.unknown' ? `${step} was cut off` : `${step} failed with ${error_type}`;
 }

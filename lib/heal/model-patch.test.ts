@@ -62,6 +62,7 @@ it.each([
   [[set('no-slash', 1)], {}, 'must start with'],
   [[{ op: 'add', path: '/body' }], {}, 'does not apply'],
   [[{ op: 'remove', path: '/url' }], {}, 'break the contract'],
+  [[set('/body', `${' '.repeat(500)}unseen`)], {}, '"body" is not in'],
   [[set('/body', 'x'.repeat(9_000))], {}, 'too large'],
   [[set('/delay_seconds', 5), set('/query/per_page', 10)], { ...PAGES, forbiddenActions: ['add_delay'] }, 'forbidden'],
   [[set('/delay_seconds', 5)], { forbiddenActions: ['model_patch'] }, 'forbidden'],

@@ -5,6 +5,7 @@ import { type Decision, decide, isNeverHealed } from './policy';
 import type { Diagnosis, PatchOperation } from './record';
 import { type Offer, proposeAsWritten } from './remedy';
 import type { HealRequest } from './request';
+import { isShownWhole } from './story-changes';
 
 const MAX_PATCH_LENGTH = 8_000;
 const MAX_DELAY_SECONDS = 300;
@@ -32,14 +33,21 @@ export function decideOnOpinion(
   const errorType = isNeverHealed(label, ignoreList) ? label : diagnosis.errorType;
   const offers = patch.length > 0 ? [offerOf(request, patch)] : [];
   const decision = decide(request, { ...diagnosis, errorType, fixes: [] }, ignoreList, offers);
+  if (decision.outcome === 'escalate' && errorType !== diagnosis.errorType) {
+    return { ...decision, reason: `A model takes this error for ${label}. ${decision.reason}` };
+  }
   if (!('remedy' in decision)) return decision;
 
   const { remedy, outcome } = decision;
   const refusals = remedy.patch.flatMap((operation) => refusalOf(request, operation) ?? []);
   if (refusals.length === 0) return decision;
   const rejected = [...decision.rejected, ...refusals.map((reason) => ({ action: remedy.action, reason }))];
+  // Otherwise the harm could sit past the end of what a reviewer is shown.
+  if (!isShownWhole(request.inputs, remedy.patch)) {
+    return { outcome: 'fail', reason: "The model's patch is too long to be shown whole for review.", rejected };
+  }
   if (outcome === 'ask' || outcome === 'observe') return { outcome, remedy, rejected };
-  const reason = `A model proposes to change ${remedy.detail}, which it may not do by itself.`;
+  const reason = 'A model proposes a patch that goes beyond what it may change by itself.';
   return { outcome: 'propose', remedy, reason, rejected };
 }
 

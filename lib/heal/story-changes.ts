@@ -21,6 +21,14 @@ export function changesOf(inputs: JsonObject, patch: PatchOperation[]): ChangedL
   return [...lines.slice(0, MAX_LINES), { kind: 'added', text: `… and ${lines.length - MAX_LINES} more lines` }];
 }
 
+/** Whether `changesOf` shows all that the patch adds. */
+export function isShownWhole(inputs: JsonObject, patch: PatchOperation[]): boolean {
+  const lines = linesOf(inputs, patch);
+  return (
+    lines.length <= MAX_LINES && lines.every(({ kind, text }) => kind !== 'added' || text.length <= MAX_LINE_LENGTH)
+  );
+}
+
 function linesOf(inputs: JsonObject, patch: PatchOperation[]): ChangedLine[] {
   let operations = patch;
   try {

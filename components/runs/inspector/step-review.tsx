@@ -13,6 +13,7 @@ import { cn } from '@/components/ui/cn';
 import { Section } from '@/components/ui/section';
 import { TimeAgo } from '@/components/ui/time';
 import { TONE_TEXT } from '@/components/ui/tone';
+import { isBeyondAllowed } from '@/lib/heal/record';
 import { isApproval } from '@/lib/review/approval';
 import type { Review } from '@/lib/run/events';
 import { answersOf, type StepState } from '@/lib/run/state';
@@ -37,7 +38,9 @@ export function StepReview({ run, step }: { run: Run; step: StepState }): ReactN
             {detail.case?.approval && <ApprovalDetails runId={run.origin.id} details={detail.case.approval.details} />}
             {/* The step stays selected once it is no longer the run's trouble, so that its outcome is seen. */}
             <Decisions detail={detail} hasKeys={false} onAsk={() => select(id)} />
-            {detail.case?.diagnosis?.outcome === 'propose' && <SafeToRepeat routine={run.origin.routine} step={id} />}
+            {detail.case?.diagnosis?.outcome === 'propose' && !isBeyondAllowed(detail.case.diagnosis) && (
+              <SafeToRepeat routine={run.origin.routine} step={id} />
+            )}
           </>
         )}
       </Loaded>

@@ -67,6 +67,11 @@ describe('a program', () => {
     expect(await run.readFile('left')).toBe('1\n');
   });
 
+  it("counts toward the run's time-out", async () => {
+    const report = await (await create(byProgram('sleep 60', { constraints: '{ timeout: 1 }' }), left(1))).drive();
+    expect(report.error.message).toContain('The run passed its time-out');
+  });
+
   it('waits for a person under "mode: ask"', async () => {
     const run = await create(byProgram(ONE_FEWER, { heal: 'mode: ask' }), left(1));
     expect(await run.drive()).toMatchObject({ status: 'needs_review', heals: [{ status: 'proposed', diff: null }] });
