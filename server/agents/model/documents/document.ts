@@ -53,5 +53,5 @@ export async function readDocument(
     return { text: `${place.shown} is a PDF of ${pageCount} ${pageCount === 1 ? 'page' : 'pages'}.`, media };
   }
   if (text) return { text };
-  throw invalid(`${place.shown} has no text to extract, and ${obstacle}. If it is a scan, run OCR on it first.`);
+  throw invalid(`${place.shown} has no text to extract, and ${obstacle}. Run OCR on it first.`);
 }

@@ -16,6 +16,7 @@ test('a PDF goes as it is where the provider takes one and it holds no secret, a
     'key.pdf': pdfOf([SECRET]),
     'scan.pdf': pdfOf(['']),
     'bad.pdf': 'x',
+    'mixed.pdf': pdfOf(['Latin'], { chinese: true }),
   };
   const [native, plain] = [workspace(files, { supports: ALL }), workspace(files, { supports: NONE })];
   expect(await native.use('Read', { file_path: 'a.pdf' })).toMatchObject({
@@ -26,6 +27,7 @@ test('a PDF goes as it is where the provider takes one and it holds no secret, a
   expect(await attachmentsOf({}, 'key.pdf', native.scope, ALL)).toEqual([
     { text: 'The text of key.pdf:\n\n[Page 1 of 1]\n«secret:TOKEN»\n' },
   ]);
+  expect(await plain.text('Read', { file_path: 'mixed.pdf' })).toMatch(/text is missing.*Latin/s);
   expect(await plain.use('Read', { file_path: 'scan.pdf' })).toEqual(refusal('no text to extract'));
   expect(await native.use('Read', { file_path: 'bad.pdf' })).toEqual(refusal('not a PDF'));
 });

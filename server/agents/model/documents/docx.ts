@@ -9,6 +9,7 @@ const SIDE_PART = /^word\/(footnotes|endnotes|comments|header|footer)\d*\.xml$/;
 const DAMAGED = 'it is not a .docx file, or it is damaged or needs a password';
 /** Text that was deleted or moved away, the second copy of a text box, and a paragraph's former style and tab stops. */
 const UNSEEN = new Set(['del', 'moveFrom', 'Fallback', 'pPrChange', 'tabs']);
+const ROOTS = new Set(['document', 'footnotes', 'endnotes', 'comments', 'hdr', 'ftr']);
 const CHARACTERS = new Map(Object.entries({ tab: '\t', br: '\n', cr: '\n', noBreakHyphen: '-' }));
 
 /** The body, then notes, comments, headers and footers, with tracked changes as if accepted. */
@@ -47,7 +48,7 @@ function unpack(bytes: Uint8Array): Record<string, Uint8Array> {
 
 function textOfPart(xml: Uint8Array): string {
   const parts: string[] = [];
-  let [unseen, cells, isInText, marker] = [0, 0, false, ''];
+  let [unseen, cells, isInText, marker, isWhole] = [0, 0, false, '', false];
   const write = (text: string) => {
     parts.push(marker + text);
     marker = '';
@@ -62,9 +63,10 @@ function textOfPart(xml: Uint8Array): string {
         isInText = name === 't';
         const character = CHARACTERS.get(name);
         if (character) write(character);
-        const level = name === 'pStyle' && /^heading([1-6])$/i.exec(attributes['w:val'] ?? '')?.[1];
+        const style = name === 'pStyle' ? (attributes['w:val'] ?? '') : '';
+        const level = /^heading([1-6])$/i.exec(style)?.[1];
         if (level) marker = `${'#'.repeat(Number(level))} `;
-        if (name === 'numPr') marker ||= '- ';
+        if (name === 'numPr' || /^List(Bullet|Number)/.test(style)) marker ||= '- ';
         if (name === 'tr') write('| ');
         if (name === 'tc') cells++;
         if (/^(foot|end)noteReference$/.test(name)) write(`[^${attributes['w:id']}]`);
@@ -75,7 +77,7 @@ function textOfPart(xml: Uint8Array): string {
       },
       onclosetag(tag, isImplied) {
         const name = localName(tag);
-        if (isImplied && name === 'document') throw new Error(DAMAGED);
+        if (ROOTS.has(name)) isWhole = !isImplied || name !== 'document';
         isInText = false;
         if (UNSEEN.has(name)) unseen--;
         if (unseen > 0) return;
@@ -88,6 +90,7 @@ function textOfPart(xml: Uint8Array): string {
     { xmlMode: true },
   );
   parser.end(new TextDecoder().decode(xml));
+  if (!isWhole) throw new Error(DAMAGED);
   const lines = parts.join('').split('\n');
   return lines
     .map((line) => line.trimEnd())

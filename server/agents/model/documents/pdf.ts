@@ -1,9 +1,20 @@
 import { getDocumentProxy } from 'unpdf';
 import { type Extraction, TEXT_LENGTH, TOO_MUCH_TEXT } from './extraction';
 
+const INCOMPLETE =
+  '[Some Chinese, Japanese or Korean text is missing below: the PDF does not embed its character map.]';
+
 /** The text is empty if no page has any. */
 export async function pdfText(bytes: Uint8Array, pages?: string): Promise<Extraction> {
-  const pdf = await getDocumentProxy(bytes, { verbosity: 0 }).catch((error) => {
+  let lacksCharacterMap = false;
+  // PDF.js asks this for data that is not bundled, and silently drops the text of a font whose map it cannot get.
+  class BinaryDataFactory {
+    async fetch({ kind }: { kind: string }): Promise<never> {
+      lacksCharacterMap ||= kind === 'cMapUrl';
+      throw new Error('Not bundled.');
+    }
+  }
+  const pdf = await getDocumentProxy(bytes, { verbosity: 0, BinaryDataFactory }).catch((error) => {
     throw new Error(error?.name === 'PasswordException' ? 'it needs a password' : 'it is not a PDF, or is damaged');
   });
   const [first, last] = rangeOf(pages, pdf.numPages);
@@ -19,6 +30,7 @@ export async function pdfText(bytes: Uint8Array, pages?: string): Promise<Extrac
   }
   const { info } = await pdf.getMetadata();
   const isEncrypted = 'EncryptFilterName' in info && Boolean(info.EncryptFilterName);
+  if (lacksCharacterMap) text = `${INCOMPLETE}\n${text}`;
   return { text: hasText ? text : '', pageCount: pdf.numPages, isEncrypted };
 }
 

@@ -1,15 +1,18 @@
 import { crc32, deflateSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 
-/** One page for each text. A buffer is taken as a page's deflated content. */
-export function pdfOf(pages) {
-  const font = '<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>';
+const CHINESE_FONT =
+  '<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light/FontDescriptor<</FontName/STSong-Light>>>>]>>';
+
+/** One page for each text. `chinese` adds a character in a font that is not embedded. */
+export function pdfOf(pages, { chinese = false } = {}) {
+  const font = `<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/C${CHINESE_FONT}>>>>`;
   const kids = pages.map((_, n) => `${3 + 2 * n} 0 R`).join(' ');
   const objects = [
     '<</Type/Catalog/Pages 2 0 R>>',
     `<</Type/Pages/Kids[${kids}]/Count ${pages.length}>>`,
     ...pages.flatMap((page, n) => {
-      const content = Buffer.isBuffer(page) ? page : deflateSync(`BT /F 12 Tf 20 700 Td (${page}) Tj ET`);
+      const content = deflateSync(`BT /F 12 Tf 20 700 Td (${page}) Tj ${chinese ? '/C 12 Tf <597d> Tj' : ''} ET`);
       return [
         `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources${font}/Contents ${4 + 2 * n} 0 R>>`,
         `<</Length ${content.length}/Filter/FlateDecode>>\nstream\n${content.toString('latin1')}\nendstream`,
