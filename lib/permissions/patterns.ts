@@ -1,3 +1,5 @@
+import { matchesWildcard } from './rules';
+
 /** A gitignore-style pattern, split into the folder that it starts from and its names. */
 export interface PathPattern {
   /** `/x` starts from the project in Claude Code's rules. `./x`, `x/y` and a bare name start from the work folder. */
@@ -70,6 +72,7 @@ function fitsCharacter(part: string, character: string): boolean {
 function matchesName(pattern: string, name: string): boolean {
   // A folder such as Next's [id] is also matched by its own name.
   if (pattern === name || !hasWildcard(pattern)) return pattern === name;
+  if (!/[?[]/.test(pattern)) return matchesWildcard(pattern, name);
   return matchesSequence(pattern.match(/\[[^[\]]+\]|./gsu) ?? [], '*', [...name], fitsCharacter);
 }
 

@@ -3,7 +3,14 @@ import { readValue } from '@/lib/routine/read/values';
 import { didYouMean, nearest } from '@/lib/routine/suggest';
 import { isNull, type YamlNode, type YamlScalar } from '@/lib/yaml/tree';
 import { problemWithPattern } from './patterns';
-import { isAboutKnownTool, type PermissionRules, parseRule, RULE_SUBJECTS } from './rules';
+import {
+  isAboutKnownTool,
+  type PermissionRules,
+  parseRule,
+  READING_TOOLS,
+  RULE_SUBJECTS,
+  WRITING_TOOLS,
+} from './rules';
 
 export interface Strictness {
   /** For Routinely's own files, where what would have no effect is an error. Claude Code's files get a warning. */
@@ -44,6 +51,11 @@ function isSound(report: Report, { text, range }: YamlScalar, ifMalformed: Sever
     report[ifMalformed]('invalid-value', range, `"${text}" is not a rule. ${rule.problem}`);
     return false;
   }
+  const path = [...READING_TOOLS, ...WRITING_TOOLS].includes(rule.tool) ? rule.specifier : undefined;
+  const problem = path?.startsWith('!')
+    ? 'A rule cannot make an exception to another.'
+    : path && problemWithPattern(path);
+  if (problem) report[severity]('invalid-value', range, `"${text}" does not match what it seems to. ${problem}`);
   if (isAboutKnownTool(rule)) return true;
   const meant = nearest(rule.tool, RULE_SUBJECTS);
   const message = `"${text}" has no effect, as there is no tool "${rule.tool}".`;

@@ -29,7 +29,8 @@ export interface Script {
   doubtful?: string;
 }
 
-const MAX_LENGTH = 200_000;
+const MAX_LENGTH = 100_000;
+const MAX_DEPTH = 80;
 const MAX_NESTING = 8;
 const MAX_PROGRAMS = 32;
 const FIND_ACTIONS = ['-exec', '-execdir', '-ok', '-okdir'];
@@ -73,14 +74,16 @@ class ScriptReader {
     private readonly depth: number,
   ) {}
 
-  visit(node: SyntaxNode): void {
+  visit(node: SyntaxNode, level = 0): void {
+    // The parser reads nested text once for each level above it.
+    if (level > MAX_DEPTH) throw new RangeError('Too many levels');
     const { script } = this;
     if (node.type === 'Script') script.fault ??= node.errors?.[0]?.message;
     else if (node.type === 'Command') this.readCommand(node);
     else if (node.type === 'Redirect') this.readRedirect(node);
     else if ('script' in node && !node.script) script.fault ??= 'it is nested too deeply';
     else script.doubtful ??= doubtAbout(node);
-    forEachChild(node, (child) => this.visit(child));
+    forEachChild(node, (child) => this.visit(child, level + 1));
   }
 
   private readRedirect({ operator, target }: Redirect): void {

@@ -133,7 +133,7 @@ test('without a sandbox, every part needs a rule or a proof that it only reads',
           'git log',
           'ls | xargs cat',
           'echo -s | xargs git status',
-          'x'.repeat(200_001),
+          'x'.repeat(100_001),
         ],
         `${'$('.repeat(5000)}ls${')'.repeat(5000)}`,
       ],
@@ -180,7 +180,7 @@ test('deny comes before ask, and both before allow, wherever the command stands'
             'echo push | xargs git',
             'echo >> a.lock',
           ],
-          ...['$x', 'r? -rf x', 'eval "$x"', 'cat a.txt | bash', 'env -S "rm -rf x"', 'if true; then'],
+          ...['$x', 'r? -rf x', 'eval "$x"', 'cat a.txt | bash', 'env -S "nice rm -rf x"', 'if true; then'],
         ],
         deny: [
           ...[
@@ -247,4 +247,9 @@ test('a specifier in "tools" limits the tool, whatever else is allowed', () => {
     },
   );
   expectVerdicts({ only: ['Bash()'], hasSandbox: true }, { deny: ['echo'] });
+});
+
+test('a ban on a file tool binds what a command is seen to do, and no rule makes an exception to another', () => {
+  expectVerdicts({ allow: ['Bash'], deny: ['Read', 'Edit'] }, { allow: ['echo x'], deny: ['cat a.txt', 'echo x > b'] });
+  expectVerdicts({ deny: ['Read(*.txt)', 'Read(!a.txt)'] }, { deny: ['cat a.txt'] });
 });

@@ -42,10 +42,10 @@ class CommandJudge {
 
   judge(secrets: string[]): Judgement {
     const { policy, script } = this;
-    const denying = this.find(policy.deny, 'Bash', 'yes');
-    if (denying) return denyBy(denying);
     const refusal = this.refusalOfFiles();
     if (refusal) return refusal;
+    const denying = this.find(policy.deny, 'Bash', 'yes') ?? this.findForFiles(policy.deny);
+    if (denying) return denyBy(denying);
     const only = limitsOn('Bash', policy);
     if (only.length > 0 && !this.isWithinOnly(parseRules(only))) return denyAsBeyond(only);
 
@@ -54,7 +54,7 @@ class CommandJudge {
     const network =
       mayConnect && (!!askingForNetwork || !this.gapIn(policy.allow, NETWORK, (part) => this.isHarmless(part), true));
     const ask = (reason: string, isDefault = false): Judgement => ({ verdict: 'ask', reason, isDefault, network });
-    const asking = this.find(policy.ask, 'Bash', 'yes') ?? askingForNetwork ?? this.askingForFiles();
+    const asking = this.find(policy.ask, 'Bash', 'yes') ?? askingForNetwork ?? this.findForFiles(policy.ask);
     if (asking) return ask(askBy(asking));
     if (script.fault) return ask(`The command cannot be judged: ${script.fault}.`);
     const possible = this.find([...policy.deny, ...policy.ask], 'Bash', 'perhaps');
@@ -152,12 +152,12 @@ class CommandJudge {
     return undefined;
   }
 
-  private askingForFiles(): PermissionRule | undefined {
-    const { ask, limits } = this.policy;
+  private findForFiles(rules: PermissionRule[]): PermissionRule | undefined {
+    const { limits } = this.policy;
     const uses = this.files().map(({ kind, path }) => ({
       tool: kind === 'read' ? 'Read' : 'Write',
       access: { kind, path },
     }));
-    return ask.find((rule) => uses.some((use) => coversUse(rule, use, limits, true)));
+    return rules.find((rule) => uses.some((use) => coversUse(rule, use, limits, true)));
   }
 }

@@ -57,7 +57,12 @@ export class PathLimits {
   /** The paths that those of `rules` name which are about `tools`. */
   setOf(rules: PermissionRule[], tools: string[], forbids: boolean): PathSet {
     const patterns = rules.flatMap(({ tool, specifier }) => (specifier && tools.includes(tool) ? specifier : []));
-    return new PathSet(patterns, this.#bases, forbids);
+    // Each rule stands alone, so that an agent's cannot make an exception to the project's.
+    return new PathSet(
+      patterns.filter((text) => !text.startsWith('!')),
+      this.#bases,
+      forbids,
+    );
   }
 
   /** Judges an absolute path by its names alone. */

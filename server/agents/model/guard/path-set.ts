@@ -10,6 +10,8 @@ interface Anchored {
   head: string;
   rest: string[];
   isException: boolean;
+  /** What is matched where case is ignored. */
+  folded?: { head: string; rest: string[] };
 }
 
 /** The paths that a list of gitignore-style patterns names. The last pattern that matches decides. */
@@ -17,11 +19,7 @@ export class PathSet {
   readonly patterns: Anchored[];
 
   /** A set that `forbids` ignores case, and also holds where its own names lead as links. */
-  constructor(
-    texts: string[],
-    bases: Bases,
-    private readonly forbids = false,
-  ) {
+  constructor(texts: string[], bases: Bases, forbids = false) {
     this.patterns = texts.flatMap((text) => {
       const { base, names, isException } = parsePattern(text);
       const wild = names.findIndex(hasWildcard);
@@ -30,17 +28,24 @@ export class PathSet {
       // A link in a repository is not the author's word, so it grants nothing.
       const follows = forbids || base === 'root' || base === 'home';
       const heads = new Set([head, (follows && realPathOf(head)) || head]);
-      return [...heads].map((path) => ({ text, head: path, rest, isException }));
+      return [...heads].map((path) => ({
+        text,
+        head: path,
+        rest,
+        isException,
+        ...((forbids || isException) && { folded: { head: fold(path), rest: rest.map(fold) } }),
+      }));
     });
   }
 
   /** The pattern that puts a path in the set. */
   find(path: string): string | undefined {
+    let folded: string | undefined;
     const found = this.patterns.findLast((pattern) => {
-      const ignoresCase = this.forbids || pattern.isException;
-      const [head, tested] = ignoresCase ? [fold(pattern.head), fold(path)] : [pattern.head, path];
-      const rest = ignoresCase ? pattern.rest.map(fold) : pattern.rest;
-      return isWithin(head, tested) && covers(rest, namesOf(tested.slice(head.length)));
+      if (pattern.folded) folded ??= fold(path);
+      const { head, rest } = pattern.folded ?? pattern;
+      const tested = pattern.folded ? (folded as string) : path;
+      return isWithin(head, tested) && (rest.length === 0 || covers(rest, namesOf(tested.slice(head.length))));
     });
     return found?.isException ? undefined : found?.text;
   }

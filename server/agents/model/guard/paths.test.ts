@@ -135,7 +135,7 @@ describe.runIf(await findSandbox())('a command in the sandbox', () => {
     'hook.sh': '',
   };
   const probe = (reads, writes) =>
-    `for f in ${reads}; do cat $f >/dev/null 2>&1 && echo read $f; done; for f in ${writes}; do (echo >> $f) 2>/dev/null && echo wrote $f; done; true`;
+    `for f in ${reads}; do grep -qs . $f && echo read $f; done; for f in ${writes}; do (echo >> $f) 2>/dev/null && echo wrote $f; done; true`;
 
   test('has the default limits', async () => {
     const dir = workFolder({ ...FILES, '.routinely/secret-key': 'K', '../kept': 'K' });

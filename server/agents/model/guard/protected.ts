@@ -15,8 +15,10 @@ const HOME_CREDENTIALS = [
     '.claude.json',
     '.codex',
   ],
-  ...['.config', '.local/share/keyrings', 'Library/Keychains', '.mozilla', '.bash_history', '.zsh_history'],
+  ...['.local/share/keyrings', 'Library/Keychains', '.mozilla', '.bash_history', '.zsh_history'],
 ];
+/** All else in ~/.config is taken for credentials, but these hold programs that commands need. */
+const TOOLCHAINS = ['nvm', 'fnm', 'yarn', 'mise'];
 const CLAUDE_FILES = [CLAUDE_FOLDER, MCP_FILE, 'CLAUDE.md', 'CLAUDE.local.md'];
 const STEERING_NAMES = new Set([...CLAUDE_FILES, SETTINGS_FILE].map(fold));
 const LINK_DEPTH = 3;
@@ -74,8 +76,13 @@ export class Protected {
     const inRoots = (names: (root: string) => string[]): string[] =>
       [work, project].flatMap((root) => names(root).map((name) => join(root, name)));
     const envFiles = inRoots((root) => entriesOf(root).flatMap(({ name }) => (name.startsWith('.env') ? name : [])));
+    const settings = entriesOf(join(home, '.config')).flatMap(({ name }) =>
+      TOOLCHAINS.includes(name) ? [] : `.config/${name}`,
+    );
     // Someone who works in ~/.config/nvim means the agent to see it.
-    const credentials = HOME_CREDENTIALS.map((name) => join(home, name)).filter((path) => !isWithin(path, work));
+    const credentials = [...HOME_CREDENTIALS, ...settings]
+      .map((name) => join(home, name))
+      .filter((path) => !isWithin(path, work));
     const steering = [
       ...inRoots(() => CLAUDE_FILES),
       ...PROJECT_PARTS.map((name) => join(project, name)),

@@ -38,7 +38,7 @@ export function realPathOf(path: string, from = '/'): string | undefined {
 export const namesOf = (path: string): string[] => path.split('/').filter(Boolean);
 
 export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`);
+  return path === folder || folder === '/' || (path[folder.length] === '/' && path.startsWith(folder));
 }
 
 /** One spelling for all the names that a Mac's disk takes for the same. What is refused is refused in each. */
