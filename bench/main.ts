@@ -10,8 +10,9 @@ import { healing } from './suites/healing';
 import { logs } from './suites/logs';
 import { models } from './suites/models';
 import { runs } from './suites/runs';
+import { tools } from './suites/tools';
 
-const SUITES: Record<string, Suite> = { commands, runs, logs, classify, healing, designer, models };
+const SUITES: Record<string, Suite> = { commands, runs, logs, classify, healing, designer, models, tools };
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
 const unknown = positionals.find((name) => !Object.hasOwn(SUITES, name));
