@@ -164,16 +164,17 @@ workflow: [{ step: triage, agent: triage, inputs: { title: It broke } }]
       const server = await startMessagesServer(script());
       const routine = await create(yaml, server);
       const crash = new Error('crash');
-      let turns = 0;
+      let effects = 0;
       const driving = await routine.start((journal) => ({
         ...journal,
         async write(entry) {
           const written = await journal.write(entry);
-          if (entry.events.some(({ type }) => type === 'effect.recorded') && ++turns === nth) throw crash;
+          if (entry.events.some(({ type }) => type === 'effect.recorded') && ++effects === nth) throw crash;
           return written;
         },
       }));
-      if ((await driving.finished.catch((error) => error)) !== crash) return expect(nth).toBe(3);
+      // The model, the opening and two turns are committed.
+      if ((await driving.finished.catch((error) => error)) !== crash) return expect(nth).toBe(5);
       const report = await routine.drive();
       expect(report).toMatchObject({ cost_usd: whole.cost_usd, steps: { triage: { output: { label: 'bug' } } } });
       expect(server.bodies).toHaveLength(2);
