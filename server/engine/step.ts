@@ -9,7 +9,7 @@ import { freshRuling, stepOf } from '@/lib/run/state';
 import { evaluateCondition } from '@/lib/template/condition';
 import { failureOfError, performCall } from './call';
 import { heal } from './healing/heal';
-import { repair } from './healing/repair';
+import { forgetRepair, repair } from './healing/repair';
 import { oversize } from './output-limit';
 import { errorWithoutPerson, type PauseReview } from './pauses';
 import { askForApproval, closeReview, openReview } from './reviews';
@@ -160,5 +160,6 @@ function endStep(run: RunContext, id: string, { status, error, reason, review }:
   run.recorder.record({ type: 'step.ended', step: id, status, error, reason });
   const step = stepOf(run.state, id);
   if (review && run.canPark) openReview(run, id, review, false);
+  forgetRepair(step);
   publishStep(run.scope, step);
 }

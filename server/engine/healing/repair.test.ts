@@ -141,7 +141,10 @@ workflow:
           status: 'needs_review',
           error: { type: 'outcome.unknown' },
         });
+        await run.decide('test', 'fail');
       }
+      const { scratch } = (await run.events()).find(({ key }) => key === BASELINE_KEY).value.git;
+      await expect.poll(() => existsSync(scratch)).toBe(false);
       expect((await run.report()).steps.test.attempts).toBe(1);
       expect(await run.readFile('left')).toBe('0\n');
     }

@@ -14,7 +14,7 @@ import { isJsonObject, type Json } from '@/lib/json';
 import type { AgentDefinition, Step } from '@/lib/routine/model';
 import { findEffect } from '@/lib/run/effects';
 import { isStopped } from '@/lib/run/next';
-import { type Attempt, stepOf } from '@/lib/run/state';
+import { type Attempt, type StepState, stepOf } from '@/lib/run/state';
 import type { CallResult } from '../agent';
 import { withRenderedEnv } from '../call';
 import type { PauseReview } from '../pauses';
@@ -58,6 +58,13 @@ export async function repair(
   await run.recorder.commit();
   if (before?.git) await dropMark(before.git);
   return undefined;
+}
+
+/** For a step that ends while its repair waits for a person: the copies of its files are of no more use. */
+export function forgetRepair({ attempts }: StepState): void {
+  const last = attempts.at(-1);
+  const baseline = last?.isRepairing ? (findEffect(last, BASELINE_KEY)?.value as Baseline) : undefined;
+  if (baseline?.git) dropMark(baseline.git).catch(() => {});
 }
 
 /** It has a time limit of its own, so that what a cancelled or late agent left behind is still on record. */
