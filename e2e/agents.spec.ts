@@ -85,3 +85,24 @@ test('lists every agent, and tries each kind in a real run', async ({ page, serv
     await expect(inspector(page).getByRole('textbox', { name: 'Name', exact: true })).toHaveValue('where');
   });
 });
+
+test("Claude Code's files show as they were read, and a checklist opens outside the designer", async ({
+  page,
+  server,
+}) => {
+  mkdirSync(join(server.project, '.claude/agents'), { recursive: true });
+  server.write('.claude/agents/dba.md', '---\ntools: Read, Bash(psql:*), WebSearch\nallowed_paths: [db/]\n---\nTune.');
+  server.write(
+    'routines/ship.md',
+    '# 发布\n## Steps\n1. Run `npm test`\n## Done when\n- `npm test` passes\n- It reads well',
+  );
+  await page.goto('/agents?agent=dba');
+  for (const text of ['.claude/agents/dba.md', 'Read, Bash(psql:*)', 'db/', '"WebSearch" is not supported'])
+    await expect(page.getByRole('article')).toContainText(text);
+
+  await page.goto('/routines/ship');
+  const checklist = page.getByRole('article', { name: 'Checklist' });
+  await expect(checklist.getByRole('listitem')).toHaveText([/npm test/, /Checked by machine/, /by the verifier/]);
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await expect(page.getByRole('dialog')).toContainText('needs a model');
+});

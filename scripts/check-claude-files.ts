@@ -18,23 +18,23 @@ const SPELLINGS: Record<string, string> = {
 function agentFaults(text: string, name: string): (string | false)[] {
   const read = (source: string) => importAgent(source, { file: `.claude/agents/${name}` }).agent;
   const agent = read(text);
-  const [, head = '', body = text] = /^---\n(.*?\n)---\n(.*)$/s.exec(text.replaceAll('\r\n', '\n')) ?? [];
-  const valueOf = (key: string) => new RegExp(`^(?:${key}):(.*(?:\\n +-.*)*)`, 'm').exec(head)?.[1]?.trim();
+  const [, head = '', body = text] = /^---\n(.*?\n)---+\n(.*)$/s.exec(text.replaceAll('\r\n', '\n')) ?? [];
+  const written = (key: string) => new RegExp(`^(?:${key}):(.*(?:\\n +-.*)*)`, 'm').exec(head)?.[1]?.trim();
   const names = (list: string, tool: string): boolean =>
     tool.startsWith('mcp__')
       ? list.includes(tool)
       : new RegExp(`(^|[\\s,"[])(${SPELLINGS[tool] ?? tool})\\b`).test(list);
-  const [listed = '*', banned = ''] = [valueOf('tools|allowedTools'), valueOf('disallowedTools')];
+  const [listed = '*', banned = ''] = [written('tools|allowedTools'), written('disallowedTools')];
   const meant = [...new Set([...ALL_TOOLS, ...(listed.match(/mcp__[\w-]+/g) ?? [])])].filter(
     (tool) => (listed === '*' || names(listed, tool)) && !names(banned, tool),
   );
   const windows = read(`\ufeff${text.replace(/\r?\n/g, '\r\n')}`);
   return [
-    agent.name !== (valueOf('name')?.replaceAll('"', '') ?? basename(name, '.md')) && `its name is ${agent.name}`,
+    agent.name !== (written('name')?.replaceAll('"', '') ?? basename(name, '.md')) && `its name is ${agent.name}`,
     !isDeepStrictEqual(agent.tools.toSorted(), meant.toSorted()) && `it has ${agent.tools}, not ${meant}`,
     /Bash\((?!\*\))/.test(listed) && !agent.only && 'its Bash is not limited',
     agent.systemPrompt !== body.trim() && 'its prompt differs',
-    valueOf('description') !== undefined && !agent.description && 'it has no description',
+    written('description') !== undefined && !agent.description && 'it has no description',
     !isDeepStrictEqual(agent, windows) && 'it differs with CRLF and a byte order mark',
   ];
 }

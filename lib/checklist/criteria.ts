@@ -9,12 +9,15 @@ const RUNNERS =
 const PATH = /^(?!-)[\p{L}\p{N}_.@+/-]+$/u;
 
 const PASSES =
-  /\b(pass(es|ed|ing)?|succeed(s|ed)?|successful(ly)?|(is |are )?(green|clean)|(exits?|returns?)( with)?( (exit )?(code|status))? (0|zero)|(with no|without|has no|reports no|no) (errors?|failures?))\b|通过|通過|成功|(无|無|没有|不)(报错|错误|錯誤)|(退出码|返回值?)\s*(为|是)?\s*0/gi;
+  /\b(pass(es|ed|ing)?|succeed(s|ed)?|successful(ly)?|(is |are )?green|(exits?|returns?)( with)?( (exit )?(code|status))? (0|zero)(?! (?!and)\w)|(with no|without|has no|reports no|no) (errors?|failures?))\b|通过|通過|成功|(无|無|没有|不)(报错|错误|錯誤)|(退出码|返回值?)\s*(为|是)?\s*0(?!\s*[条个行\d])/gi;
 const EXISTS = /\b(exists?|present|created|written|generated)\b|存在|已?(生成|创建|写入)/gi;
 const FILLED = /\b(not empty|non-?empty)\b|非空|不为空|不為空|有内容/gi;
 const ABSENT = /\b((does not|doesn't|must not|no longer) exists?|removed|deleted|absent|gone)\b|不存在|已?删除/gi;
 const FILLERS =
   /\b(and|both|all|the|is|are|was|has|been|be|must|should|it|file|folder|directory|command|runs?|running|still)\b|并且|而且|且|并|和|与|都|均|全部|文件|目录|命令|运行|执行|必须|应该?|能够?|已经?|[\s,.;*，。；、✅]/giu;
+const CLAIM = `(?:${[PASSES, EXISTS, FILLED].map(({ source }) => source).join('|')})`;
+const CLAIM_AFTER = new RegExp(`^(?:\\s|is |and |且|全部|文件|${CLAIM})*${CLAIM}`, 'i');
+const CLAIM_BEFORE = new RegExp(`${CLAIM}(?:\\s?[(（:：]\\s?| at )$`, 'i');
 /** Words that may turn a criterion round, or make it depend on something. */
 const DOUBT =
   /\b(not|no|never|without|fail\w*|unless|if|when|or|either|except|non-?zero)\b|n't|[不无無没未或勿]|失败|如果|若|除/i;
@@ -56,19 +59,26 @@ export function checksOf(criterion: string): { checks: Check[]; isSettled: boole
   const rest = without(FILLED, PASSES, EXISTS);
   if (DOUBT.test(rest) || has(ABSENT, words)) return unread;
   const isSettled = !rest.replace(FILLERS, '');
-  const [passes, exists, isFilled] = [PASSES, EXISTS, FILLED].map((pattern) => has(pattern, words));
-  const checks = spans.flatMap((span, index): Check[] => {
-    // Among other words, only what the criterion starts with is sure to be its subject.
-    if (!isSettled && (index > 0 || !text.startsWith('`'))) return [];
-    const isBare = isSettled && !passes && !exists && !isFilled;
-    if ((passes || isBare) && isCommand(span)) return [{ command: span }];
-    if (passes && !exists && !isFilled) return isSettled && /^[\w-]+$|\/.*\.sh$/.test(span) ? [{ command: span }] : [];
-    if (!isPath(span) || !(isSettled ? exists || isFilled || /[./]/.test(span) : /\/.*\.|\.md$/.test(span))) return [];
-    const isFolder = span.endsWith('/') || !/\.\w+$/.test(span);
-    if (isFolder && isFilled) return [{ command: `test -s ${span} && test -n "$(ls -A ${span})"` }];
-    return [isFolder || (exists && !isFilled) ? { command: `test -e ${span}` } : { file: span }];
+  const checks = [...text.matchAll(SPAN)].flatMap(({ 0: written, 1: span = '', index }) => {
+    // Among other words, only those right beside it are sure to be about it.
+    const [before, after] = [text.slice(0, index), text.slice(index + written.length)];
+    const beside = `${CLAIM_BEFORE.exec(before)?.[0] ?? ''} ${CLAIM_AFTER.exec(after)?.[0] ?? ''}`;
+    if (isSettled || beside.trim()) return checkOf(span.trim(), isSettled ? words : beside) ?? [];
+    return index === 0 && isPath(span) && /\/.*\.\w+$|\.md$/.test(span) && !span.endsWith('.sh') ? { file: span } : [];
   });
   return { checks, isSettled: isSettled && checks.length === spans.length };
+}
+
+/** `claim` is what the criterion says of the command or path. */
+function checkOf(span: string, claim: string): Check | undefined {
+  const [passes, exists, isFilled] = [PASSES, EXISTS, FILLED].map((pattern) => has(pattern, claim));
+  const isAboutFile = exists || isFilled;
+  if (isCommand(span) && (passes || !isAboutFile)) return { command: span };
+  if (passes && !isAboutFile) return /^[a-z][\w-]*$|\/.*\.sh$/.test(span) ? { command: span } : undefined;
+  if (!isPath(span) || !(isAboutFile || /[./]/.test(span))) return undefined;
+  const mayBeFolder = span.endsWith('/') || !/\.\w+$/.test(span);
+  if (mayBeFolder && isFilled) return { command: `test -s ${span} && test -n "$(ls -A ${span})"` };
+  return mayBeFolder || (exists && !isFilled) ? { command: `test -e ${span}` } : { file: span };
 }
 
 /** The commands that an item tells the reader to run. */

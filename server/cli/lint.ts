@@ -8,6 +8,7 @@ import { checkRuleFile } from '@/lib/heal/rules/check';
 import { checkMcpFile } from '@/lib/providers/read-mcp';
 import { checkSettings } from '@/lib/routine/check-settings';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
+import { checkAnyAgentFile } from '@/server/project/agent-file';
 import { checkArticleFile } from '@/server/project/healing-files';
 import {
   AGENTS_FOLDER,
@@ -25,7 +26,6 @@ import {
   SETTINGS_FILE,
 } from '@/server/project/layout';
 import { type CheckedFile, checkRoutineText, type Project, ProjectLoader } from '@/server/project/project';
-import { checkAnyAgentFile } from '@/server/project/shared-agents';
 import { asWarning, readSourceFile } from '@/server/project/source-file';
 import { formatFindings } from './findings';
 

@@ -10,6 +10,8 @@ import type { SourceFile } from './source-file';
 import type { SourceReader } from './source-reader';
 
 const MAX_HOPS = 4;
+/** In one file. Each is looked for on every start of a run. */
+const MAX_IMPORTS = 200;
 /** About 50,000 tokens of English, in every request of every agent. */
 const MAX_MEMORY_LENGTH = 200_000;
 const PRIVATE_PART = /^(\.env.*|\.git|\.routinely)$/i;
@@ -53,7 +55,9 @@ export async function readMemory(reader: SourceReader, dir: string): Promise<Mem
     if (content.text) parts.push(`Contents of ${file}:\n\n${content.text}`);
     const report = new Report(read.source);
     reports.set(file, report);
-    for (const { path: written, range } of content.imports) {
+    const excess = content.imports[MAX_IMPORTS];
+    if (excess) report.warning('limit', excess.range, `Only the first ${MAX_IMPORTS} imports of a file are read.`);
+    for (const { path: written, range } of content.imports.slice(0, MAX_IMPORTS)) {
       const why = written.startsWith('~') ? OUTSIDE : await include(resolve(dirname(real), written), hops + 1);
       if (why) report.warning('unsupported', range, `@${written} is not imported: ${why}.`);
     }

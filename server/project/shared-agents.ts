@@ -1,16 +1,14 @@
-import { importAgent } from '@/lib/claude/agent';
 import { importCommand } from '@/lib/claude/command';
-import { type Finding, hasErrors } from '@/lib/finding';
+import type { Finding } from '@/lib/finding';
 import type { JsonObject } from '@/lib/json';
 import { Report } from '@/lib/report';
 import { BUILT_IN_AGENTS, isReservedName } from '@/lib/routine/built-ins';
-import { checkAgentFile } from '@/lib/routine/check-agent-file';
-import { nameOfFile } from '@/lib/routine/file-name';
 import { LIBRARY_AGENTS } from '@/lib/routine/library';
 import type { AgentDefinition, ModelAgent, Skill } from '@/lib/routine/model';
+import { checkAnyAgentFile } from './agent-file';
 import { isClaudeFile, USER_CLAUDE_LABEL } from './layout';
 import type { CheckedFile } from './project';
-import { asWarning, findingAtTop, type SourceFile } from './source-file';
+import { asWarning, findingAtTop } from './source-file';
 import type { Sources } from './source-reader';
 
 export interface SharedAgents {
@@ -32,27 +30,6 @@ export interface AgentLevel {
   agentFolders: Sources[];
   /** Skills, then commands. */
   commands: Sources;
-}
-
-/** Keys that only Routinely's own files have. A file with one is held to the language, where a slip is an error. */
-const OWN_KEY = /^(role|command|provider|permissions|[a-z]+_(?!tools)[a-z]+)[ \t]*:/m;
-
-/** Reads an agent's file as its place and content suggest. */
-export function checkAnyAgentFile(
-  file: string,
-  { source, fault }: Omit<SourceFile, 'stamp'>,
-  { config, skills }: { config?: JsonObject; skills?: ReadonlyMap<string, Skill> },
-): ReturnType<typeof checkAgentFile> {
-  const nameRange = { start: 0, end: 0 };
-  const isForeign = isClaudeFile(file);
-  if (fault) return { name: nameOfFile(file), nameRange, findings: [isForeign ? asWarning(fault) : fault] };
-  if (!isForeign) {
-    const own = checkAgentFile(source, { file, config });
-    const head = source.split(/\n---/, 1)[0] ?? '';
-    if (!hasErrors(own.findings) || !/\.md$/i.test(file) || OWN_KEY.test(head)) return own;
-  }
-  const { agent, findings } = importAgent(source, { file, skills, defaultTools: isForeign ? undefined : [] });
-  return { name: agent.name, nameRange, agent, findings };
 }
 
 export function checkSharedAgents(levels: AgentLevel[], config: JsonObject): SharedAgents {
