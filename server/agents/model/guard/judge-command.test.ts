@@ -8,10 +8,15 @@ import { PathLimits } from './limits';
 import { workFolder } from './testing/guarded';
 
 // These commands are only judged. None is run.
-function judge({ allow = [], ask = [], deny = [], only = [], hasSandbox = false }) {
+function judge({ allow = [], ask = [], deny = [], only = [], hasSandbox = false, allowedPaths }) {
   const dir = workFolder({ 'sub/b.txt': '', '.env': '', '../outside.txt': '' });
   symlinkSync('../outside.txt', join(dir, 'link'));
-  const limits = new PathLimits({ source: 'built-in' }, testContext({ workDir: dir }).context, parseRules(deny), []);
+  const limits = new PathLimits(
+    { source: 'built-in', allowedPaths },
+    testContext({ workDir: dir }).context,
+    parseRules(deny),
+    [],
+  );
   const policy = { allow: parseRules(allow), ask: parseRules(ask), deny: parseRules(deny), only, limits };
   return (command) => {
     const { verdict, network } = judgeCommand(command.replaceAll('WORK', dir), [], policy, hasSandbox);
@@ -252,4 +257,8 @@ test('a specifier in "tools" limits the tool, whatever else is allowed', () => {
 test('a ban on a file tool binds what a command is seen to do, and no rule makes an exception to another', () => {
   expectVerdicts({ allow: ['Bash'], deny: ['Read', 'Edit'] }, { allow: ['echo x'], deny: ['cat a.txt', 'echo x > b'] });
   expectVerdicts({ deny: ['Read(*.txt)', 'Read(!a.txt)'] }, { deny: ['cat a.txt'] });
+});
+
+test('an allow rule does not open what "allowed_paths" leaves out', () => {
+  expectVerdicts({ allow: ['Bash(cat:*)'], allowedPaths: ['sub/'] }, { allow: ['cat sub/b.txt'], deny: ['cat a.txt'] });
 });

@@ -145,8 +145,10 @@ class CommandJudge {
   private refusalOfFiles(): Judgement | undefined {
     for (const { kind, path, isRedirect } of this.files()) {
       const checked = this.policy.limits.check(kind, path);
-      // Whether `cat` may read beyond the agent's paths is for the sandbox, a rule or a person to say.
-      if (checked.ok || (checked.cause === 'outside' && !isRedirect)) continue;
+      if (checked.ok) continue;
+      // Whether `cat` may read beyond the work folder is for the sandbox, a rule or a person to say.
+      const { work } = this.policy.limits.folders;
+      if (checked.cause === 'outside' && !isRedirect && !isWithin(work, realPathOf(path, work) ?? work)) continue;
       return { verdict: 'deny', by: checked.cause === 'rule' ? 'rule' : 'path', reason: checked.reason };
     }
     return undefined;

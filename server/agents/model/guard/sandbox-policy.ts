@@ -13,12 +13,14 @@ const SYSTEM_FOLDERS = ['/proc', '/sys', '/dev'];
 const MAX_PATHS = 2_500;
 const FILES_BETWEEN_PAUSES = 500;
 
+const isReal = (path: string): boolean => realPathOf(path) === path;
+
 /** A sandbox knows paths and not patterns, so the patterns are applied to what is on the disk now. */
 export async function sandboxPolicyOf(limits: PathLimits, network: boolean): Promise<SandboxPolicy> {
   const { folders, allowed, denied } = limits;
   const sets = [allowed.read, allowed.write, denied.read, denied.write];
   const heads = sets.flatMap(({ patterns }) => patterns.map(({ head }) => head));
-  const roots = [...new Set([folders.work, folders.project, ...heads])];
+  const roots = [...new Set([folders.work, folders.project, ...heads.filter(isReal)])];
   const walk = new Walk(limits);
   for (const root of roots) {
     if (!roots.some((other) => other !== root && isWithin(other, root))) await walk.visit(root, false);
@@ -30,7 +32,6 @@ export async function sandboxPolicyOf(limits: PathLimits, network: boolean): Pro
       const names = rest.filter((name) => name !== '**');
       return isException || names.some(hasWildcard) ? [] : [join(head, ...names)];
     });
-  const isReal = (path: string): boolean => realPathOf(path) === path;
   const toCreate = spelled(allowed.write).filter(
     (path) => !statsOf(path) && isReal(path) && !limits.refusalOf('write', path),
   );
