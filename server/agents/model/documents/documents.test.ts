@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { SECRET } from '../../testing/call';
+import { ask } from '../testing/conversation';
+import { byTurn, read, submit } from '../testing/messages-server';
 import { refusal, workspace } from '../tools/testing/workspace';
 import { attachmentsOf } from './attachments';
 import { docxText } from './docx';
@@ -96,4 +98,16 @@ test('inputs are attached if the schema says so, or if they are the path of a do
   for (const [file, words] of Object.entries(faults)) {
     expect(await attachmentsOf({ inputSchema }, { files: ['a.png', file] }, scope, ALL)).toEqual([refusal(words)]);
   }
+});
+
+test('a model gets an input file with its task, and another through Read', async () => {
+  const files = { 'lease.pdf': pdfOf(['Due in May']), 'plan.png': pngOf(2, 2) };
+  const replies = [[read('plan.png')], [submit({ label: 'May' })]];
+  const options = { inputs: { contract: 'lease.pdf' }, workDir: workspace(files).dir };
+  const { bodies, output } = await ask(byTurn(replies), { tools: ['Read'] }, options);
+  const block = (type, file) =>
+    expect.objectContaining({ type, source: expect.objectContaining({ data: files[file].toString('base64') }) });
+  expect(bodies[0].messages[0].content).toContainEqual(block('document', 'lease.pdf'));
+  expect(bodies[1].messages[2].content[0].content).toContainEqual(block('image', 'plan.png'));
+  expect(output).toEqual({ label: 'May' });
 });

@@ -17,6 +17,8 @@ test('Read shows the same lines whatever the encoding and line ends', async () =
   };
   const { text } = workspace(files);
   for (const file_path of Object.keys(files)) expect(await text('Read', { file_path })).toBe('1\tone\n2\t你好');
+  const latin = workspace({ latin: Buffer.from('café', 'latin1') });
+  expect(await latin.text('Read', { file_path: 'latin' })).toContain('another encoding');
 });
 
 test('Read pages through a long file with no gap', async () => {

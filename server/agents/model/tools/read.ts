@@ -11,6 +11,7 @@ import type { Tool } from './tool';
 const DEFAULT_LINES = 2_000;
 const CHUNK_BYTES = 256 * 1024;
 const SCAN_BYTES = 1024 * MEGABYTE;
+const UNDECODED = '[\uFFFD stands for bytes that are not UTF-8. The file may be in another encoding.]';
 
 export function readTool(supports: MediaSupport): Tool {
   return defineTool({
@@ -37,7 +38,7 @@ export function readTool(supports: MediaSupport): Tool {
         return media ? { text, media, response } : { text: await pageOf([text], stretch, context), response };
       }
       const text = await withFile(place, (file) => pageOf(textIn(file, place.shown, context.signal), stretch, context));
-      return { text, response };
+      return { text: text.includes('\uFFFD') ? `${text}\n\n${UNDECODED}` : text, response };
     },
   });
 }

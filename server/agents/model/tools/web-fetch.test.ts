@@ -1,6 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { serve } from '@/server/platform/http/testing/loopback';
+import { SECRET } from '../../testing/call';
+import { ask } from '../testing/conversation';
+import { byTurn, submit, toolUse } from '../testing/messages-server';
 import { htmlToText } from './html-text';
 import { refusal, workspace } from './testing/workspace';
 
@@ -52,4 +55,15 @@ test('a page keeps its structure and loses its scripts', () => {
     'A & bc\n\n- one\n\n- 二\n\nk | v\na | 1\n\n```\nif x:\n  y\n```',
   );
   expect(htmlToText(`a${'<div>'.repeat(500_000)}`, '')).toContain('nested too deeply');
+});
+
+test('a model sends a token that it never sees', async () => {
+  const { url, requests } = await serve((request, response) => response.end(request.headers.authorization));
+  const call = toolUse('WebFetch', { url, headers: { Authorization: 'Bearer «secret:TOKEN»' } });
+  const agent = { tools: ['WebFetch'], permissions: { allow: ['WebFetch(domain:127.0.0.1)'], ask: [], deny: [] } };
+  const options = { inputs: { token: SECRET }, networkAllow: ['127.0.0.1'], workDir: workspace().dir };
+  const { bodies } = await ask(byTurn([[call], [submit({ label: 'done' })]]), agent, options);
+  expect(requests[0].headers.authorization).toBe(`Bearer ${SECRET}`);
+  expect(JSON.stringify(bodies[1].messages[2])).toContain('Bearer «secret:TOKEN»');
+  expect(JSON.stringify(bodies)).not.toContain(SECRET);
 });
