@@ -62,16 +62,23 @@ export class Calls {
     const input = isJsonObject(parsed) ? parsed : undefined;
     const isNew = context.recorded(key) === undefined;
     const heading = isNew ? describeCall(call.name, input ?? {}, context) : '';
-    // A call that runs alone may take long, so it is told before its outcome is known.
-    const isAlone = !this.#isReadOnly(call);
-    if (isNew && isAlone) await context.log('system', `${heading}\n`);
+    let isTold = false;
+    // A call that runs alone may take long, so it is told as it starts. One that only waits must not look as if it ran.
+    const announced = (tool: Tool): Tool => ({
+      ...tool,
+      async run(given, scope) {
+        isTold = !tool.readOnly;
+        if (isTold) await context.log('system', `${heading}\n`);
+        return tool.run(given, scope);
+      },
+    });
 
     const tool = this.#tools.get(call.name);
     const record =
       tool && input
-        ? await this.gate.use(key, tool, { id: call.id, input })
+        ? await this.gate.use(key, announced(tool), { id: call.id, input })
         : await stored(context, key, async () => ({ value: this.#answerAlone(call, input, resultLength) }));
-    if (isNew) await context.log('system', `${isAlone ? ' ' : heading} → ${describeOutcome(record, context)}\n`);
+    if (isNew) await context.log('system', `${isTold ? ' ' : heading} → ${describeOutcome(record, context)}\n`);
 
     // Masked before it is cut, since half a secret cannot be found.
     const whole = context.conceal(record.text);
