@@ -54,7 +54,7 @@ export function readAgent(report: Report, map: YamlMap, file: string, fileName?:
     name: name.text,
     description: values.description?.text.trim(),
     source: file,
-    inputSchema: values.input_schema && readSchema(report, values.input_schema),
+    inputSchema: values.input_schema && readSchema(report, values.input_schema, { takesFiles: true }),
     outputSchema: values.output_schema && readSchema(report, values.output_schema),
     idempotent: values.idempotent ?? false,
   };

@@ -3,7 +3,8 @@ import { isAbsolute } from 'node:path';
 import { decodeText } from '@/lib/files/text';
 import { isJsonObject, type Json } from '@/lib/json';
 import { MEGABYTE } from '@/lib/limits';
-import type { ModelAgent } from '@/lib/routine/model';
+import type { JsonSchema, ModelAgent } from '@/lib/routine/model';
+import { resolveRef } from '@/lib/routine/schema';
 import { invalid, orError, pathFrom, placeOf } from '../tools/define';
 import { readWhole } from '../tools/files';
 import type { ToolResult, ToolScope } from '../tools/tool';
@@ -24,7 +25,8 @@ export async function attachmentsOf(
   scope: ToolScope,
   supports: MediaSupport,
 ): Promise<ToolResult[]> {
-  const paths = [...new Set([...declaredFiles(agent.inputSchema, inputs), ...(await namedDocuments(inputs, scope))])];
+  const schema = agent.inputSchema ?? {};
+  const paths = [...new Set([...declaredFiles(schema, schema, inputs), ...(await namedDocuments(inputs, scope))])];
   if (paths.length > MAX_FILES) return refusal(`The inputs name ${paths.length} files, and the limit is ${MAX_FILES}.`);
   const results: ToolResult[] = [];
   let [textLength, mediaBytes] = [0, 0];
@@ -46,12 +48,24 @@ function refusal(fault: string): ToolResult[] {
   return [{ text: `${fault} Give the agent the Read tool, and name the files in a sentence.`, isError: true }];
 }
 
-function declaredFiles(schema: Json | undefined, value: Json | undefined): string[] {
-  if (!isJsonObject(schema)) return [];
-  if (typeof value === 'string') return schema.format === 'file' && value !== '' ? [value] : [];
-  if (Array.isArray(value)) return value.flatMap((item) => declaredFiles(schema.items, item));
-  if (!isJsonObject(value) || !isJsonObject(schema.properties)) return [];
-  return Object.entries(schema.properties).flatMap(([name, property]) => declaredFiles(property, value[name]));
+function declaredFiles(root: JsonSchema, schema: Json | undefined, value: Json | undefined): string[] {
+  const parts = partsOf(root, schema);
+  if (typeof value === 'string') return value !== '' && parts.some(({ format }) => format === 'file') ? [value] : [];
+  return parts.flatMap(({ items, properties }) => {
+    if (Array.isArray(value)) return value.flatMap((item) => declaredFiles(root, items, item));
+    if (!isJsonObject(value) || !isJsonObject(properties)) return [];
+    return Object.entries(properties).flatMap(([name, property]) => declaredFiles(root, property, value[name]));
+  });
+}
+
+/** A schema, with all that it refers to or is combined from. */
+function partsOf(root: JsonSchema, schema: Json | undefined): JsonSchema[] {
+  const parts = new Set([schema].filter(isJsonObject));
+  for (const { $ref, allOf, anyOf, oneOf } of parts) {
+    const target = typeof $ref === 'string' ? resolveRef(root, $ref) : undefined;
+    for (const part of [target, allOf, anyOf, oneOf].flat(1)) if (isJsonObject(part)) parts.add(part);
+  }
+  return [...parts];
 }
 
 /** Any other input that looks like a path stays text. */

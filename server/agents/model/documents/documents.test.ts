@@ -85,7 +85,10 @@ test('inputs are attached if the schema says so, or if they are the path of a do
     'private.png': pngOf(1, 1),
     'long.txt': 'a'.repeat(500_000),
   });
-  const inputSchema = { properties: { files: { items: { format: 'file' } } } };
+  const inputSchema = {
+    properties: { files: { items: { $ref: '#/$defs/file' } } },
+    $defs: { file: { anyOf: [{ format: 'file' }] } },
+  };
   const texts = async (inputs) => (await attachmentsOf({ inputSchema }, inputs, scope, ALL)).map(({ text }) => text);
   expect(await texts({ files: ['a.csv', 'a.png'], same: 'a.png', contract: 'a.docx' })).toEqual([
     'The text of a.csv:\n\na,b\n',
