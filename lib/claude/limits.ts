@@ -4,7 +4,7 @@ import { readMcpServers } from '@/lib/providers/read-mcp';
 import type { Report } from '@/lib/report';
 import type { ModelAgent } from '@/lib/routine/model';
 import { warnOfUnknownTools } from '@/lib/routine/read/agent';
-import { commonGrant, type ToolGrant, withoutTools } from '@/lib/routine/tool-list';
+import { commonGrant, readToolList, type ToolGrant, toolOfRule, withoutTools } from '@/lib/routine/tool-list';
 import { isNull } from '@/lib/yaml/tree';
 import { type ForeignKeys, leniently, toolsIn } from './foreign-keys';
 import { modelNamed } from './model-name';
@@ -35,7 +35,11 @@ export function narrowedBy(report: Report, keys: Keys, key: 'tools' | 'allowedTo
 }
 
 export function withoutDisallowed(keys: Keys, grant: ToolGrant): ToolGrant & { deny: string[] } {
-  const lists = keys.all('disallowedTools').map(toolsIn);
+  const lists = keys.all('disallowedTools').flatMap((entry) => {
+    const banned = toolsIn(entry);
+    // A ban whose specifier cannot be read covers the whole tool.
+    return [banned, readToolList(banned.unknown.map(toolOfRule))];
+  });
   return lists.reduce<ToolGrant & { deny: string[] }>(
     (left, banned) => {
       const { deny, ...rest } = withoutTools(left, banned);

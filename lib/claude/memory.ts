@@ -2,9 +2,9 @@ import type { Range } from '@/lib/finding';
 
 // CLAUDE.md as text: where its imports are, and what a model is not shown.
 
-const FENCED = /^[ \t]*(`{3,}|~{3,}).*\n[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))/;
+const FENCED = /^[ \t]*(`{3,}(?!`)|~{3,}(?!~)).*\n[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))/;
 const COMMENT = /^[ \t]*<!--[\s\S]*?(?:-->|(?![\s\S]))/;
-const IMPORT = /(?<=^|[\s(（：，])@((?:\\ |[^\s`，。；、）])+)/;
+const IMPORT = /(?<=^|[\s(（：，])@((?:\\ |[^\s`，。；、）]){1,300})/;
 const PARTS = new RegExp([FENCED, COMMENT, /`[^`\n]+`/, IMPORT].map(({ source }) => source).join('|'), 'gm');
 
 export interface MemoryImport {

@@ -25,6 +25,8 @@ const OTHER_NAMES: Record<string, string> = {
   fetchurl: 'WebFetch',
 };
 
+const NEGATION = /^(no|not|never|except|excluding|without|but)$/i;
+
 export interface ToolGrant {
   tools: string[];
   /** The rules of the tools that were named only with a specifier. */
@@ -39,7 +41,7 @@ export function toolOfRule(rule: string): string {
 export function splitToolList(text: string): string[] {
   const entries = [''];
   let depth = 0;
-  for (const character of text.replace(/(?<=\w) \(/g, '(')) {
+  for (const character of text.replace(/(^|\s)#[^)\n]{0,200}$/gm, '').replace(/(?<=\w) \(/g, '(')) {
     if (character === '(') depth++;
     if (depth === 0 && /[\s,，、[\]"']/.test(character)) entries.push('');
     else entries[entries.length - 1] += character;
@@ -59,10 +61,14 @@ export function readToolList(texts: string[]): ToolGrant & { unknown: string[] }
   const [whole, rules, unknown] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const tools = new Set<string>();
   const entries = texts.flatMap(splitToolList);
-  const isAll = entries.includes('*') || /^all( tools)?$/i.test(entries.join(' '));
+  // Beside other entries a "*" is a bullet, and what follows "except" is not granted.
+  const isAll = /^(\*|all( tools)?)$/i.test(entries.join(' '));
+  const negation = entries.findIndex((entry) => NEGATION.test(entry));
+  if (negation >= 0) unknown.add(entries.splice(negation).join(' '));
   for (const entry of isAll ? ALL_TOOLS : entries) {
     const [, word = '', specifier] = /^([^()]+)(?:\((.+)\))?$/s.exec(entry) ?? [];
-    const tool = toolNamed(word);
+    // A specifier on an MCP tool cannot be tested, and without it the tool would do more than was meant.
+    const tool = word.startsWith('mcp__') && specifier && specifier !== '*' ? undefined : toolNamed(word);
     if (!tool) unknown.add(entry);
     else if (specifier === undefined || specifier.trim() === '*') whole.add(tool);
     else for (const part of specifiersIn(specifier)) rules.add(`${tool}(${part})`);
@@ -76,17 +82,18 @@ function specifiersIn(specifier: string): string[] {
   return specifier.split(/(?<=:\*),/).map((part) => part.trim());
 }
 
-function covers(wide: string, tool: string): boolean {
-  if (wide === tool) return true;
-  return tool.startsWith('mcp__') && (wide === EVERY_SERVER || tool.startsWith(`${wide}__`));
+/** Whether these name a tool, be it through its server. */
+function coveredBy(names: string[]): (tool: string) => boolean {
+  const named = new Set(names);
+  return (tool) =>
+    named.has(tool) ||
+    (tool.startsWith('mcp__') && (named.has(EVERY_SERVER) || named.has(tool.split('__', 2).join('__'))));
 }
 
 /** What both grant. Where both narrow a tool, it keeps the rules that they share. */
 export function commonGrant(a: ToolGrant, b: ToolGrant): ToolGrant {
-  const within = (one: ToolGrant, other: ToolGrant): string[] =>
-    one.tools.filter((tool) => other.tools.some((wide) => covers(wide, tool)));
   const common: ToolGrant = { tools: [], only: [] };
-  for (const tool of new Set([...within(a, b), ...within(b, a)])) {
+  for (const tool of new Set([...a.tools.filter(coveredBy(b.tools)), ...b.tools.filter(coveredBy(a.tools))])) {
     const [first = [], second] = [a, b]
       .map(({ only }) => only.filter((rule) => toolOfRule(rule) === tool))
       .filter((rules) => rules.length > 0);
@@ -101,8 +108,9 @@ export function commonGrant(a: ToolGrant, b: ToolGrant): ToolGrant {
 /** Takes away the tools that `banned` names outright. What is left of the ban becomes rules to deny. */
 export function withoutTools(grant: ToolGrant, banned: ToolGrant): ToolGrant & { deny: string[] } {
   const whole = banned.tools.filter((tool) => !banned.only.some((rule) => toolOfRule(rule) === tool));
-  const tools = grant.tools.filter((tool) => !whole.some((wide) => covers(wide, tool)));
-  const servers = whole.filter((tool) => tools.some((wide) => covers(wide, tool)));
+  const isBanned = coveredBy(whole);
+  const tools = grant.tools.filter((tool) => !isBanned(tool));
+  const servers = whole.filter(coveredBy(tools));
   const only = grant.only.filter((rule) => tools.includes(toolOfRule(rule)));
   return { tools, only, deny: [...banned.only, ...servers] };
 }
