@@ -36,7 +36,8 @@ export function DesignerHeader(): ReactNode {
         label="View"
         value={view}
         options={views.map((value) => ({ value, label: VIEW_LABELS[value] }))}
-        onChange={(view) => setSearchParams({ view })}
+        // On a narrow screen the description stands in the place of the views.
+        onChange={(view) => setSearchParams(views.includes('details') ? { view, describe: undefined } : { view })}
         className="rounded-lg border p-px"
       />
     </PageHeader>

@@ -1,6 +1,7 @@
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { isFatalFailure } from '@/lib/run/reducer';
 import type { RunState, StepState } from '@/lib/run/state';
+import { hasConversation } from './conversation/transcript';
 
 /** Shared by the graph, the timeline, the inspector and the log, through the address. */
 export interface Selection {
@@ -8,11 +9,14 @@ export interface Selection {
   attempt: number | undefined;
 }
 
-/** Until a person chooses, the first step that needs them is selected. An empty `step` is the run itself. */
+/**
+ * Until a person chooses, the first step that needs them is selected, or else one in which a model is at work.
+ * An empty `step` is the run itself.
+ */
 export function useSelection(state: RunState): Selection {
   const id = useSearchParam('step');
   const attempt = Number(useSearchParam('attempt')) || undefined;
-  return { step: id === undefined ? firstTrouble(state) : state.steps.get(id), attempt };
+  return { step: id === undefined ? (firstTrouble(state) ?? firstTalking(state)) : state.steps.get(id), attempt };
 }
 
 export function select(step: string | undefined, attempt?: number): void {
@@ -27,6 +31,10 @@ export function selectNeighbour(state: RunState, { step }: Selection, direction:
   const { steps } = state.routine;
   const neighbour = steps[(step ? steps.indexOf(step.definition) : -1) + direction];
   if (neighbour) select(neighbour.id);
+}
+
+function firstTalking({ steps }: RunState): StepState | undefined {
+  return [...steps.values()].find((step) => step.status === 'running' && hasConversation(step));
 }
 
 export function firstTrouble({ steps }: RunState): StepState | undefined {

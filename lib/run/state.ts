@@ -30,6 +30,8 @@ export interface Attempt {
   hasWritten?: boolean;
   /** An agent has begun to repair its failure, and has not ended. */
   isRepairing?: boolean;
+  /** Each time that the call began to wait for a person. */
+  pausedAt?: number[];
   answers?: (PauseAnswer & { at: number; isAfterCall?: boolean })[];
 }
 

@@ -4,7 +4,10 @@ export function useIsDescribing(): boolean {
   return useSearchParam('describe') !== undefined;
 }
 
+export const BUTTON_ID = 'describe-it';
+
 export function setDescribing(isOpen: boolean): void {
+  if (!isOpen) document.getElementById(BUTTON_ID)?.focus();
   setSearchParams({ describe: isOpen ? '1' : undefined });
 }
 

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useHasRole } from '@/components/reviews/use-role';
 import { Button } from '@/components/ui/button';
 import { useShortcut, withKeys } from '@/components/ui/shortcuts';
-import { setDescribing, useIsDescribing } from './address';
+import { BUTTON_ID, setDescribing, useIsDescribing } from './address';
 
 export function DescribeButton(): ReactNode {
   const isOpen = useIsDescribing();
@@ -12,6 +12,7 @@ export function DescribeButton(): ReactNode {
   if (!isAuthor) return null;
   return (
     <Button
+      id={BUTTON_ID}
       icon={Sparkles}
       aria-label="Describe it"
       aria-expanded={isOpen}

@@ -6,6 +6,7 @@ import { Loaded } from '@/components/api/loaded';
 import { UsageLine } from '@/components/runs/usage-line';
 import { Button, IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
+import { isComposing } from '@/components/ui/fields';
 import { formatCount } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { PaneBar } from '@/components/ui/pane-bar';
@@ -20,7 +21,11 @@ export function DescribePane({ describer }: { describer: Describer }): ReactNode
   const hasProvider = useQuery(api.describe.hasProvider.queryOptions());
   const { proposal } = describer;
   return (
-    <aside aria-label="Describe it" className="flex h-full flex-col overflow-y-auto">
+    <aside
+      aria-label="Describe it"
+      onKeyDown={(event) => event.key === 'Escape' && !isComposing(event) && setDescribing(false)}
+      className="flex h-full flex-col overflow-y-auto"
+    >
       <PaneBar>
         <Sparkles className="size-3.5 text-accent" />
         <h2 className="flex-1 font-semibold text-sm">Describe it</h2>

@@ -9,11 +9,13 @@ interface FollowerProps {
   isLive: boolean;
   /** The id of a turn to bring into view whenever this changes. */
   reveal: string | undefined;
+  /** The reader has opened something or scrolled up. */
+  onEngage: () => void;
   children: ReactNode;
 }
 
 /** Stays at the end of a live conversation until the reader scrolls up or opens something. */
-export function Follower({ isLive, reveal, children }: FollowerProps): ReactNode {
+export function Follower({ isLive, reveal, onEngage, children }: FollowerProps): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);
@@ -35,9 +37,14 @@ export function Follower({ isLive, reveal, children }: FollowerProps): ReactNode
     scroller.current?.scrollTo({ top: turn.offsetTop - NEAR_END });
   }, [reveal]);
 
+  function stay(): void {
+    setIsFollowing(false);
+    onEngage();
+  }
+
   function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
     if (scrollHeight - clientHeight - scrollTop < NEAR_END) setIsFollowing(isLive || isFollowing);
-    else if (scrollTop < lastTop.current) setIsFollowing(false);
+    else if (scrollTop < lastTop.current) stay();
     lastTop.current = scrollTop;
   }
 
@@ -49,7 +56,7 @@ export function Follower({ isLive, reveal, children }: FollowerProps): ReactNode
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
         tabIndex={0}
         onScroll={(event) => onScroll(event.currentTarget)}
-        onClickCapture={({ target }) => (target as Element).closest('[data-turn] button') && setIsFollowing(false)}
+        onClickCapture={({ target }) => (target as Element).closest('[data-turn] button') && stay()}
         className="relative min-h-0 flex-1 overflow-y-auto focus-visible:-outline-offset-2"
       >
         <div ref={content} className="mx-auto max-w-3xl py-2.5">

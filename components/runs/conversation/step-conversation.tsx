@@ -5,6 +5,7 @@ import { useSearchParam } from '@/components/ui/search-params';
 import type { StepState } from '@/lib/run/state';
 import { ErrorNotice } from '../inspector/error-notice';
 import { isDecidable, StepReview } from '../inspector/step-review';
+import { select } from '../selection';
 import { UsageLine, usageOfStep } from '../usage-line';
 import type { Run } from '../use-run';
 import { Conversation } from './conversation';
@@ -19,6 +20,10 @@ export function StepConversation({ run, step }: { run: Run; step: StepState }): 
   const [fetched, fetchAll] = useStoredValues(runId);
   const parts = useMemo(() => transcriptOf(step, fetched), [step, fetched]);
   const chosen = useSearchParam('turn');
+  // A step that was selected for being at work would go out of view when it ends, under the reader's eyes.
+  const isPinned = useSearchParam('step') !== undefined;
+  const pin = (): void => void (isPinned || select(step.definition.id));
+  const turnCount = parts.reduce((sum, { turns }) => sum + turns.length, 0);
   const usage = usageOfStep(step);
   const models = [...new Set(usage.map(({ model }) => model))];
   const attempt = step.attempts.at(-1);
@@ -34,12 +39,12 @@ export function StepConversation({ run, step }: { run: Run; step: StepState }): 
     <FetcherContext value={fetchAll}>
       <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-b bg-sunken px-4 py-1.5 text-muted text-xs">
         <StatusBadge status={step.status} />
-        <span className="min-w-20 flex-1 truncate text-faint">
-          {[formatCount(usage.length, 'turn'), ...models].join(' · ')}
+        <span className="min-w-0 grow truncate text-faint">
+          {[formatCount(turnCount, 'turn'), ...models].join(' · ')}
         </span>
         {usage.length > 0 && <UsageLine usage={usage} />}
       </div>
-      <Follower isLive={step.status === 'running' || isDecidable(step)} reveal={chosen}>
+      <Follower isLive={step.status === 'running' || isDecidable(step)} reveal={chosen} onEngage={pin}>
         {step.definition.secretFields.length > 0 && (
           <p className="px-4 py-2 text-faint text-xs">This step has secret fields, so what was said is not shown.</p>
         )}

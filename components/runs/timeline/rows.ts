@@ -10,7 +10,7 @@ export type Row = { key: string; step: StepState } & (
   | { kind: 'step'; attempt?: undefined; expandable: boolean }
   | { kind: 'attempt'; attempt: Attempt }
   | { kind: 'heal'; attempt: Attempt; heal: Heal }
-  | { kind: 'turn'; attempt: Attempt; name: string; gist: string; usage: Usage }
+  | { kind: 'turn'; attempt: Attempt; name: string; gist: string; usage: Usage | undefined }
   | { kind: 'ruling'; attempt: Attempt | undefined; ruling: StepState['rulings'][number] }
 );
 
@@ -51,9 +51,10 @@ function turnRows(step: StepState, attempt: Attempt): Row[] {
   const turns = conversationsOf(attempt.effects).flatMap((conversation) => conversation.turns);
   return turns.flatMap(({ key: name, usage, calls, text, error }): Row[] => {
     const doings = calls.map(({ tool, input }) => `${tool} ${subjectOf(input).slice(0, 100)}`);
-    const gist = doings.join(', ') || (error ?? text).slice(0, 200);
+    const gist = doings.join(', ') || (error ?? text).slice(0, 200).replace(/[*#`]/g, '');
     const key = `${step.definition.id}/${attempt.number}/${name}`;
-    return usage ? [{ key, kind: 'turn', step, attempt, name, gist, usage }] : [];
+    // A turn that was taken over from the attempt before has its row there.
+    return usage || (error && !attempt.continues) ? [{ key, kind: 'turn', step, attempt, name, gist, usage }] : [];
   });
 }
 
@@ -82,10 +83,10 @@ export function barsOf(row: Row): Bar[] {
     case 'step':
       return [
         ...leadingWait(step),
-        ...step.attempts.flatMap((attempt) => [workBar(step, attempt), ...waitAfter(step, attempt)]),
+        ...step.attempts.flatMap((attempt) => [...workBars(step, attempt), ...waitAfter(step, attempt)]),
       ];
     case 'attempt':
-      return [workBar(step, row.attempt)];
+      return workBars(step, row.attempt);
     case 'heal':
       return waitAfter(step, row.attempt);
     case 'ruling': {
@@ -97,10 +98,20 @@ export function barsOf(row: Row): Bar[] {
   }
 }
 
-function workBar(step: StepState, attempt: Attempt): Bar {
+/** An attempt, broken where it waited for a person. */
+export function workBars(step: StepState, attempt: Attempt): Bar[] {
   const stopped = step.status === 'cancelled' && attempt === step.attempts.at(-1);
   const tone = stopped ? 'neutral' : ATTEMPT_TONES[attemptStatus(step, attempt)];
-  return { from: attempt.startedAt, to: attempt.endedAt, tone, waiting: isApproval(step.definition) };
+  const bars: Bar[] = [];
+  let from = attempt.startedAt;
+  for (const pausedAt of attempt.pausedAt ?? []) {
+    const answeredAt = attempt.answers?.find(({ at }) => at >= pausedAt)?.at;
+    bars.push({ from, to: pausedAt, tone, waiting: false });
+    bars.push({ from: pausedAt, to: answeredAt ?? attempt.endedAt, tone: 'warn', waiting: true });
+    if (answeredAt === undefined) return bars;
+    from = answeredAt;
+  }
+  return [...bars, { from, to: attempt.endedAt, tone, waiting: isApproval(step.definition) }];
 }
 
 /** A step's own `delay_seconds`, before its first call. */

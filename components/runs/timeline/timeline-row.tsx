@@ -131,10 +131,11 @@ function Label({ row }: { row: Row }): ReactNode {
 }
 
 function figureOf(row: Row, now: number): string {
-  if (row.kind === 'turn') return formatCost(row.usage.costUsd);
+  if (row.kind === 'turn')
+    return row.usage?.costUsd === null ? 'no price' : row.usage ? formatCost(row.usage.costUsd) : '';
   const { startedAt, endedAt, status } = row.step;
   if (row.kind === 'step')
     return startedAt === undefined ? STATUSES[status].label : formatDuration((endedAt ?? now) - startedAt);
-  const [bar] = barsOf(row);
-  return bar ? formatDuration((bar.to ?? now) - bar.from) : '';
+  const bars = barsOf(row);
+  return bars[0] ? formatDuration((bars.at(-1)?.to ?? now) - bars[0].from) : '';
 }

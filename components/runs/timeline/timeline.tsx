@@ -4,11 +4,10 @@ import { KeyHint } from '@/components/ui/key-hint';
 import { useNow } from '@/components/ui/time';
 import { VirtualRows } from '@/components/ui/virtual-rows';
 import { formatDuration } from '@/lib/duration';
-import { isApproval } from '@/lib/review/approval';
 import type { RunState } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import type { Selection } from '../selection';
-import { type Row, rowsOf } from './rows';
+import { type Row, rowsOf, workBars } from './rows';
 import { type TimeScale, timeScale } from './scale';
 import { TIMELINE_COLUMNS, TimelineRow } from './timeline-row';
 
@@ -22,11 +21,10 @@ export function Timeline({ state, selection }: { state: RunState; selection: Sel
   const now = ended ? (state.endedAt ?? state.lastEventAt) : Math.max(clock, state.lastEventAt);
   const start = state.startedAt ?? now;
   const scale = useMemo(() => {
-    // An approval's attempt is all waiting.
-    const attempts = [...state.steps.values()].flatMap((step) => (isApproval(step.definition) ? [] : step.attempts));
+    const bars = [...state.steps.values()].flatMap((step) => step.attempts.flatMap((each) => workBars(step, each)));
     return timeScale(
       { from: start, to: now },
-      attempts.map(({ startedAt, endedAt }) => ({ from: startedAt, to: endedAt ?? now })),
+      bars.flatMap(({ from, to = now, waiting }) => (waiting ? [] : { from, to })),
     );
   }, [state, start, now]);
 
