@@ -55,7 +55,16 @@ describe.each(Object.entries(VARIANTS))('%s', (_, vary) => {
 });
 
 test('keys are those of the place, in the spelling of the file, without those that are there or refused', () => {
-  expect(labelsAt('‸')).toEqual(['name', 'description', 'inputs', 'constraints', 'agents', 'workflow', 'outputs']);
+  expect(labelsAt('‸')).toEqual([
+    'name',
+    'description',
+    'inputs',
+    'constraints',
+    'agents',
+    'workflow',
+    'outputs',
+    'hooks',
+  ]);
   expect(labelsAt('workflow:\n  - ‸').slice(0, 5)).toEqual(['step', 'agent', 'description', 'inputs', 'depends_on']);
   expect(labelsAt('steps:\n- name: a\n  ‸\n  agent: set').slice(0, 3)).toEqual(['description', 'inputs', 'requires']);
   expect(labelsAt('workflow:\n  - ‸')).not.toContain('for_each');
