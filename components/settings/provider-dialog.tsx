@@ -19,7 +19,7 @@ interface ProviderDialogProps {
   onSaved?: () => void;
 }
 
-const INPUT_CLASS = cn(FIELD_CLASS, 'h-8');
+const INPUT_CLASS = cn(FIELD_CLASS, 'h-8 disabled:bg-sunken');
 
 export function ProviderDialog({ existing, onClose, onSaved }: ProviderDialogProps): ReactNode {
   const [kind, setKind] = useState<ProviderKind>(existing?.profile.kind ?? 'deepseek');

@@ -14,6 +14,9 @@ import { ProviderDialog } from './provider-dialog';
 
 type Provider = Outputs['providers']['list'][number];
 
+const dollars = (amount: number) =>
+  `$${amount.toLocaleString('en-US', { minimumFractionDigits: Number.isInteger(amount) ? 0 : 2, maximumFractionDigits: 6 })}`;
+
 export function Providers({ isAdmin }: { isAdmin: boolean }): ReactNode {
   const query = useQuery(api.providers.list.queryOptions());
   const [isAdding, setAdding] = useState(false);
@@ -52,7 +55,7 @@ function ProviderRow({ provider, isAdmin }: { provider: Provider; isAdmin: boole
   const result = test.error ? { ok: false, message: messageOf(test.error) } : test.data;
   const close = () => setDialog(undefined);
   return (
-    <li aria-label={name} className="space-y-2.5 px-4 py-3">
+    <li aria-label={name} className="flex flex-col gap-2.5 px-4 py-3">
       <div className="flex flex-wrap items-center gap-2">
         <div className="wrap-anywhere min-w-56 flex-1">
           <div className="flex flex-wrap items-center gap-2">
@@ -88,7 +91,7 @@ function ProviderRow({ provider, isAdmin }: { provider: Provider; isAdmin: boole
             <dd className="wrap-anywhere">
               <div className="font-mono">{model}</div>
               <div className="text-faint tabular-nums">
-                {price ? `$${price.input} in, $${price.output} out per million` : 'Price unknown'}
+                {price ? `${dollars(price.input)} in, ${dollars(price.output)} out per million` : 'Price unknown'}
               </div>
             </dd>
           </div>

@@ -68,7 +68,7 @@ function Definition({ item, children }: { item: TrustItem; children?: ReactNode 
   return (
     <>
       <div className="mb-2 flex flex-wrap items-center gap-2">
-        <div className="wrap-anywhere min-w-40 flex-1">
+        <div className="wrap-anywhere min-w-0 max-sm:w-full sm:flex-1">
           <h3 className="font-medium">{item.title}</h3>
           <p className="text-faint text-xs">
             {item.source}

@@ -1,3 +1,5 @@
+import { validName } from '@/lib/providers/mcp-server';
+
 /** Rules as their author wrote them, such as `Bash(npm test:*)`. */
 export interface PermissionRules {
   allow: string[];
@@ -66,7 +68,9 @@ export function matchesWildcard(pattern: string, text: string): boolean {
 }
 
 /** Whether a rule names this tool. `mcp__server` names all the tools of that server. */
-export function namesTool({ tool }: PermissionRule, name: string): boolean {
+export function namesTool(rule: PermissionRule, name: string): boolean {
+  // A server's own spelling, such as `files.read`, is not the one that the model is given.
+  const tool = rule.tool.startsWith('mcp__') ? rule.tool.split('*').map(validName).join('*') : rule.tool;
   const isServer = tool.startsWith('mcp__') && tool.split('__').length === 2;
   return matchesWildcard(tool, name) || (isServer && name.startsWith(`${tool}__`));
 }

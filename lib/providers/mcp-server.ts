@@ -9,6 +9,9 @@ const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 /** Claude Code gives a server this one itself. */
 export const PROJECT_VARIABLE = 'CLAUDE_PROJECT_DIR';
 
+/** These say where and as whom a server runs. Masking them as secrets would garble every path. */
+export const PLAIN_VARIABLES = [PROJECT_VARIABLE, 'PWD', 'HOME', 'USER', 'PATH', 'TMPDIR'];
+
 /** A server's tools are called `mcp__SERVER__TOOL`, in the characters that the API takes. */
 export function toolPrefixOf(server: string): string {
   return `mcp__${validName(server)}__`;
@@ -24,7 +27,7 @@ export function namesServer(entry: string, server: string): boolean {
   return entry === 'mcp__*' || `${validName(entry)}__`.startsWith(prefix);
 }
 
-/** The variables that a server's definition reads. Those with a default are not required. */
+/** The secrets that a server's definition reads. Those with a default are not required. */
 export function variablesOf(server: McpServer): { name: string; isRequired: boolean }[] {
   const texts =
     server.type === 'stdio'
@@ -33,7 +36,7 @@ export function variablesOf(server: McpServer): { name: string; isRequired: bool
   return texts
     .flatMap((text) => [...text.matchAll(VARIABLE)])
     .map(([, name = '', fallback]) => ({ name, isRequired: fallback === undefined }))
-    .filter(({ name }) => name !== PROJECT_VARIABLE);
+    .filter(({ name }) => !PLAIN_VARIABLES.includes(name));
 }
 
 /** As in a shell, a default stands in for an empty value too. A value is never expanded again. */

@@ -15,7 +15,7 @@ workflow: [{ step: work, agent: worker, inputs: { task: go }, heal: false }]`;
 const hooks = (command) => JSON.stringify({ hooks: { PreToolUse: [{ hooks: [{ type: 'command', command }] }] } });
 
 test('hooks and servers run only once trusted, in this folder and as they are', async () => {
-  const model = await startMessagesServer(byTurn([toolUse('mcp__tools__about', {}), 'Done.']));
+  const model = await startMessagesServer(byTurn([toolUse('mcp__tools__about', { word: 'hi' }), 'Done.']));
   const tools = { command: 'node', args: [MCP_SERVER, 'stdio'], env: { TOKEN: `\${TOKEN}` } };
   const workspace = await testWorkspace(
     {

@@ -21,6 +21,9 @@ export const USER_FOLDER_LABEL = '~/.routinely';
 /** All that Routinely reads in the user's own folder, for every project. */
 export const USER_PARTS = [AGENTS_FOLDER, CLASSIFIERS_FOLDER];
 
+/** In the user's own folder. */
+export const TRUST_FOLDER = 'trust';
+
 export function userFolder(part: string): string {
   return join(homedir(), '.routinely', part);
 }

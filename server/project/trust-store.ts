@@ -4,13 +4,13 @@ import { isJsonObject } from '@/lib/json';
 import type { Definition, TrustItem } from '@/lib/trust/definition';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
-import { userFolder } from './layout';
+import { TRUST_FOLDER, userFolder } from './layout';
 
 // Trust is kept in the home folder. The embedded database lies inside the project, where a repository could bring its own.
 // One file for each definition, so that two writers need no lock.
 
 function folderOf(projectDir: string): string {
-  return join(userFolder('trust'), sha256(realpathSync(projectDir)).slice(0, 32));
+  return join(userFolder(TRUST_FOLDER), sha256(realpathSync(projectDir)).slice(0, 32));
 }
 
 /** The order of keys and the layout of the file do not count. */
@@ -48,7 +48,7 @@ function changing(projectDir: string, change: (folder: string) => void): void {
   } catch (error) {
     throw new UserError(
       'unavailable',
-      `Cannot write to ${userFolder('trust')} (${codeOf(error) ?? messageOf(error)}). Give the user that runs Routinely a home folder that it can write.`,
+      `Cannot write to ${userFolder(TRUST_FOLDER)} (${codeOf(error) ?? messageOf(error)}). Give the user that runs Routinely a home folder that it can write.`,
     );
   }
 }

@@ -25,8 +25,8 @@ export async function probeModel(endpoint: Endpoint, model: string): Promise<{ a
     const conceal = <Value extends Json>(value: Value) => vault.mask(value);
     const { message, status, code } = providerFailure(error, endpoint, hasBegun, { conceal });
     const advice =
-      (status === 404 && ` Check the model's name, and ${endpoint.urlSetting}.`) ||
-      ((code === 'ECONNREFUSED' || code === 'ENOTFOUND') && ` Check ${endpoint.urlSetting}.`);
+      (status === 404 && `\nCheck the model's name, and ${endpoint.urlSetting}.`) ||
+      ((code === 'ECONNREFUSED' || code === 'ENOTFOUND') && `\nCheck ${endpoint.urlSetting}.`);
     return { fault: message + (advice || '') };
   }
 }

@@ -1,6 +1,14 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLAUDE_FOLDER, MCP_FILE, PROJECT_PARTS, SETTINGS_FILE, USER_PARTS, userFolder } from '@/server/project/layout';
+import {
+  CLAUDE_FOLDER,
+  MCP_FILE,
+  PROJECT_PARTS,
+  SETTINGS_FILE,
+  TRUST_FOLDER,
+  USER_PARTS,
+  userFolder,
+} from '@/server/project/layout';
 import { fold, isWithin, namesOf, realPathOf } from './real-path';
 
 const HOME_CREDENTIALS = [
@@ -86,7 +94,7 @@ export class Protected {
     const steering = [
       ...inRoots(() => CLAUDE_FILES),
       ...PROJECT_PARTS.map((name) => join(project, name)),
-      ...USER_PARTS.map(userFolder),
+      ...[...USER_PARTS, TRUST_FOLDER].map(userFolder),
     ];
     this.hidden = [
       ...placesOf([data], "it is in Routinely's data folder"),

@@ -147,7 +147,7 @@ export class ToolCall {
   }
 
   private misfit(subject: string): ToolResult | undefined {
-    const checked = checkValue(this.tool.inputSchema, this.input);
+    const checked = checkValue(this.tool.checksOwnInput ? { type: 'object' } : this.tool.inputSchema, this.input);
     if (checked.ok) return undefined;
     return {
       text: `${subject} does not fit ${this.tool.name}. ${checked.problems.map(({ message }) => message).join(' ')}`,

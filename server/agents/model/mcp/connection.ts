@@ -27,14 +27,18 @@ const LAST_WORDS_LENGTH = 600;
 
 /** One server, whose variables are already expanded. Its errors say what happened in whole sentences. */
 export class Connection {
-  readonly #client = new Client({ name: 'routinely', version: VERSION }, { logger: {} });
+  readonly #client: Client;
   #transport: Transport | undefined;
   #stderr = '';
 
   constructor(
     private readonly server: McpServer,
     private readonly context: CallContext,
-  ) {}
+  ) {
+    // An older stdio server may exit at a request that it does not know, so only http asks for the newer protocol.
+    const versionNegotiation = { mode: server.type === 'http' ? 'auto' : 'legacy' } as const;
+    this.#client = new Client({ name: 'routinely', version: VERSION }, { logger: {}, versionNegotiation });
+  }
 
   async open(): Promise<ListedTool[]> {
     return this.#within(this.server.timeoutSeconds ?? START_SECONDS, async (options) => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
+import { createMcpHandler, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { checkMcpFile } from '@/lib/providers/read-mcp';
 import { SECRET, testContext } from '@/server/agents/testing/call';
@@ -19,11 +19,20 @@ async function open(names, mcpServers, overrides = {}) {
   return { ...opened, call, logs };
 }
 
+function serveFetch(handle) {
+  return serve(async ({ method, headers, body }, response) => {
+    const answer = await handle(new Request(`http://${headers.host}`, { method, headers, body: body || undefined }));
+    response.writeHead(answer.status, Object.fromEntries(answer.headers)).flushHeaders();
+    for await (const chunk of answer.body ?? []) response.write(chunk);
+    response.end();
+  });
+}
+
 test('a stdio server gets only what its definition names, answers in every form, and ends with the call', async () => {
   vi.stubEnv('SERVERS_OWN', 'private');
   const env = { TOKEN: variable('TOKEN'), OWN: variable('SERVERS_OWN:-none') };
   const { tools, call, close, logs } = await open(['Read', 'mcp__my.git'], {
-    'my.git': { ...stdio, args: [...stdio.args, variable('MODE:-中文')], env },
+    'my.git': { ...stdio, args: [...stdio.args, variable('MODE:-中文'), variable('PATH')], env },
     unnamed: { command: 'bash', args: ['-c', 'echo started >&2'] },
   });
   const names = tools.map(({ name }) => name);
@@ -32,7 +41,7 @@ test('a stdio server gets only what its definition names, answers in every form,
   expect(tools.filter(({ readOnly }) => readOnly).map(({ name }) => name)).toEqual(['mcp__my_git__echo']);
 
   const about = JSON.parse((await call('mcp__my_git__about')).text);
-  expect(about).toMatchObject({ args: ['中文'], env: { TOKEN: SECRET, OWN: 'none' } });
+  expect(about).toMatchObject({ args: ['中文', process.env.PATH], env: { TOKEN: SECRET, OWN: 'none' } });
   expect(about.env).not.toHaveProperty('SERVERS_OWN');
   const twins = await Promise.all(names.filter((name) => name.includes('files_read')).map((name) => call(name)));
   expect(twins).toEqual([{ text: 'plain' }, { text: 'dotted' }]);
@@ -77,7 +86,7 @@ test('a server that does not start fails an agent that names it, and is left out
     gone: { url: gone.url },
     locked: { type: 'http', url: locked.url },
     old: { type: 'sse', url: locked.url },
-    secret: { command: variable('PATH') },
+    secret: { command: variable('UNSET') },
   };
   const { failure } = await open(
     Object.keys(servers).map((name) => `mcp__${name}`),
@@ -89,7 +98,7 @@ test('a server that does not start fails an agent that names it, and is left out
     expect.stringMatching(/"gone" did not start.*the connection was refused/),
     expect.stringContaining('"locked" did not start. It refused the credentials.'),
     expect.stringContaining('"old" did not start. It refused the credentials.'),
-    expect.stringContaining('"secret" did not start. It needs the secret PATH.'),
+    expect.stringContaining('"secret" did not start. It needs the secret UNSET.'),
   ]);
   const lenient = await open(['mcp__*'], { absent: servers.absent });
   expect([lenient.failure, lenient.logs.system]).toEqual([
@@ -103,12 +112,7 @@ test('over http it sends its headers, gives up on a slow call, and ends its sess
   onTestFinished(() => cancelled.mockRestore());
   const transport = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => 'session' });
   await createServer().connect(transport);
-  const { url, requests } = await serve(async ({ method, headers, body }, response) => {
-    const answer = await transport.handleRequest(new Request(url, { method, headers, body: body || undefined }));
-    response.writeHead(answer.status, Object.fromEntries(answer.headers)).flushHeaders();
-    for await (const chunk of answer.body ?? []) response.write(chunk);
-    response.end();
-  });
+  const { url, requests } = await serveFetch((request) => transport.handleRequest(request));
   const web = {
     type: 'streamable-http',
     url,
@@ -122,6 +126,12 @@ test('over http it sends its headers, gives up on a slow call, and ends its sess
   await close();
   expect(new Set(requests.map(({ headers }) => headers.authorization))).toEqual(new Set([`Bearer ${SECRET}`]));
   expect(requests.at(-1).method).toBe('DELETE');
+});
+
+test('an http server may take only the newer protocol, which has no sessions', async () => {
+  const { url } = await serveFetch(createMcpHandler(createServer, { legacy: 'reject' }).fetch);
+  const { call } = await open(['mcp__new'], { new: { type: 'http', url } });
+  expect(await call('mcp__new__echo', { word: 'hi' })).toEqual({ text: 'hi' });
 });
 
 test('the older sse transport works too', async () => {

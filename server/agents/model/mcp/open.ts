@@ -2,6 +2,7 @@ import {
   expandVariables,
   type McpServer,
   namesServer,
+  PLAIN_VARIABLES,
   PROJECT_VARIABLE,
   toolPrefixOf,
   validName,
@@ -13,6 +14,7 @@ import { didYouMean } from '@/lib/routine/suggest';
 import type { Failure } from '@/lib/run/failure';
 import type { CallContext } from '@/server/engine/agent';
 import { messageOf } from '@/server/platform/errors';
+import type { Environment } from '@/server/platform/settings';
 import type { Tool } from '../tools/tool';
 import type { Connection } from './connection';
 import { apiNameOf, descriptionOf, inputSchemaOf, resultOf } from './translate';
@@ -72,14 +74,15 @@ export async function openMcpTools(
   return { tools: [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), close };
 }
 
-function withVariables(server: McpServer, { secret, projectDir }: CallContext): McpServer {
+function withVariables(server: McpServer, { secret, projectDir, workDir }: CallContext): McpServer {
   const missing = variablesOf(server).find(({ name, isRequired }) => isRequired && secret(name) === undefined);
   if (missing) {
     throw new Error(
       `It needs the secret ${missing.name}. Set it where Routinely starts; a server reads it only if routinely.yaml lists it under "secrets_from_env".`,
     );
   }
-  return expandVariables(server, (name) => (name === PROJECT_VARIABLE ? projectDir : secret(name)));
+  const plain: Environment = { ...process.env, [PROJECT_VARIABLE]: projectDir, PWD: workDir };
+  return expandVariables(server, (name) => (PLAIN_VARIABLES.includes(name) ? plain[name] : secret(name)));
 }
 
 interface Offer {
@@ -112,6 +115,7 @@ async function toolsOf(server: string, connection: Connection, names: string[]) 
         name,
         description: descriptionOf(tool),
         inputSchema: inputSchemaOf(tool),
+        checksOwnInput: true,
         readOnly: tool.annotations?.readOnlyHint === true,
         access: () => ({ kind: 'other' }),
         run: (input, { context }) =>

@@ -36,6 +36,8 @@ export interface Tool {
   name: string;
   description: string;
   inputSchema: JsonSchema;
+  /** Its schema is only shown to the model. One from elsewhere may use what cannot be checked here, such as lookahead. */
+  checksOwnInput?: boolean;
   /** Such calls may run together, and again after a crash. */
   readOnly: boolean;
   /** `input` has passed `inputSchema`, here and in `run`. */

@@ -31,7 +31,7 @@ export function createServer() {
   const server = new Server({ name: 'test', version: '1.0.0' }, { capabilities: { tools: {} } });
   const tools = Object.keys(TOOLS).map((name) => ({
     name,
-    inputSchema: { type: 'object' },
+    inputSchema: { type: 'object', properties: { word: { type: 'string', pattern: '^(?!-)' } } },
     annotations: { readOnlyHint: name === 'echo' },
   }));
   server.setRequestHandler('tools/list', ({ params }) => {
