@@ -1,8 +1,11 @@
 import { checkRoutine } from '@/lib/routine/check';
+import { GENERAL_AGENT } from '@/lib/routine/library';
 import type { Routine } from '@/lib/routine/model';
 
+const agents = new Map([[GENERAL_AGENT.name, GENERAL_AGENT]]);
+
 export function check(text: string) {
-  return checkRoutine(text, { file: 'routines/r.yaml', agents: new Map(), config: { base: 'http://api.internal' } });
+  return checkRoutine(text, { file: 'routines/r.yaml', agents, config: { base: 'http://api.internal' } });
 }
 
 export function routineOf(text: string): Routine {
