@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '@/lib/json';
 import { ENGINE_INPUTS } from '@/lib/routine/built-ins';
-import type { Attempt, RunState, StepState } from './state';
+import type { Attempt, StepState } from './state';
 import type { Usage } from './usage';
 
 /** A result within a call that is kept, such as a model's turn. */
@@ -45,11 +45,9 @@ export function wasInterrupted(attempt: Attempt): boolean {
 }
 
 /** Whether an attempt with these inputs goes on where the step's last one was broken off. */
-export function wouldContinue(state: RunState, step: StepState, inputs: JsonObject): boolean {
+export function wouldContinue(step: StepState, inputs: JsonObject): boolean {
   const last = step.attempts.at(-1);
-  if (!last || step.startsOver || !wasInterrupted(last) || taskOf(inputs) !== taskOf(last.inputs)) return false;
-  // What it has read may be out of date, once a step before it has run again.
-  return step.definition.dependencies.every(({ step: id }) => (state.steps.get(id)?.endedAt ?? 0) <= last.startedAt);
+  return last !== undefined && !step.startsOver && wasInterrupted(last) && taskOf(inputs) === taskOf(last.inputs);
 }
 
 /** What an attempt takes over from the one that it continues. */

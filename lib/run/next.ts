@@ -68,7 +68,7 @@ export function nextAction(state: RunState, id: string, now: number): Action {
   if (step.waitingUntil !== undefined && step.waitingUntil > now) return { type: 'wait', until: step.waitingUntil };
   const ruled = step.ruling && afterRuling(step, freshRuling(step));
   if (!last?.failure) return ruled ?? beforeStart(state, step);
-  const action = ruled ?? afterFailure(state, step, last, last.failure);
+  const action = ruled ?? afterFailure(step, last, last.failure);
   return (action.type === 'retry' && beforeRetry(step, last, last.failure)) || action;
 }
 
@@ -162,7 +162,7 @@ export function reasonToSkip(state: RunState, step: StepState, isSkipped: (id: s
   return dependencies.every(({ step }) => isSkipped(step)) ? 'Every step that it depends on was skipped.' : undefined;
 }
 
-function afterFailure(state: RunState, step: StepState, attempt: Attempt, failure: Failure): Action {
+function afterFailure(step: StepState, attempt: Attempt, failure: Failure): Action {
   if (isApproval(step.definition)) {
     return { type: 'end', status: 'failed', error: { type: failure.type ?? 'unknown', message: failure.message } };
   }
@@ -182,7 +182,7 @@ function afterFailure(state: RunState, step: StepState, attempt: Attempt, failur
       // A repair or a stronger model is of no use unless the step starts over, and its `heal` key has allowed that.
       const startsOver = heal.remedy.repair !== undefined || heal.remedy.rung !== undefined;
       const mayRedo = !attempt.hasWritten || step.definition.idempotent || startsOver;
-      if (mayRedo || wouldContinue(state, step, inputs)) {
+      if (mayRedo || wouldContinue(step, inputs)) {
         return { type: 'retry', inputs, authoredHost: heal.remedy.authoredHost ?? attempt.authoredHost };
       }
       const title = `Start "${step.definition.id}" over? It has run tools that write, and may run them again.`;

@@ -47,7 +47,7 @@ function applyRunEvent(state: RunState, event: Exclude<RunEvent, StepEvent>): vo
     case 'run.resumed':
       // A run that is still stopping goes on stopping.
       if (haveAllEnded(state)) Object.assign(state, { stopping: undefined, isCancelled: false });
-      for (const id of event.steps) reopen(state, id, event.startsOver);
+      reopen(state, new Set(event.steps), event.startsOver);
       Object.assign(state, { endedAt: undefined, error: undefined, outputs: {} });
       state.work = { ...state.work, earlierMs: 0, since: event.at };
       return;
@@ -133,8 +133,9 @@ function stepAfter(step: StepState, event: StepEvent): StepState {
       return withLastAttempt(step, () => ({ heal: event.heal }));
     case 'review.opened': {
       const { review } = event;
-      if (review.kind === 'approval' || review.kind === 'tool') return { ...step, review, status: 'waiting' };
-      return event.parks ? { ...step, review, status: 'needs_review', error: review.error } : { ...step, review };
+      const asking = { ...(review.pause ? withPause(step, at) : step), review };
+      if (review.kind === 'approval' || review.kind === 'tool') return { ...asking, status: 'waiting' };
+      return event.parks ? { ...asking, status: 'needs_review', error: review.error } : asking;
     }
     case 'step.decided': {
       const { ruling } = event;
@@ -145,6 +146,12 @@ function stepAfter(step: StepState, event: StepEvent): StepState {
     case 'review.closed':
       return { ...step, review: undefined };
   }
+}
+
+function withPause(step: StepState, at: number): StepState {
+  return withLastAttempt(step, ({ pausedAt = [], endedAt }) =>
+    endedAt === undefined ? { pausedAt: [...pausedAt, at] } : {},
+  );
 }
 
 function withLastAttempt(step: StepState, change: (attempt: Attempt) => Partial<Attempt>): StepState {
@@ -208,19 +215,22 @@ export function blockerAbove(state: RunState, step: StepState): string | undefin
   return undefined;
 }
 
-function reopen(state: RunState, id: string, startsOver: boolean | undefined): void {
-  const { definition, status, attempts, rulings } = stepOf(state, id);
-  if (hasEnded(status)) countUnmet(state, id, 1);
-  state.blockers.delete(id);
-  state.steps.set(id, {
-    definition,
-    status: 'pending',
-    attempts,
-    earlierAttempts: attempts.length,
-    startsOver,
-    rulings,
-    changedAt: state.eventCount,
-  });
+function reopen(state: RunState, ids: Set<string>, allStartOver: boolean | undefined): void {
+  for (const id of ids) {
+    const { definition, status, attempts, rulings, startsOver } = stepOf(state, id);
+    if (hasEnded(status)) countUnmet(state, id, 1);
+    state.blockers.delete(id);
+    state.steps.set(id, {
+      definition,
+      status: 'pending',
+      attempts,
+      earlierAttempts: attempts.length,
+      // What a conversation has read may be out of date, once a step before it runs again.
+      startsOver: allStartOver || startsOver || definition.dependencies.some(({ step }) => ids.has(step)),
+      rulings,
+      changedAt: state.eventCount,
+    });
+  }
 }
 
 function countUnmet(state: RunState, id: string, change: number): void {

@@ -2,6 +2,7 @@ import { appliedRemedy } from '@/lib/heal/applied';
 import type { Heal, PatchOperation } from '@/lib/heal/record';
 import { repairResultOf } from '@/lib/heal/repair';
 import type { Json, JsonObject } from '@/lib/json';
+import { wouldContinue } from './effects';
 import type { Review } from './events';
 import type { StepError } from './failure';
 import type { Pause } from './pause';
@@ -38,6 +39,8 @@ export interface StepReport {
   /** Of all its attempts, repairs and diagnoses. Null when a model's price is not known. */
   cost_usd: number | null;
   tokens: number;
+  /** Its conversation was broken off, and a retry or a plain resume goes on with it. */
+  can_continue: boolean;
   started_at: string | null;
   ended_at: string | null;
 }
@@ -101,12 +104,14 @@ export function spendingOf({ attempts }: Pick<StepState, 'attempts'>): Pick<Step
 }
 
 function reportStep(step: StepState): StepReport {
+  const last = step.attempts.at(-1);
   return {
     status: step.status,
     attempts: step.attempts.length,
     output: outputOf(step) ?? null,
     error: step.error ?? null,
     ...spendingOf(step),
+    can_continue: last !== undefined && step.status !== 'succeeded' && wouldContinue(step, last.inputs),
     started_at: isoTime(step.startedAt),
     ended_at: isoTime(step.endedAt),
   };

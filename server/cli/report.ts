@@ -67,9 +67,14 @@ function nextSteps(report: RunReport): string[] {
     return [`A server goes on with it when its wait is over. Or: routinely resume ${id} --wait`];
   const failed = status === 'failed' ? Object.keys(steps).filter((step) => steps[step]?.status === 'failed') : [];
   // These run again only when they are named.
-  const named = failed.find((step) => MUST_BE_NAMED.includes(steps[step]?.error?.type ?? ''));
+  const named = failed.find(
+    (step) => !steps[step]?.can_continue && MUST_BE_NAMED.includes(steps[step]?.error?.type ?? ''),
+  );
   if (named) return [`To run "${named}" again: routinely resume ${id} --from ${named}`];
-  return failed.length > 0 ? [`To run the failed steps again: routinely resume ${id}`] : [];
+  const deed = failed.some((step) => steps[step]?.can_continue)
+    ? 'go on where it was broken off'
+    : 'run the failed steps again';
+  return failed.length > 0 ? [`To ${deed}: routinely resume ${id}`] : [];
 }
 
 function reviewSteps({ steps }: RunReport, review: RunReport['reviews'][number]): string[] {

@@ -46,20 +46,25 @@ export function applyDecisions(run: RunContext, message: DecisionMessage, isActi
     if (step.changedAt >= seen || refusalOf(state, id, action, engine.clock.now()) || reopened.some(isActive)) continue;
 
     if (credentials) vault?.accept(credentials);
-    const comment = message.comment && maskText(run, message.comment);
     const pause = step.review?.pause;
     if (pause && !givesUp(pause, action)) {
-      answerPause(run, id, pause, decision, { by, comment, ticket });
+      answerPause(run, id, pause, decision, { by, comment: commentOf(run, message), ticket });
       continue;
     }
     if (pause && step.error) endWait(run, id, step.error);
     const effect = effectOf(run, step, decision, message);
     for (const path of step.definition.secretFields) vault?.learn(`${id}.${path}`, fieldAt(effect.output, path));
+    const comment = commentOf(run, message);
     closeReview(run, id, { outcome: action, by, comment });
     reopenSteps(run, reopened, by);
     const ruling = { action, by, comment, ticket, review: step.review?.id, afterAttempt: step.attempts.length };
     recorder.record({ type: 'step.decided', step: id, ruling: { ...ruling, ...effect } });
   }
+}
+
+/** Call it after the decision's own secrets are learnt, since the comment may repeat them. */
+function commentOf(run: RunContext, { comment }: DecisionMessage): string | undefined {
+  return comment && maskText(run, comment);
 }
 
 function effectOf(

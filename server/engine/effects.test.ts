@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
 import { BUILT_IN_AGENTS } from '@/lib/routine/built-ins';
 import { deeds, scriptedRun } from './testing/scripted';
@@ -24,6 +25,21 @@ describe('the attempt after a failure', () => {
       steps: { work: { status: 'succeeded', attempts: 2, cost_usd: 0.03, tokens: 300 } },
     });
     expect(done).toEqual(['turn 1', 'tool 1.1', 'turn 2', 'turn 2']);
+  });
+
+  it('keeps the conversation after a time-out, and asks about the command that it cut off', async () => {
+    const { done, turn } = deeds();
+    const run = await scriptedRun(
+      'workflow: [{ step: work, agent: worker, timeout: 1, heal: false }]',
+      async (context) => {
+        const hang = () => once(context.signal, 'abort').then(() => Promise.reject(new Error('aborted')));
+        await turn(context, 'turn 1');
+        return context.once('tool 1.1', hang, { unsafe: 'Bash: make', ifCutOff: 'cut off' });
+      },
+    );
+    expect((await run.drive()).steps.work).toMatchObject({ error: { type: 'process.timeout' }, can_continue: true });
+    expect((await run.resume()).steps.work.error.type).toBe('outcome.unknown');
+    expect([(await run.decide('work', 'skip')).steps.work.output, done]).toEqual(['cut off', ['turn 1']]);
   });
 
   it('takes over nothing from an attempt whose first turn failed', async () => {

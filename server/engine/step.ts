@@ -119,7 +119,7 @@ async function attempt(run: RunContext, step: Step, control: StepControl, plan: 
   const safety = agent.safety(prepared.value);
   if (!isUnderWay) {
     const repeatable = step.idempotent || safety !== 'once';
-    const continues = wouldContinue(state, stepOf(state, step.id), inputs) || undefined;
+    const continues = wouldContinue(stepOf(state, step.id), inputs) || undefined;
     recorder.record({ type: 'call.started', step: step.id, inputs, repeatable, authoredHost, continues });
   }
   const answer = freshRuling(stepOf(state, step.id))?.output;
