@@ -52,7 +52,7 @@ test('a conversation is watched and approved, and a described change is accepted
     model.requests[0].socket.destroy();
 
     await expect(conversation.getByRole('button', { name: /Bash cat sum.js Waits for a person/ })).toBeVisible();
-    await expect(conversation).toContainText('broke off its reply');
+    await expect(conversation).toContainText('ECONNRESET');
     await expect(conversation).toContainText('<img src=x');
     await expect(conversation.getByRole('button', { name: /Read .env Refused/ })).toBeVisible();
     await expect(conversation.getByRole('insertion')).toHaveText('export const sum = (a, b) => a + b;');
