@@ -21,3 +21,20 @@ export function modelSecretsOf(
   });
   return [...new Set(names)];
 }
+
+/** The servers that an agent cannot do without: those that it names by more than `mcp__*`. */
+export function serversNeededBy(tools: string[], servers: Record<string, McpServer>): [string, McpServer][] {
+  return serversNamedBy(
+    tools.filter((entry) => entry !== 'mcp__*'),
+    servers,
+  );
+}
+
+/** Completes a sentence about the server, if a secret that it needs is not there. */
+export function lackOf(server: McpServer, secret: (name: string) => string | undefined): string | undefined {
+  const missing = variablesOf(server).find(({ name, isRequired }) => isRequired && secret(name) === undefined);
+  return (
+    missing &&
+    `needs the secret ${missing.name}. Set it where Routinely starts; a server reads it only if routinely.yaml lists it under "secrets_from_env".`
+  );
+}

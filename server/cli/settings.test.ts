@@ -33,6 +33,8 @@ test('hooks and servers run only once trusted, in this folder and as they are', 
   const trusted = await workspace.json('trust --yes');
   expect(trusted.json).toMatchObject(['hook', 'mcp'].map((kind) => ({ kind, trusted: { by: 'owner' } })));
 
+  const lacking = await workspace.run('run r --local', { env: model.env });
+  expect(lacking).toMatchObject({ code: 2, stderr: expect.stringContaining('"tools" needs the secret TOKEN') });
   expect(await workspace.run('run r --local', { env })).toMatchObject({ code: 0 });
   expect(workspace.lines('hook.txt')).toEqual(['ran']);
   const seen = JSON.parse(resultsOf(model.bodies[1])[0].text).env;

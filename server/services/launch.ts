@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { PromptTarget } from '@/lib/claude/prompt';
 import { type JsonObject, ownValue } from '@/lib/json';
+import { lackOf, serversNeededBy } from '@/lib/providers/secrets';
 import type { Routine, Snapshot } from '@/lib/routine/model';
 import { readRunInputs } from '@/lib/routine/run-inputs';
 import { didYouMean } from '@/lib/routine/suggest';
@@ -73,6 +74,10 @@ export function obstacleTo(
     const secret = (name: string) => ownValue(secrets, name);
     const found = findProvider(agent.provider, { ...models, environment: provider, secret });
     if ('problem' in found) return `"${routine.name}" needs a model for the agent "${agent.name}". ${found.problem}`;
+    for (const [name, server] of serversNeededBy(agent.tools, { ...models?.mcpServers, ...agent.mcpServers })) {
+      const lack = lackOf(server, secret);
+      if (lack) return `The MCP server "${name}" ${lack}`;
+    }
   }
   if (refusal) return refusal;
   const missing = routine.secrets.filter(

@@ -6,9 +6,8 @@ import {
   PROJECT_VARIABLE,
   toolPrefixOf,
   validName,
-  variablesOf,
 } from '@/lib/providers/mcp-server';
-import { serversNamedBy } from '@/lib/providers/secrets';
+import { lackOf, serversNamedBy } from '@/lib/providers/secrets';
 import type { ModelAgent } from '@/lib/routine/model';
 import { didYouMean } from '@/lib/routine/suggest';
 import type { Failure } from '@/lib/run/failure';
@@ -75,12 +74,8 @@ export async function openMcpTools(
 }
 
 function withVariables(server: McpServer, { secret, projectDir, workDir }: CallContext): McpServer {
-  const missing = variablesOf(server).find(({ name, isRequired }) => isRequired && secret(name) === undefined);
-  if (missing) {
-    throw new Error(
-      `It needs the secret ${missing.name}. Set it where Routinely starts; a server reads it only if routinely.yaml lists it under "secrets_from_env".`,
-    );
-  }
+  const lack = lackOf(server, secret);
+  if (lack) throw new Error(`It ${lack}`);
   const plain: Environment = { ...process.env, [PROJECT_VARIABLE]: projectDir, PWD: workDir };
   return expandVariables(server, (name) => (PLAIN_VARIABLES.includes(name) ? plain[name] : secret(name)));
 }
