@@ -99,7 +99,7 @@ function CriterionRow({ text, checks, isJudged }: Criterion): ReactNode {
   const Icon = !first ? Bot : 'file' in first ? FileCheck : SquareTerminal;
   const how = !first ? 'Judged by the verifier' : isJudged ? 'By machine, then the verifier' : 'Checked by machine';
   return (
-    <li className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1 px-3 py-2">
+    <li className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 px-3 py-2">
       <Inline text={text} />
       <span className="flex items-center gap-1.5 text-faint text-xs">
         <Icon className="size-3.5" /> {how}

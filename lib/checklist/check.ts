@@ -10,7 +10,7 @@ import { hasTemplate } from '@/lib/template/syntax';
 import { checksOf, commandsIn } from './criteria';
 import { type Item, readChecklist } from './sections';
 
-export const CHECKLIST_AGENT = 'checklist';
+const CHECKLIST_AGENT = 'checklist';
 const TOP = { start: 0, end: 0 };
 const MAX_ITEMS = 500;
 

@@ -61,7 +61,7 @@ maxTurns: 4
 
 ---
 不修改。`;
-  for (const text of [source, `\ufeff${source.replaceAll('\n', '\r\n')}`]) {
+  for (const text of [source, `\ufeff${source.replaceAll('\n', '\r\n')}`, source.replaceAll('\n', '\r')]) {
     const { agent, findings } = read(text);
     expect(agent).toMatchObject({ name: '审查员', tools: ['Read'], maxTurns: 4, model: undefined });
     expect(agent.description).toMatch(/^Use when: reviewing.*assistant: done$/s);

@@ -1,5 +1,5 @@
 import type { Finding } from '@/lib/finding';
-import { Report } from '@/lib/report';
+import type { Report } from '@/lib/report';
 import { isReservedName } from '@/lib/routine/built-ins';
 import { nameOfFile } from '@/lib/routine/file-name';
 import type { ModelAgent, Skill } from '@/lib/routine/model';
@@ -38,8 +38,7 @@ export function importAgent(
   source: string,
   { file, skills, defaultTools = ALL_TOOLS }: Surroundings,
 ): { agent: ModelAgent; findings: Finding[] } {
-  const report = new Report(source);
-  const { entries, body } = readForeignFile(report, file);
+  const { report, entries, body } = readForeignFile(source, file);
   const keys: Keys = new ForeignKeys(report, entries, KEYS);
   const limits = readOwnKeys(report, keys, LIMITING_KEYS);
   const { role, provider, maxTurns, maxTokens, inputSchema, outputSchema } = readOwnKeys(

@@ -1,6 +1,5 @@
 import type { Finding } from '@/lib/finding';
 import { WRITING_TOOLS } from '@/lib/permissions/rules';
-import { Report } from '@/lib/report';
 import { nameOfFile } from '@/lib/routine/file-name';
 import { GENERAL_AGENT } from '@/lib/routine/library';
 import type { AgentDefinition, ModelAgent, Skill } from '@/lib/routine/model';
@@ -27,8 +26,7 @@ export interface ImportedCommand {
 
 /** Reads `.claude/commands/NAME.md` or `.claude/skills/NAME/SKILL.md`. Nothing in it is run. */
 export function importCommand(source: string, file: string): ImportedCommand {
-  const report = new Report(source);
-  const { entries, body } = readForeignFile(report, file);
+  const { report, entries, body } = readForeignFile(source, file);
   const keys = new ForeignKeys(report, entries, KEYS);
   const folder = file.slice(0, file.lastIndexOf('/'));
   const isSkill = SKILL_FILE.test(file);

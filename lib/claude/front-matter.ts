@@ -20,10 +20,19 @@ const TOOLS_LINE = /^(?:(?:dis)?allowed[-_]?tools|tools)[ \t]*:/im;
 /** How far into a file without front matter a list of tools is still taken for one. */
 const HEAD_LENGTH = 4_000;
 
-export function readForeignFile(report: Report, file: string): ForeignFile {
+export function readForeignFile(text: string, file: string): ForeignFile & { report: Report } {
+  // Neither change moves an offset.
+  const lines = text.replace(/\r(?!\n)/g, '\n');
+  const report = new Report(isMarkdown(file) ? lines : lines.replace(/^```\w*/gm, (fence) => ' '.repeat(fence.length)));
+  return { report, ...readParts(report, file) };
+}
+
+const isMarkdown = (file: string): boolean => /\.md$/i.test(file);
+
+function readParts(report: Report, file: string): ForeignFile {
   const { source } = report;
   const whole = { start: source.startsWith('\ufeff') ? 1 : 0, end: source.length };
-  if (!/\.md$/i.test(file)) return { entries: entriesIn(report, whole), body: '' };
+  if (!isMarkdown(file)) return { entries: entriesIn(report, whole), body: '' };
 
   const start = OPENING.exec(source)?.[0].length;
   const closing = start === undefined ? null : CLOSING.exec(source.slice(start));
@@ -40,7 +49,7 @@ export function readForeignFile(report: Report, file: string): ForeignFile {
   return { entries: entriesByLine(report, { start: whole.start, end: gap < 0 ? whole.end : at + gap }), body };
 }
 
-export function cleanText(text: string): string {
+function cleanText(text: string): string {
   return text.replaceAll('\r\n', '\n').trim();
 }
 

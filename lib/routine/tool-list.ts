@@ -38,7 +38,7 @@ export function toolOfRule(rule: string): string {
 }
 
 /** Commas and spaces part the entries, except inside a specifier, which may lack its `)`. */
-export function splitToolList(text: string): string[] {
+function splitToolList(text: string): string[] {
   const entries = [''];
   let depth = 0;
   for (const character of text.replace(/(^|\s)#[^)\n]{0,200}$/gm, '').replace(/(?<=\w) \(/g, '(')) {
