@@ -94,7 +94,7 @@ export function costOf(state: Pick<RunState, 'costUsd' | 'hasUnknownCost'>): num
   return state.hasUnknownCost ? null : Number(state.costUsd.toFixed(8));
 }
 
-export function spendingOf({ attempts }: Pick<StepState, 'attempts'>): Pick<StepReport, 'cost_usd' | 'tokens'> {
+function spendingOf({ attempts }: Pick<StepState, 'attempts'>): Pick<StepReport, 'cost_usd' | 'tokens'> {
   const usages = attempts.flatMap(({ effects }) => effects.flatMap(({ usage }) => usage ?? []));
   const costUsd = usages.reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0);
   return {

@@ -36,7 +36,16 @@ test('run, runs show, runs list and logs agree on a run', async () => {
     inputs: { name: 'Ada', times: 1 },
     outputs: { text: 'hello Ada' },
     steps: {
-      say: { status: 'succeeded', attempts: 1, output: expect.objectContaining(output), error: null, ...times },
+      say: {
+        status: 'succeeded',
+        attempts: 1,
+        cost_usd: 0,
+        tokens: 0,
+        can_continue: false,
+        output: expect.objectContaining(output),
+        error: null,
+        ...times,
+      },
     },
     heals: [],
     reviews: [],

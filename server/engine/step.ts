@@ -139,7 +139,7 @@ async function attempt(run: RunContext, step: Step, control: StepControl, plan: 
 }
 
 /** Puts the question of a call that threw `Parked` to a person. Where nobody can be asked, the step fails. */
-export function pauseStep(run: RunContext, id: string, review: PauseReview): void {
+function pauseStep(run: RunContext, id: string, review: PauseReview): void {
   if (run.canPark) openReview(run, id, review, true);
   else endWithError(run, id, errorWithoutPerson(review));
 }
