@@ -6,7 +6,7 @@ import { formatCount, formatNumber } from '@/components/ui/format';
 const FIRST_ROWS = 16;
 const MORE_ROWS = 500;
 
-export const MORE_CLASS = 'block w-full border-t px-3 py-1 text-left font-sans text-2xs text-muted hover:bg-hover';
+const MORE_CLASS = 'block w-full border-t px-3 py-1 text-left font-sans text-2xs text-muted hover:bg-hover';
 
 /** One file's change, as tall as its first lines. */
 export function Patch({ path, patch }: { path: string; patch: string }): ReactNode {
