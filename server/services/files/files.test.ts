@@ -40,6 +40,17 @@ async function given(name, extension = 'yaml') {
   return files.read.query({ name });
 }
 
+test('a checklist is not saved over, hidden, renamed or archived', async () => {
+  const text = '## Steps\n- Go\n';
+  workspace.write({ 'routines/list.md': text });
+  await expect(files.save.mutate({ name: 'list', text: routine('list'), baseHash: null })).rejects.toThrow('checklist');
+  await expect(files.rename.mutate({ name: 'list', to: 'other' })).rejects.toThrow('checklist');
+  await expect(files.archive.mutate({ name: 'list' })).rejects.toThrow('checklist');
+  await expect(files.rename.mutate({ name: 'early', to: 'list' })).rejects.toThrow('already');
+  expect(onDisk('list.md')).toBe(text);
+  rmSync(pathOf('list.md'));
+});
+
 test('a save keeps every byte in the file and in a version; one with no change does nothing', async () => {
   const opened = await given('exact');
   const { ino } = statSync(pathOf('exact.yaml'));

@@ -1,3 +1,4 @@
+import { isChecklistFile } from '@/lib/checklist/check';
 import { withName } from '@/lib/files/with-name';
 import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
@@ -76,6 +77,11 @@ async function moveAndName(sql: Sql, dir: string, actor: Actor, from: Place, to:
 
 async function requireRoutine(sql: Sql, dir: string, name: string): Promise<DiskFile> {
   const disk = await readAndRecord(sql, dir, name);
+  if (isChecklistFile(disk.file))
+    throw new UserError(
+      'conflict',
+      `${disk.file} is a checklist, and is left as it is. Rename or move the file yourself.`,
+    );
   if (disk.state !== 'missing') return disk;
   throw new UserError('not-found', `There is no routine "${name}". Its file may have been renamed or removed.`);
 }
