@@ -12,6 +12,7 @@ import type { ProcessRole } from './platform/folder-lock';
 import { providerFrom } from './platform/provider';
 import { loadKey } from './platform/secrets/key';
 import type { Settings } from './platform/settings';
+import { removeLeftovers } from './project/leftovers';
 import { watchProject } from './project/watch';
 import { openQueue, privateLane, SHARED_LANE } from './queue/queue';
 import type { Accounts } from './services/accounts';
@@ -57,6 +58,7 @@ export async function openRuntime(
 
   // A command may work in another checkout, whose files are no versions of the server's routines.
   const follower = role === 'server' ? followFolder(store) : undefined;
+  removeLeftovers(settings.projectDir);
   const project = await watchProject(settings.projectDir, (changed) => {
     bus.publish({ type: 'project' });
     void follower?.record(changed);

@@ -1,6 +1,7 @@
 import { constants, copyFile, mkdir, readdir } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
+import { removeLeftovers } from '@/server/project/leftovers';
 import { EXAMPLES_DIR } from '@/server/project/routine-files';
 import type { CommonOptions } from './connect';
 import { EXIT } from './exit';
@@ -15,6 +16,7 @@ export async function init(dir: string | undefined, options: CommonOptions): Pro
     .filter((file) => !file.startsWith('.'))
     .sort();
 
+  removeLeftovers(target);
   const created: string[] = [];
   const kept: string[] = [];
   for (const file of files) ((await copyIfAbsent(file, target)) ? created : kept).push(file);

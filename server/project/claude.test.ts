@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { loadProject } from './project';
@@ -83,6 +83,14 @@ test('memory follows imports, but not out of the project or into secrets', async
     ['CLAUDE.local.md', 1],
     ['.claude/rules/style.md', 0],
   ]);
+});
+
+test("the sandbox's placeholder folders are taken for missing files", async () => {
+  const dir = projectFolder({ 'routines/r.yaml': calling('explore') });
+  for (const name of ['CLAUDE.md', 'CLAUDE.local.md', '.claude', '.mcp.json', 'routinely.yaml'])
+    mkdirSync(join(dir, name));
+  const { claude } = await loadProject(dir);
+  expect([claude.memory, claude.files]).toEqual(['', []]);
 });
 
 test('the watcher sees .claude/ arrive, and a refresh sees an import change', async () => {

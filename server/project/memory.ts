@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { readMemoryText } from '@/lib/claude/memory';
 import { Report } from '@/lib/report';
@@ -21,30 +21,37 @@ const parsed = new WeakMap<SourceFile, ReturnType<typeof readMemoryText>>();
 
 export interface Memory {
   text: string;
+  /** Those that are read, and those that would be if someone wrote them. */
+  paths: string[];
   files: CheckedFile[];
 }
 
 /** CLAUDE.md and its kin, each followed by what it imports. Nothing is read from outside the project. */
 export async function readMemory(reader: SourceReader, dir: string): Promise<Memory> {
   const rules = listClaudePart(join(dir, CLAUDE_FOLDER), 'rules').map((name) => `${CLAUDE_FOLDER}/rules/${name}`);
-  const roots = [...MEMORY_FILES, ...rules].filter((file) => existsSync(join(dir, file)));
-  if (roots.length === 0) return { text: '', files: [] };
+  const roots = [...MEMORY_FILES, ...rules].filter((file) => isFile(join(dir, file)));
+  if (roots.length === 0) return { text: '', paths: [], files: [] };
   const realDir = realpathSync(dir);
   const reports = new Map<string, Report>();
   const [parts, included] = [[] as string[], new Set<string>()];
+  const paths = new Set<string>();
   let length = 0;
 
   /** Gives the reason if the file is left out. */
   async function include(path: string, hops: number): Promise<string | undefined> {
     const real = existsSync(path) ? realpathSync(path) : path;
     const file = relative(realDir, real).split(sep).join('/');
-    if (included.has(file)) return undefined;
+    // By the name that is written, which may be a link.
+    const note = () => paths.add(relative(realDir, path));
+    if (included.has(file)) return void note();
     const refusal = refusalOf(realDir, real, file);
     if (refusal) return refusal;
     if (hops > MAX_HOPS) return `imports go ${MAX_HOPS} files deep at most`;
     const read = await reader.one(real, `memory:${file}`);
     // "@name" is as often a person or a package.
-    if (!read) return /\.(md|txt|json)$/i.test(file) ? 'there is no such file' : undefined;
+    const isMeant = /\.(md|txt|json)$/i.test(file);
+    if (isMeant || (read && !read.fault)) note();
+    if (!read) return isMeant ? 'there is no such file' : undefined;
     if (read.fault) return 'it is too large, or not UTF-8 text';
     const content = parsed.get(read) ?? readMemoryText(read.source);
     parsed.set(read, content);
@@ -74,7 +81,16 @@ export async function readMemory(reader: SourceReader, dir: string): Promise<Mem
   const files = [...reports]
     .map(([file, { source, findings }]) => ({ file, source, findings }))
     .filter(({ file, findings }) => findings.length > 0 || roots.includes(file));
-  return { text: parts.join('\n\n'), files };
+  return { text: parts.join('\n\n'), paths: [...paths], files };
+}
+
+/** While a sandboxed command runs, a missing CLAUDE.md is an empty folder. */
+function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  } catch {
+    return false; // A loop of links, or a file in the place of .claude/.
+  }
 }
 
 const OUTSIDE = 'it lies outside the project';

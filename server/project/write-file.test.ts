@@ -1,6 +1,16 @@
-import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { removeLeftovers } from './leftovers';
 import { projectFolder } from './testing/folder';
 import { createFile, moveFile, replaceFile } from './write-file';
 
@@ -34,6 +44,18 @@ test('nothing unexpected is overwritten', async () => {
   await expect(createFile(dir, FILE, 'mine')).rejects.toThrow('routines/a.yaml already exists');
   await expect(moveFile(dir, 'routines/b.yaml', FILE)).rejects.toThrow('routines/a.yaml already exists');
   expect([read(dir), readdirSync(join(dir, 'routines'))]).toEqual(['theirs', ['a.yaml', 'b.yaml']]);
+});
+
+test("a sandbox's placeholder gives way once its process is dead, and not before", async () => {
+  const dir = projectFolder({ 'agents/a.yaml': '' });
+  const hold = (name, pid) => mkdirSync(join(dir, name, `.routinely-sandbox-${pid}-a`), { recursive: true });
+  for (const name of ['routinely.yaml', 'CLAUDE.md', 'agents', '.mcp.json']) hold(name, 99_999_999);
+  hold('.mcp.json', process.pid);
+  await createFile(dir, 'routinely.yaml', 'mine');
+  removeLeftovers(dir);
+  expect(readdirSync(dir)).toEqual(['.mcp.json', 'agents', 'routinely.yaml']);
+  expect(readdirSync(join(dir, 'agents'))).toEqual(['a.yaml']);
+  await expect(createFile(dir, '.mcp.json', '{}')).rejects.toThrow("while an agent's command runs");
 });
 
 test('a symbolic link stays one through a save and a move to another folder and back', async () => {

@@ -3,6 +3,7 @@ import { lstatSync, readFileSync, renameSync, type Stats } from 'node:fs';
 import { lstat, mkdir, open, readlink, realpath, rename, rm, symlink } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
+import { isPlaceholder, removeIfAbandoned } from '@/server/platform/sandbox/placeholders';
 
 // Each function takes the project's folder, and files relative to it.
 
@@ -23,6 +24,9 @@ export function replaceFile(dir: string, file: string, text: string, expected: s
 export function createFile(dir: string, file: string, text: string): Promise<void> {
   return explained(file, async () => {
     const path = join(dir, file);
+    removeIfAbandoned(path);
+    if (isPlaceholder(path))
+      throw new UserError('conflict', `${file} cannot be made while an agent's command runs. Try again when it ends.`);
     await mkdir(dirname(path), { recursive: true });
     if (!(await putInPlace(path, text, undefined, () => !isThere(path)))) throw inTheWay(file);
   });

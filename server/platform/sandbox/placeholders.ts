@@ -73,6 +73,13 @@ export function isPlaceholder(path: string): boolean {
   return names.length > 0 && names.every((name) => MARK.test(name));
 }
 
+/** Removes a placeholder that only dead processes held. */
+export function removeIfAbandoned(path: string): void {
+  const marks = namesIn(path).filter(isAbandoned);
+  for (const mark of marks) removeIfEmpty(join(path, mark));
+  if (marks.length > 0) removeIfEmpty(path);
+}
+
 function isAbandoned(name: string): boolean {
   const pid = MARK.exec(name)?.[1];
   return pid !== undefined && !existsSync(`/proc/${pid}`);
