@@ -78,8 +78,10 @@ export async function runCommand(
 export function exitFailure(subject: string, result: CommandResult, context: CallContext): Failure {
   const { exitCode, killedBy, stdout, stderr } = result;
   const ending = killedBy ? `was killed by ${killedBy}` : `exited with code ${exitCode}`;
+  // npm adds news of its own updates to stderr, after a test runner has reported on stdout.
+  const complains = stderr.replace(/^npm notice.*/gm, '').trim() !== '';
   // Concealed before it is split, because a secret may span lines.
-  const lastWords = context.conceal(tailOf(stderr.trim() ? stderr : stdout, MESSAGE_LENGTH, context));
+  const lastWords = context.conceal(tailOf(complains ? stderr : stdout, MESSAGE_LENGTH, context));
   const lastLines = lastWords.trim().split(/\r?\n/).slice(-MESSAGE_LINES).join('\n');
   const tails = [stdout, stderr].filter(Boolean).map((text) => tailOf(text, FAILURE_TEXT_LENGTH / 2, context));
   const text = tails.join('\n');

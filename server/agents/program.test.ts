@@ -22,6 +22,11 @@ test('a failed program keeps its JSON', async () => {
   expect(output).toEqual({ code: 999 });
 });
 
+test("npm's notices are not taken for the reason of a failure", async () => {
+  const { failure } = await callScript(`echo '# fail 1'; echo 'npm notice New version' >&2; exit 1`);
+  expect(failure.message).toBe('"mine" exited with code 1: # fail 1');
+});
+
 test('a log line on stdout is explained', async () => {
   const { failure } = await callScript('echo Starting; echo {}');
   expect(failure).toMatchObject({ type: 'parse.json', message: expect.stringContaining('log on stderr') });
