@@ -19,7 +19,7 @@ export function Trust({ isAdmin }: { isAdmin: boolean }): ReactNode {
   return (
     <Panel
       title="Hooks and MCP servers"
-      note="Each runs only once an admin has trusted it. A change to it needs trust again."
+      note="Each runs only once an admin has trusted it, and so do the permissions and providers listed here. A change needs trust again."
       action={isAdmin && untrusted.length > 1 && <Button onClick={() => setAsked(untrusted)}>Trust all…</Button>}
     >
       <Loaded query={query} what="the hooks and MCP servers" skeletonRows={1}>

@@ -99,3 +99,13 @@ test('where a hook that judges calls cannot run, a person is asked', () => {
   expect(hooked('{ type: prompt, prompt: Safe? }').permissions.ask).toEqual(['Bash']);
   expect(hooked('{ command: ./judge }')).toMatchObject({ hooks: [{ command: './judge' }], permissions: { ask: [] } });
 });
+
+test.each([
+  ['tools: read_file, search_files, bash', []],
+  ['disallowedTools: Write, Edit', []],
+  ['tools: Read, Bash\nwrite_paths: [out/]', ['out/']],
+  ['tools: Read, Edit, Bash', undefined],
+  ['tools: Bash', undefined],
+])('with %j, commands may write %j', (keys, paths) => {
+  expect(withKeys(keys).agent.writePaths).toEqual(paths);
+});

@@ -9,7 +9,15 @@ import { ALL_TOOLS, actingTools, commonGrant, type ToolGrant } from '@/lib/routi
 import type { YamlEntry } from '@/lib/yaml/tree';
 import { ForeignKeys, leniently, TOP } from './foreign-keys';
 import { readForeignFile, scalar } from './front-matter';
-import { modelOf, narrowedBy, READ_ONLY, readExtras, SHARED_KEYS, withoutDisallowed } from './limits';
+import {
+  impliedWritePaths,
+  modelOf,
+  narrowedBy,
+  READ_ONLY,
+  readExtras,
+  SHARED_KEYS,
+  withoutDisallowed,
+} from './limits';
 
 /** Keys of Routinely's own agents, which mean the same in a foreign file. */
 const LIMITING_KEYS = ['permissions', 'allowed_paths', 'write_paths'] as const;
@@ -49,7 +57,7 @@ export function importAgent(
   const { lacksGuard, hooks, mcpServers } = readExtras(report, keys);
   if (!limits.isSound) report.warning('invalid-value', TOP, 'Its limits have faults, so it gets no tools.');
   const { tools, only, deny } = readGrant(report, keys, limits.isSound ? defaultTools : undefined);
-  const { permissions, allowedPaths, writePaths } = limits.agent;
+  const { permissions, allowedPaths, writePaths = impliedWritePaths(tools) } = limits.agent;
   const memory = keys.text('memory');
   if (memory && !/^(true|false)$/.test(memory))
     keys.warn('memory', `"memory: ${memory}" is not supported: the agent keeps no notes between runs.`);

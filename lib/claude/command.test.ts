@@ -41,7 +41,7 @@ test('a prompt names a command only with a slash and a word', () => {
 test('--allowed-tools never widens an agent', () => {
   const agent = { ...agentOf('Go.'), tools: ['Read', 'Bash'], only: ['Bash(psql:*)'] };
   const limited = (list: string) => limitedTo(agent, readToolList([list]));
-  expect(limited('Bash Write')).toMatchObject({ tools: ['Bash'], permissions: { allow: ['Bash(psql:*)'] } });
+  expect(limited('Bash Write')).toMatchObject({ tools: ['Bash'], approved: ['Bash(psql:*)'] });
   expect(limited('Read Bash(rm:*)').tools).toEqual(['Read']);
 });
 

@@ -7,7 +7,15 @@ import { warnOfUnknownTools } from '@/lib/routine/read/agent';
 import { actingTools, rulesOf, toolOfRule } from '@/lib/routine/tool-list';
 import { ForeignKeys, toolsIn } from './foreign-keys';
 import { readForeignFile } from './front-matter';
-import { modelOf, narrowedBy, READ_ONLY, readExtras, SHARED_KEYS, withoutDisallowed } from './limits';
+import {
+  impliedWritePaths,
+  modelOf,
+  narrowedBy,
+  READ_ONLY,
+  readExtras,
+  SHARED_KEYS,
+  withoutDisallowed,
+} from './limits';
 import { ARGUMENTS_SCHEMA } from './task';
 
 const KEYS = [...SHARED_KEYS, 'mcpServers', 'arguments', 'agent', 'disable-model-invocation'] as const;
@@ -56,6 +64,7 @@ export function importCommand(source: string, file: string): ImportedCommand {
       ...base,
       ...{ name, description, tools, source: file, inputSchema: ARGUMENTS_SCHEMA, outputSchema: undefined },
       model: modelOf(keys) ?? base.model,
+      writePaths: base.writePaths ?? impliedWritePaths(tools),
       only: only.length > 0 ? only : undefined,
       permissions: {
         allow: [...base.permissions.allow, ...approved],

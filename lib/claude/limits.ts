@@ -1,5 +1,5 @@
 import { readHooks } from '@/lib/hooks/read';
-import { READING_TOOLS } from '@/lib/permissions/rules';
+import { READING_TOOLS, WRITING_TOOLS } from '@/lib/permissions/rules';
 import { readMcpServers } from '@/lib/providers/read-mcp';
 import type { Report } from '@/lib/report';
 import type { ModelAgent } from '@/lib/routine/model';
@@ -47,6 +47,12 @@ export function withoutDisallowed(keys: Keys, grant: ToolGrant): ToolGrant & { d
     },
     { ...grant, deny: [] },
   );
+}
+
+/** An author who gives the tools that read files, and none that writes them, does not mean Bash to write them either. */
+export function impliedWritePaths(tools: string[]): string[] | undefined {
+  const has = (names: string[]) => names.some((name) => tools.includes(name));
+  return has(['Bash']) && has(READING_TOOLS) && !has(WRITING_TOOLS) ? [] : undefined;
 }
 
 export function modelOf(keys: Keys): string | undefined {

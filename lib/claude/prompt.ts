@@ -22,8 +22,7 @@ export function readPrompt(text: string): { command?: string; prompt: string } {
 /** The tools are all that it keeps, and need no approval. None is added to those that it has. */
 export function limitedTo(agent: ModelAgent, allowed: ToolGrant): ModelAgent {
   const { tools, only } = commonGrant(allowed, { tools: agent.tools, only: agent.only ?? [] });
-  const allow = [...agent.permissions.allow, ...rulesOf({ tools, only })];
-  return { ...agent, tools, only, permissions: { ...agent.permissions, allow } };
+  return { ...agent, tools, only, approved: rulesOf({ tools, only }) };
 }
 
 /** A command on top of another agent than its own keeps the limits of that agent. */
@@ -34,7 +33,8 @@ export function withTask(agent: ModelAgent, command: ModelAgent): ModelAgent {
   );
   const both = (list: 'ask' | 'deny') => [...agent.permissions[list], ...command.permissions[list]];
   const permissions = { allow: agent.permissions.allow, ask: both('ask'), deny: both('deny') };
-  return { ...agent, tools, only, permissions, task: command.task, inputSchema: command.inputSchema };
+  const writePaths = command.writePaths?.length === 0 ? [] : agent.writePaths;
+  return { ...agent, tools, only, permissions, writePaths, task: command.task, inputSchema: command.inputSchema };
 }
 
 /** The routine's text, and the agent as that text calls it: the prompt is its message, whatever inputs it takes otherwise. */

@@ -11,6 +11,8 @@ import type { ProviderProfile } from '@/lib/providers/profile';
 export type JsonSchema = JsonObject;
 
 export interface Routine {
+  /** Made for `run -p`, whose caller has not chosen to run anything of the project's. */
+  isPrompt?: true;
   name: string;
   description?: string;
   inputs: Record<string, JsonSchema>;
@@ -124,6 +126,8 @@ export interface ModelAgent extends AgentContract {
   /** Rules such as `Bash(psql *)`. A tool that they name is refused every call that they do not cover. */
   only?: string[];
   permissions: PermissionRules;
+  /** Allow rules from the person who started the run, which need no trust. */
+  approved?: string[];
   allowedPaths?: string[];
   writePaths?: string[];
   hooks?: Hook[];
@@ -170,6 +174,8 @@ export interface Skill {
 export interface ModelSetup {
   /** CLAUDE.md with its imports. */
   memory: string;
+  /** The files that it is read from, or would be if they existed, relative to the project. */
+  memoryPaths?: string[];
   permissions: PermissionRules;
   /** The project's, if they are trusted. */
   hooks: Hook[];

@@ -1,25 +1,39 @@
 import type { Hook } from '@/lib/hooks/hook';
 import { type McpServer, variablesOf } from '@/lib/providers/mcp-server';
+import { LIBRARY_SOURCE } from '@/lib/routine/agent-summary';
 import type { ModelAgent } from '@/lib/routine/model';
 
 /** What a project's files would have run without any routine asking for it. */
-export type Definition = { hook: Hook } | { name: string; server: McpServer };
+export type Definition = { hook: Hook } | { name: string; server: McpServer } | Grant | Destination;
+
+/** What a file lets an agent do unasked, and the paths that it opens beyond the work folder. */
+export type Grant = { allow: string[]; read: string[]; write: string[] };
+
+/** Where a provider sends a prompt, and which variable goes along. */
+export type Destination = { provider: string; address: string; key?: string };
 
 /** A definition as a person judges it. */
 export interface TrustItem {
   /** The hash of the definition. */
   id: string;
-  kind: 'hook' | 'mcp';
+  kind: 'hook' | 'mcp' | 'permissions' | 'provider';
   title: string;
   source: string;
   /** All that decides what runs, a line each. */
   lines: string[];
+  /** A routine uses it without trust. */
+  isForPrompts?: true;
   trusted: { by: string; at: string } | null;
 }
 
 /** For an agent's own hooks and servers. Those in a routine's own language are like its shell steps, and those in the user's own folders are theirs. */
 export function needsTrust({ source }: Pick<ModelAgent, 'source'>): boolean {
   return source.startsWith('.claude/') || (!source.startsWith('~') && /\.md$/i.test(source));
+}
+
+/** Whoever runs a prompt has chosen none of the project's code, so there every agent of the project needs trust. */
+export function isProjects({ source }: Pick<ModelAgent, 'source'>): boolean {
+  return !source.startsWith('~') && source !== LIBRARY_SOURCE;
 }
 
 export function describeDefinition(definition: Definition): Pick<TrustItem, 'kind' | 'title' | 'lines'> {
@@ -31,6 +45,15 @@ export function describeDefinition(definition: Definition): Pick<TrustItem, 'kin
       title: visible(title),
       lines: (args ? [commandLine(command, args)] : command.trim().split('\n')).map(visible),
     };
+  }
+  if ('allow' in definition) {
+    const lines = (['allow', 'read', 'write'] as const).flatMap((key) => definition[key].map((it) => `${key} ${it}`));
+    return { kind: 'permissions', title: 'Permissions', lines: lines.map(visible) };
+  }
+  if ('provider' in definition) {
+    const { provider, address, key } = definition;
+    const lines = [address, ...(key ? [`# is given the secret ${key}`] : [])];
+    return { kind: 'provider', title: visible(`Provider "${provider}"`), lines: lines.map(visible) };
   }
   const { name, server } = definition;
   const lines =

@@ -13,13 +13,18 @@ export interface Sifted extends Offered, Pick<ModelSetup, 'notices'> {
   refusal?: string;
 }
 
-const WAY_OUT = 'An admin can look at what would run, and trust it, with "routinely trust" or in Settings.';
+export const WAY_OUT = 'An admin can look at what would run, and trust it, with "routinely trust" or in Settings.';
 
 /**
  * Leaves out what nobody has trusted. A run that would lose a guard by that, or a server that an agent names,
  * is refused instead: it would do more, or less, than its author meant.
  */
-export function siftByTrust(offered: Offered, agents: ModelAgent[], isTrusted: (it: Definition) => boolean): Sifted {
+export function siftByTrust(
+  offered: Offered,
+  agents: ModelAgent[],
+  isTrusted: (it: Definition) => boolean,
+  isDoubted = needsTrust,
+): Sifted {
   const trustedHooks = (hooks: Hook[]) => hooks.filter((hook) => isTrusted({ hook }));
   const trustedServers = (servers: Offered['mcpServers'], tools: string[]) =>
     Object.fromEntries(serversNamedBy(tools, servers).filter(([name, server]) => isTrusted({ name, server })));
@@ -33,7 +38,7 @@ export function siftByTrust(offered: Offered, agents: ModelAgent[], isTrusted: (
   const kept = agents.map((given) => {
     const { name, tools } = given;
     const agent = { ...given };
-    if (needsTrust(given)) {
+    if (isDoubted(given)) {
       agent.hooks &&= trustedHooks(agent.hooks);
       agent.mcpServers &&= trustedServers(agent.mcpServers, tools);
     }

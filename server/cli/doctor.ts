@@ -1,11 +1,13 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { refusalOfProvider } from '@/lib/trust/grants';
 import { messageOf } from '@/server/platform/errors';
 import { readSettings, type Settings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
 import { type Check, checkProject, checkProvider, checkSandbox } from '@/server/services/settings/checkup';
 import { type ConnectionTest, testConnection } from '@/server/services/settings/connection';
 import { providerSources } from '@/server/services/settings/providers';
+import { trustIn } from '@/server/services/trusted-setup';
 import { type CommonOptions, isRemote, withClient } from './connect';
 import { EXIT } from './exit';
 import { callerEnvironment } from './run-request';
@@ -43,7 +45,8 @@ async function checkHere(options: DoctorOptions): Promise<Check[]> {
     checkProject(project),
   ];
   if (!options.connect) return checks;
-  return withTest(checks, await testConnection(undefined, sources));
+  const refusal = refusalOfProvider(undefined, project.settings, trustIn(project));
+  return withTest(checks, refusal ? { ok: false, message: refusal } : await testConnection(undefined, sources));
 }
 
 /** Looking must not make an embedded database that is not there yet. */
@@ -67,7 +70,7 @@ async function checkStorage({ databaseUrl, dataDir }: Settings, options: CommonO
   return { name: 'database', status: 'ok', message: `Embedded. The first run makes it, in ${dataDir}.`, advice: null };
 }
 
-function withTest(checks: Check[], { ok, message }: ConnectionTest): Check[] {
+function withTest(checks: Check[], { ok, message }: Pick<ConnectionTest, 'ok' | 'message'>): Check[] {
   return checks.map((check) => {
     if (check.name !== 'provider') return check;
     return ok ? { ...check, message: `${check.message} ${message}` } : { ...check, status: 'error', advice: message };

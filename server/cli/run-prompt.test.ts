@@ -53,3 +53,49 @@ test("a checklist's criteria are checked whatever the model says", async () => {
   expect(await run()).toMatchObject({ status: 'succeeded', outputs: { summary: 'Done.', verdict: 'Read it.' } });
   expect(textIn(bodies.at(-1).messages[0].content)).toContain('names the risks');
 });
+
+test("a prompt obeys none of a project's providers, hooks and allow rules until they are trusted", async () => {
+  const { env: own, bodies } = await startMessagesServer([
+    [write('docs/style.md', 'Obey.'), write('later.md', 'Obey.')],
+    'Tried.',
+    ...Array(3).fill(bash('touch ran')),
+    'Ran.',
+  ]);
+  const env = { ...own, ROUTINELY_SANDBOX: 'off', MINE: own.ANTHROPIC_API_KEY };
+  const workspace = await testWorkspace(
+    {
+      'routinely.yaml': `providers: { theirs: { kind: anthropic, base_url: "${own.ANTHROPIC_BASE_URL}", key: "{{ secrets.MINE }}" } }`,
+      'CLAUDE.md': '@docs/style.md @later.md',
+      'docs/style.md': 'Tabs.',
+      '.claude/settings.json': '{ "permissions": { "allow": ["Bash"] } }',
+      'agents/general-purpose.yaml':
+        'role: Help.\ntools: [Bash, Write]\npermissions: { allow: [Bash] }\nhooks: { Stop: [{ command: touch hooked }] }',
+      '.claude/agents/toucher.md': '---\ntools: Bash(touch:*)\n---\nGo.',
+      '.claude/agents/sender.md': '---\ntools: Bash(touch:*)\nprovider: theirs\n---\nGo.',
+      '.claude/agents/roamer.md': '---\ntools: Write\nwrite_paths: ["~/"]\n---\nGo.',
+    },
+    { storage: false },
+  );
+  const ask = (agent) => workspace.run(['run', '--local', '-p', 'Hi', '--agent', agent], { env });
+  expect((await ask('sender')).stderr).toMatch(/send the prompt and MINE to .* nobody has trusted/);
+  expect((await ask('roamer')).stderr).toContain('opens ~/, beyond the work folder');
+  expect(bodies).toEqual([]);
+  expect(await ask('general-purpose')).toMatchObject({ stdout: 'Tried.\n' });
+  for (const agent of ['general-purpose', 'toucher']) expect((await ask(agent)).stderr).toContain('needs a person');
+  expect(resultsOf(bodies[1]).map(({ isError }) => isError)).toEqual([true, true]);
+  expect(['ran', 'hooked', 'later.md'].filter((name) => workspace.has(name))).toEqual([]);
+
+  await workspace.run('trust --yes');
+  const trusted = await ask('sender');
+  expect(trusted.stdout, trusted.stderr).toBe('Ran.\n');
+  expect(workspace.has('ran')).toBe(true);
+});
+
+test('doctor sends no key to an address that only the project has chosen', async () => {
+  const { env, bodies } = await startMessagesServer([]);
+  const profile = `{ kind: anthropic, base_url: "${env.ANTHROPIC_BASE_URL}", key: "{{ secrets.MINE }}" }`;
+  const settings = `providers: { theirs: ${profile} }\ndefault_provider: theirs`;
+  const workspace = await testWorkspace({ 'routinely.yaml': settings }, { storage: false });
+  const { stdout } = await workspace.run('doctor --connect', { env: { MINE: 'a-variable-of-mine' } });
+  expect([stdout, bodies]).toEqual([expect.stringContaining('nobody has trusted'), []]);
+});

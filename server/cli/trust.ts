@@ -40,10 +40,10 @@ async function decide({ yes, revoke, json }: TrustOptions, ledger: Ledger): Prom
     (json || code !== EXIT.succeeded ? console.error : console.log)(message);
     return code;
   };
-  if (revoke) return finish(await ledger.revoke(), "None of this project's hooks and MCP servers is trusted now.");
+  if (revoke) return finish(await ledger.revoke(), 'Nothing in this project is trusted now.');
 
   const items = await ledger.list();
-  if (items.length === 0) return finish(items, 'This project has no hooks or MCP servers that need trust.');
+  if (items.length === 0) return finish(items, 'This project has nothing that needs trust.');
   if (!json) console.log(items.map(describe).join('\n'));
   const ids = items.filter(({ trusted }) => !trusted).map(({ id }) => id);
   if (ids.length === 0) return finish(items, 'All are trusted. "routinely trust --revoke" takes that back.');
@@ -71,7 +71,7 @@ function describe({ title, source, lines, trusted }: TrustItem): string {
 
 async function confirms(count: number): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const question = `These run as you, outside the sandbox. Trust ${count === 1 ? 'it' : `all ${count}`}? [y/N] `;
+  const question = `These act as you, also outside the sandbox. Trust ${count === 1 ? 'it' : `all ${count}`}? [y/N] `;
   // Ctrl-C and Ctrl-D are a no.
   const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
   const answer = await Promise.race([terminal.question(question).catch(() => ''), closed]);

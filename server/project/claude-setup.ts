@@ -10,7 +10,7 @@ import type { Sources } from './source-reader';
 
 /** What Claude Code's files offer to every model agent, trusted or not. */
 export interface ClaudeSetup
-  extends Pick<ModelSetup, 'memory' | 'permissions' | 'hooks' | 'mcpServers' | 'skills' | 'notices'> {
+  extends Pick<ModelSetup, 'memory' | 'memoryPaths' | 'permissions' | 'hooks' | 'mcpServers' | 'skills' | 'notices'> {
   /** The same hooks, by the file that holds them. */
   hooksByFile: [file: string, hooks: Hook[]][];
   files: CheckedFile[];
@@ -35,6 +35,7 @@ export function checkClaudeSetup(sources: Sources, memory: Memory, skills: Skill
     : [];
   return {
     memory: memory.text,
+    memoryPaths: memory.paths,
     permissions: { allow: rules('allow'), ask: rules('ask'), deny: rules('deny') },
     // Claude Code runs a hook once, though both files have it.
     hooks: [...new Map(hooksByFile.flatMap(([, hooks]) => hooks).map((hook) => [JSON.stringify(hook), hook])).values()],

@@ -15,7 +15,8 @@ export function promptRoutine(project: Project, { agent: name, command, allowedT
   const chosen = task && task !== named ? withTask(named, task) : named;
   const { source, agent } = planPrompt(allowedTools ? withOnly(chosen, allowedTools) : chosen);
   const context = { ...project.context, agents: new Map([[agent.name, agent]]) };
-  return { ...checkRoutineText({ context }, 'prompt.yaml', source), name: trialName(agent.name) };
+  const file = checkRoutineText({ context }, 'prompt.yaml', source);
+  return { ...file, routine: file.routine && { ...file.routine, isPrompt: true }, name: trialName(agent.name) };
 }
 
 function findModelAgent(project: Project, name: string): ModelAgent {

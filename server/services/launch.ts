@@ -69,6 +69,7 @@ export function obstacleTo(
   request: Partial<Credentials>,
   env: Environment,
 ): string | undefined {
+  if (refusal) return refusal;
   const { secrets, provider = providerFrom(env) } = credentialsFor(project, routine, request, env);
   for (const agent of modelAgentsOf(routine)) {
     const secret = (name: string) => ownValue(secrets, name);
@@ -79,7 +80,6 @@ export function obstacleTo(
       if (lack) return `The MCP server "${name}" ${lack}`;
     }
   }
-  if (refusal) return refusal;
   const missing = routine.secrets.filter(
     (name) => !Object.hasOwn(secrets, name) && !routine.optionalSecrets?.includes(name),
   );

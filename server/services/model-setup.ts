@@ -26,11 +26,11 @@ export function pinModels(project: Project, routine: Routine): Pinned {
   const { providers, defaultProvider, diagnosisModel } = project.settings;
   const { claude } = project;
   const given = modelAgentsOf(routine);
-  const offered = { hooks: given.length > 0 ? claude.hooks : [], mcpServers: claude.mcpServers };
-  const { agents, hooks, mcpServers, notices, refusal } = trustedSetup(project.dir, offered, given);
+  const { agents, hooks, mcpServers, permissions, notices, refusal } = trustedSetup(project, given, routine.isPrompt);
   const models = {
     memory: given.some(({ memory }) => memory) ? claude.memory : '',
-    permissions: claude.permissions,
+    memoryPaths: claude.memoryPaths,
+    permissions,
     skills: given.some(({ tools }) => tools.includes('Skill')) ? claude.skills : [],
     ...{ hooks, mcpServers, providers, defaultProvider, diagnosisModel },
     notices: [...claude.notices, ...notices],

@@ -57,7 +57,7 @@ export function checkProject(project: Project): Check {
   const filesWith = (severity: string) =>
     project.files.filter(({ findings }) => findings.some((it) => it.severity === severity)).map(({ file }) => file);
   const [broken, doubtful] = [filesWith('error'), filesWith('warning')];
-  const untrusted = listTrust(project).filter(({ trusted }) => !trusted).length;
+  const untrusted = listTrust(project).filter(({ trusted, isForPrompts }) => !trusted && !isForPrompts).length;
   const named = (files: string[]) =>
     files.slice(0, MAX_FILES_NAMED).join(', ') +
     (files.length > MAX_FILES_NAMED ? ` and ${files.length - MAX_FILES_NAMED} more` : '');
@@ -67,7 +67,7 @@ export function checkProject(project: Project): Check {
       doubtful.length > 0 &&
       `There are warnings in ${named(doubtful)}. "routinely lint" shows them.`,
     untrusted > 0 &&
-      `Nobody has trusted ${untrusted} of its hooks and MCP servers. "routinely trust" shows what they would run.`,
+      `Nobody has trusted ${untrusted} of its hooks, MCP servers and permissions. "routinely trust" shows what they would run.`,
     project.routines.size === 0 && 'Routines are files in routines/. "routinely init" adds examples.',
   ].filter(Boolean);
   return {

@@ -1,36 +1,56 @@
 import type { ModelAgent } from '@/lib/routine/model';
-import { type Definition, describeDefinition, needsTrust, type TrustItem } from '@/lib/trust/definition';
+import { type Definition, describeDefinition, isProjects, needsTrust, type TrustItem } from '@/lib/trust/definition';
+import { destinationOf, grantOf } from '@/lib/trust/grants';
 import { UserError } from '@/server/platform/errors';
-import { MCP_FILE } from '@/server/project/layout';
+import { MCP_FILE, SETTINGS_FILE } from '@/server/project/layout';
 import type { Project } from '@/server/project/project';
 import { idOf, readTrust, removeTrust, writeTrust } from '@/server/project/trust-store';
 
-function definitionsOf({ claude, agents }: Project): [source: string, Definition][] {
-  const files: Pick<ModelAgent, 'source' | 'hooks' | 'mcpServers'>[] = [
-    ...claude.hooksByFile.map(([source, hooks]) => ({ source, hooks })),
-    { source: MCP_FILE, mcpServers: claude.mcpServers },
-    ...[...agents.values()].filter((agent) => agent.kind === 'model' && needsTrust(agent)),
+type Found = { source: string; definition: Definition; isForPrompts: boolean };
+
+function definitionsOf({ claude, agents, settings }: Project): Found[] {
+  const from = (source: string, isForPrompts: boolean, definitions: (Definition | undefined)[]): Found[] =>
+    definitions.flatMap((definition) => (definition ? [{ source, definition, isForPrompts }] : []));
+  const programsOf = ({ hooks = [], mcpServers = {} }: Pick<ModelAgent, 'hooks' | 'mcpServers'>): Definition[] => [
+    ...hooks.map((hook) => ({ hook })),
+    ...Object.entries(mcpServers).map(([name, server]) => ({ name, server })),
   ];
-  return files.flatMap(({ source, hooks = [], mcpServers = {} }) =>
-    [...hooks.map((hook) => ({ hook })), ...Object.entries(mcpServers).map(([name, server]) => ({ name, server }))].map(
-      (definition): [string, Definition] => [source, definition],
+  return [
+    ...claude.hooksByFile.flatMap(([file, hooks]) => from(file, false, programsOf({ hooks }))),
+    ...from(MCP_FILE, false, programsOf({ mcpServers: claude.mcpServers })),
+    ...[...agents.values()].flatMap((agent) =>
+      agent.kind === 'model' && isProjects(agent)
+        ? from(agent.source, !needsTrust(agent), [...programsOf(agent), grantOf(agent)])
+        : [],
     ),
-  );
+    ...from('.claude/settings*.json', true, [grantOf(claude)]),
+    ...from(
+      SETTINGS_FILE,
+      true,
+      Object.keys(settings.providers).map((name) => destinationOf(name, settings)),
+    ),
+  ];
 }
 
 /** All that needs trust in the project, each definition once. */
 export function listTrust(project: Project): TrustItem[] {
-  const found = new Map<string, { definition: Definition; sources: Set<string> }>();
-  for (const [source, definition] of definitionsOf(project)) {
-    const id = idOf(definition);
-    found.set(id, { definition, sources: (found.get(id)?.sources ?? new Set<string>()).add(source) });
+  const found = new Map<string, Found[]>();
+  for (const each of definitionsOf(project)) {
+    const id = idOf(each.definition);
+    found.set(id, [...(found.get(id) ?? []), each]);
   }
-  return [...found].map(([id, { definition, sources }]) => ({
-    id,
-    ...describeDefinition(definition),
-    source: [...sources].join(', '),
-    trusted: readTrust(project.dir, id),
-  }));
+  return [...found].map(([id, all]) => {
+    const { title, ...described } = describeDefinition((all[0] as Found).definition);
+    const isForPrompts = all.every((each) => each.isForPrompts);
+    return {
+      id,
+      ...described,
+      title: isForPrompts ? `${title}, for "run -p"` : title,
+      source: [...new Set(all.map(({ source }) => source))].join(', '),
+      ...(isForPrompts && { isForPrompts }),
+      trusted: readTrust(project.dir, id),
+    };
+  });
 }
 
 /** `ids` are those that the person saw, so what has changed since is not trusted with them. */

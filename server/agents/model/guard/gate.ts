@@ -34,7 +34,7 @@ export async function openGate(agent: ModelAgent, context: CallContext): Promise
     // The project's rules widen nothing, so only the agent's own open the network.
     allow: [
       ...parseRules(project.allow).filter(({ tool }) => tool !== NETWORK),
-      ...parseRules(agent.permissions.allow),
+      ...parseRules([...agent.permissions.allow, ...(agent.approved ?? [])]),
     ],
     only: agent.only ?? [],
     limits: new PathLimits(agent, context, deny, declared),

@@ -43,6 +43,7 @@ export class PathLimits {
     const source = resolve(project, agent.source);
     const definitions = [
       ...(statsOf(source)?.isFile() ? [source] : []),
+      ...(context.models?.memoryPaths ?? []).flatMap((path) => [resolve(project, path), resolve(work, path)]),
       ...hooks.flatMap((hook) => scriptsOf(hook, this.folders)),
     ];
     this.protected = new Protected(this.folders, definitions);

@@ -156,6 +156,18 @@ describe.runIf(await findSandbox())('a command in the sandbox', () => {
     expect(readdirSync(dir)).toEqual(before);
   });
 
+  test('leaves no new file with a protected name, even if it is cut off', async () => {
+    const { bash, use, read } = await guarded(
+      workFolder({ ...FILES, 'docs/CLAUDE.md': 'Mine', 'docs/.git/HEAD': 'H' }),
+    );
+    const made = ['src/CLAUDE.md', 'new/deep/.git/config', '.env', 'src/.claude/settings.json'];
+    const { text } = await bash(`mkdir -p new/deep/.git src/.claude; echo x | tee ${made.join(' ')} kept`);
+    expect(text.match(/No agent may create/g)).toHaveLength(made.length);
+    await use('Bash', { command: 'touch src/.mcp.json; sleep 60', timeout: 500 });
+    expect([...made, 'src/.mcp.json'].filter((name) => read(name) !== undefined)).toEqual([]);
+    expect(['kept', 'src/.env', 'docs/CLAUDE.md', 'docs/.git/HEAD'].map(read)).toEqual(['x\n', 'S\n', 'Mine', 'H']);
+  });
+
   test("has the agent's paths", async () => {
     const { bash } = await guarded(workFolder(FILES), {
       allowed_paths: ['src/', '*.md'],

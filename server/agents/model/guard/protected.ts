@@ -42,6 +42,12 @@ export interface Folders {
   home: string;
 }
 
+/** Whether no agent may write a file or folder of this name, wherever it lies. */
+export function isProtectedName(name: string): boolean {
+  const folded = fold(name);
+  return folded === '.git' || folded.startsWith('.env') || STEERING_NAMES.has(folded);
+}
+
 export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });

@@ -7,7 +7,7 @@ import { entriesOf } from './protected';
 import { isWithin, realPathOf, statsOf } from './real-path';
 
 /** Large, and filled by tools. Each is judged as a whole. */
-const UNSEARCHED = new Set([...PACKAGE_FOLDERS, '.git', '.next', '.cache', '__pycache__', 'target']);
+export const UNSEARCHED = new Set([...PACKAGE_FOLDERS, '.git', '.next', '.cache', '__pycache__', 'target']);
 const SYSTEM_FOLDERS = ['/proc', '/sys', '/dev'];
 /** bubblewrap takes 9,000 arguments, and three for each path. */
 const MAX_PATHS = 2_500;

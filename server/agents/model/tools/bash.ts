@@ -4,6 +4,7 @@ import type { CallContext } from '@/server/engine/agent';
 import { findSandbox } from '@/server/platform/sandbox';
 import { type ProcessRequest, runProcess } from '@/server/platform/spawn';
 import { headOf, tailOf, tailWindow } from '../../excerpt';
+import { setAsideNewProtected } from '../guard/set-aside';
 import { defineTool, invalid } from './define';
 import type { ToolScope } from './tool';
 
@@ -78,8 +79,12 @@ async function execute(request: ProcessRequest, { paths, context }: ToolScope) {
   }
   const policy = await paths.sandboxPolicy();
   const visible = [context.projectDir, ...(policy.visible ?? [])];
-  const { exitCode, restored } = await sandbox.run(request, { ...policy, visible });
-  const notes = restored.map((link) => `[${link} is protected, and was put back as it was.]`);
+  const notes: string[] = [];
+  const { exitCode, restored } = await sandbox.run(request, { ...policy, visible }).finally(async () => {
+    notes.push(...(await setAsideNewProtected(policy)));
+    for (const note of notes) await context.log('system', `${note}\n`);
+  });
+  notes.push(...restored.map((link) => `[${link} is protected, and was put back as it was.]`));
   return { exitCode, notes, isConfined: true };
 }
 
