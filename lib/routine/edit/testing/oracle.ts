@@ -256,7 +256,11 @@ export function intended(before: JsonObject, intent: Intent, added: string[], em
       );
     case 'rename-agent':
       ownerIn(routine, { agent: intent.from }).name = intent.to;
-      for (const caller of stepsOf(routine)) if (caller.agent === intent.from) caller.agent = intent.to;
+      for (const caller of stepsOf(routine)) {
+        if (caller.agent === intent.from) caller.agent = intent.to;
+        const heal = caller.heal as { repair?: string } | undefined;
+        if (heal?.repair === intent.from) heal.repair = intent.to;
+      }
       break;
     case 'add-agent':
       routine.agents = [...agentsOf(routine), intent.agent];
