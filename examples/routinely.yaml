@@ -1,8 +1,7 @@
 # Settings of this project. Every key is optional.
 
 # Values that routines read as {{ config.NAME }}.
-config:
-  demo_host: 127.0.0.1
+config: {}
 
 # The variables of a server's environment that routines may read as {{ secrets.NAME }}.
 secrets_from_env: []

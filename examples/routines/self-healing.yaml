@@ -52,7 +52,7 @@ workflow:
   - step: health
     agent: http
     inputs:
-      url: "http://{{ config.demo_host }}:{{ workflow.free-port.output.json }}/health"
+      url: "http://127.0.0.1:{{ workflow.free-port.output.json }}/health"
     check: output.body.version == inputs.version
 
   - step: summary
