@@ -1,4 +1,4 @@
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
@@ -9,6 +9,8 @@ export default defineConfig({
     globalSetup: 'server/platform/database/testing/template.ts',
     // Agents and rules are read from the home folder too, and a developer's own must not reach a test.
     env: { HOME: join(tmpdir(), `routinely-no-home-${process.pid}`) },
+    // The default leaves a core idle, which on two cores is half of them.
+    maxWorkers: availableParallelism(),
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },
