@@ -13,10 +13,23 @@ import type { Clock } from './clock';
 import type { Healer } from './healer';
 import type { Recorder } from './journal/recorder';
 
-/** A run as it is stored: `inputs` and `events` hold references in the place of secrets. */
-export interface StoredRun {
-  id: string;
+/** What led to a run. */
+export interface RunCause {
   trigger: string;
+  /** What templates see as `trigger`, beside its type. It is stored as it is, so it must hold no secret. */
+  triggerData?: JsonObject;
+  /** How many triggers in a row led here. */
+  chain?: number;
+  /** The run and the step that called this routine as an agent. */
+  parentId?: string;
+  parentStep?: string;
+  /** How many runs are above this one. */
+  depth?: number;
+}
+
+/** A run as it is stored: `inputs` and `events` hold references in the place of secrets. */
+export interface StoredRun extends RunCause {
+  id: string;
   snapshot: Snapshot;
   inputs: JsonObject;
   vault?: VaultContents;
@@ -76,7 +89,7 @@ export function scopeOf(
         url: `${engine.pagesUrl ?? ''}/runs/${run.id}`,
         started_at: new Date(startedAt).toISOString(),
       },
-      trigger: { type: run.trigger },
+      trigger: { ...run.triggerData, type: run.trigger },
     },
     onFilter: vault && ((args, result) => vault.learnComputed(args, result)),
   };

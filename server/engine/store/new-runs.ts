@@ -3,26 +3,28 @@ import type { Snapshot } from '@/lib/routine/model';
 import { batched } from '@/server/platform/batch';
 import type { VaultContents } from '@/server/platform/secrets/vault';
 import type { Lane } from '@/server/queue/queue';
+import type { RunCause } from '../run-context';
 import type { Snapshots } from './snapshots';
 import { type Store, timestamp, WAKE_NOW } from './store';
 
-export interface NewRun {
+export interface NewRun extends RunCause {
   id: string;
   snapshot: Snapshot;
   /** With references in the place of secrets. */
   inputs: JsonObject;
   vault?: VaultContents;
   actor: string;
-  trigger: string;
   idempotencyKey?: string;
   requestHash?: string;
   lane: Lane;
 }
 
 const INSERT_RUNS = `
-  INSERT INTO "Run" (id, routine, "snapshotHash", inputs, actor, trigger, "idempotencyKey", "requestHash", sealed, "createdAt", status, "wakeAt")
+  INSERT INTO "Run" (id, routine, "snapshotHash", inputs, actor, trigger, "idempotencyKey", "requestHash", sealed, "createdAt",
+    "triggerData", chain, "parentId", "parentStep", depth, status, "wakeAt")
   SELECT *, 'queued', ${WAKE_NOW} FROM json_to_recordset($1::text::json) AS new (
-    id text, routine text, hash text, inputs text, actor text, trigger text, key text, request text, sealed text, at timestamp)
+    id text, routine text, hash text, inputs text, actor text, trigger text, key text, request text, sealed text, at timestamp,
+    "triggerData" text, chain int, "parentId" text, "parentStep" text, depth int)
   ON CONFLICT ("idempotencyKey") DO NOTHING
   RETURNING id`;
 
@@ -46,7 +48,8 @@ export function runCreator(
     return rows.map(({ id }) => created.has(id));
   });
 
-  return async ({ id, snapshot, inputs, vault, actor, trigger, idempotencyKey, requestHash, lane }) => {
+  return async (run) => {
+    const { id, snapshot, inputs, vault, actor, trigger, idempotencyKey, requestHash, lane } = run;
     const row = {
       id,
       lane,
@@ -55,6 +58,11 @@ export function runCreator(
       inputs: JSON.stringify(inputs),
       actor,
       trigger,
+      triggerData: run.triggerData && JSON.stringify(run.triggerData),
+      chain: run.chain ?? 0,
+      parentId: run.parentId,
+      parentStep: run.parentStep,
+      depth: run.depth ?? 0,
       key: idempotencyKey,
       request: requestHash,
       sealed: vault && key.seal(JSON.stringify(vault), id),

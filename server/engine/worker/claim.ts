@@ -11,6 +11,11 @@ export interface ClaimedRow {
   epoch: number;
   snapshotHash: string;
   trigger: string;
+  triggerData: string | null;
+  chain: number;
+  parentId: string | null;
+  parentStep: string | null;
+  depth: number;
   inputs: string;
   sealed: string | null;
   eventCount: number;
@@ -24,7 +29,8 @@ const CLAIM = `
   FROM unnest($1::text[], $2::uuid[]) AS fetched (id, job)
   WHERE r.id = ANY($1::text[]) AND r.id = fetched.id AND r.job IS NULL AND r."wakeAt" IS NOT NULL
     AND (r.sealed IS NULL OR $3::boolean)
-  RETURNING r.id, r.job, r.epoch, r."snapshotHash", r.trigger, r.inputs, r.sealed, r."eventCount", r."lineCount", r."inboxCount"`;
+  RETURNING r.id, r.job, r.epoch, r."snapshotHash", r.trigger, r.inputs, r.sealed, r."eventCount", r."lineCount", r."inboxCount",
+    r."triggerData", r.chain, r."parentId", r."parentStep", r.depth`;
 
 export function claimRuns({ database, key }: Store, jobs: Job[]): Promise<ClaimedRow[]> {
   return database.query(CLAIM, [jobs.map((job) => job.runId), jobs.map((job) => job.id), !key.mismatch], 'claim');
@@ -56,6 +62,11 @@ export async function loadClaimed(
     run: {
       id,
       trigger,
+      triggerData: row.triggerData === null ? undefined : JSON.parse(row.triggerData),
+      chain: row.chain,
+      parentId: row.parentId ?? undefined,
+      parentStep: row.parentStep ?? undefined,
+      depth: row.depth,
       snapshot: await snapshots.load(row.snapshotHash),
       inputs: JSON.parse(row.inputs),
       vault: row.sealed === null ? undefined : JSON.parse(key.unseal(row.sealed, id)),
