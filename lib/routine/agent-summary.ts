@@ -19,9 +19,9 @@ export function summaryOf(agent: AgentDefinition) {
 
 /** Under the keys of the language. */
 export function settingsOf(agent: AgentDefinition): Record<string, Json | undefined> {
-  const { idempotent } = agent;
+  const { idempotent, config } = agent;
   if (agent.kind === 'built-in') return { idempotent };
-  if (agent.kind === 'program') return { command: agent.command, cwd: agent.cwd, idempotent };
+  if (agent.kind === 'program') return { command: agent.command, cwd: agent.cwd, config, idempotent };
   const { role, model, provider, tools, only = [] } = agent;
   const rules = Object.entries(agent.permissions).filter(([, list]) => list.length > 0);
   return {
@@ -33,6 +33,7 @@ export function settingsOf(agent: AgentDefinition): Record<string, Json | undefi
     memory: agent.memory ? undefined : false,
     max_turns: agent.maxTurns,
     max_tokens: agent.maxTokens,
+    config,
     idempotent,
     system_prompt: agent.systemPrompt,
   };
@@ -48,12 +49,13 @@ function hooksAsWritten(hooks: Hook[]): Json {
 
 /** The settings that say something, each as one line. The system prompt is not among them. */
 export function settingLines(agent: AgentDefinition): [key: string, text: string][] {
-  const { system_prompt: _, permissions, hooks, memory, ...settings } = settingsOf(agent);
+  const { system_prompt: _, permissions, hooks, memory, config, ...settings } = settingsOf(agent);
   const lists = {
     ...settings,
     ...(isJsonObject(permissions) && permissions),
     hooks: hooks && Object.keys(hooks),
     memory: memory === false && 'false',
+    config: config && Object.entries(config).map(([key, value]) => `${key} = ${textOf(value)}`),
   };
   const wordsOf = (value: Json | undefined) => (Array.isArray(value) && value.length === 0 ? 'none' : value);
   return Object.entries(lists)

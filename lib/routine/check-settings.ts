@@ -1,13 +1,12 @@
 import type { Finding } from '@/lib/finding';
 import { checkErrorType } from '@/lib/heal/rules/error-type';
-import type { JsonObject } from '@/lib/json';
 import { readProviders } from '@/lib/providers/read';
 import { Report } from '@/lib/report';
-import { hasTemplate } from '@/lib/template/syntax';
 import { parseYaml } from '@/lib/yaml/parse';
-import { isNull, stringsIn, toJson } from '@/lib/yaml/tree';
+import { isNull } from '@/lib/yaml/tree';
 import { NETWORK_KEYS, SETTINGS_KEYS } from './keys';
 import type { ProjectSettings } from './model';
+import { readConfig } from './read/config';
 import { readFields } from './read/fields';
 import { readValue } from './read/values';
 import { reportWrittenSecrets } from './rules/written-secrets';
@@ -29,16 +28,12 @@ export function checkSettings(text: string): { findings: Finding[]; settings: Pr
     if (!/^[A-Za-z_]\w*$/.test(name))
       report.error('invalid-name', range, 'This needs the name of one variable, such as GITHUB_TOKEN.');
   }
-  for (const { text: value, range } of values.config ? stringsIn(values.config) : []) {
-    if (hasTemplate(value))
-      report.warning('template', range, 'A value in "config" is passed on as it is, not rendered.');
-  }
   const ignored = values.ignore_list ?? [];
   for (const entry of ignored) checkErrorType(report, entry, { allowsFamily: true });
   const providers = readProviders(report, values.providers, values.default_provider);
   reportWrittenSecrets(report);
   const settings = {
-    config: values.config ? (toJson(values.config) as JsonObject) : {},
+    config: values.config ? readConfig(report, values.config) : {},
     networkAllow: hosts.map((host) => host.text),
     secretsFromEnv: variables.map((name) => name.text),
     ignoreList: ignored.map((entry) => entry.text),

@@ -103,7 +103,7 @@ export function checkRoutine(text: string, context: CheckContext): CheckResult {
 
 export function checkSites(sites: Site[], context: RuleContext, step?: StepDraft): void {
   for (const site of sites) {
-    const scope = context.scopes.at(site.place, step);
+    const scope = site.agent ? context.scopes.inAgent(site.agent.definition) : context.scopes.at(site.place, step);
     for (const rule of SITE_RULES) rule(site, scope, context);
   }
 }

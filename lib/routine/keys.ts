@@ -25,7 +25,7 @@ export const ROUTINE_KEYS = {
   workflow: { type: 'list', required: true, alias: 'steps', description: 'The steps.' },
   outputs: { type: 'map', description: "Name to template: the run's result." },
   artifacts: unsupported('Files and values that steps produce.'),
-  schedule: unsupported('When the routine runs by itself.'),
+  schedule: { type: 'any', description: 'When a server runs the routine by itself: cron text, or a map with "cron".' },
   triggers: unsupported('Webhooks and events that start the routine.'),
   concurrency: unsupported('How many runs may go on at once.'),
   hooks: { type: 'map', description: 'Commands to run around the tool calls of its model agents.' },
@@ -107,7 +107,11 @@ export const AGENT_KEYS = {
   command: { type: 'list', description: 'A program and its arguments. It reads and writes JSON.' },
   env: { type: 'map', description: "Variables for the program's environment, as templates." },
   cwd: { type: 'text', description: 'The folder that the program runs in.' },
-  config: unsupported('Settings for the program.'),
+  config: {
+    type: 'map',
+    description:
+      "Its own settings, which override the project's. A program gets ROUTINELY_CONFIG, a model is told them.",
+  },
   subagents: unsupported('Agents that it may hand work to.'),
 } as const satisfies KeyTable;
 

@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '@/lib/json';
 import type { PermissionRules } from '@/lib/permissions/rules';
 import type { McpServer } from '@/lib/providers/mcp-server';
 import type { ProviderProfile } from '@/lib/providers/profile';
+import type { Schedule } from '@/lib/schedule/schedule';
 
 // A checked routine as plain data: spellings folded, defaults filled in, templates still text.
 // Runs store it in their snapshot, so a change of shape needs a migration.
@@ -28,6 +29,7 @@ export interface Routine {
   /** Those of `secrets` that a run can do without, as every use is under `default`, in a condition, or in a step whose `if` tests it. */
   optionalSecrets?: string[];
   hooks?: Hook[];
+  schedule?: Schedule;
   /** What its providers and MCP servers read. A launch fills it in. */
   modelSecrets?: string[];
 }
@@ -98,6 +100,8 @@ export interface AgentContract {
   inputSchema?: JsonSchema;
   outputSchema?: JsonSchema;
   idempotent: boolean;
+  /** Its own settings, as they were written. */
+  config?: JsonObject;
 }
 
 export type BuiltInName = 'set' | 'filter' | 'shell' | 'http' | 'approval';

@@ -82,6 +82,15 @@ export class Scopes {
     return added.length > 0 ? { ...scope, fields: new Map([...this.base, ...added]) } : scope;
   }
 
+  /** The scope of an agent's own templates, in which its `config` lies over the project's. */
+  inAgent({ config }: { config?: JsonObject }): Shape {
+    const scope = this.at('env');
+    const project = this.base.get('config')?.fields;
+    if (config && project)
+      scope.fields?.set('config', objectShape([...project, ...(shapeOfValue(config).fields ?? [])]));
+    return scope;
+  }
+
   outputOf(step: StepDraft): Shape {
     return this.outputs.get(step) ?? UNKNOWN;
   }

@@ -15,6 +15,8 @@ export interface Site {
   /** What its place adds to the scope, or for `env` takes away. */
   place: 'plain' | 'check' | 'where' | 'env';
   template: ParsedTemplate;
+  /** The agent whose own template it is. */
+  agent?: AgentDraft;
 }
 
 /** Where a part of a site's text is in the file. */
@@ -56,5 +58,5 @@ export function sitesOfStep(report: Report, step: StepDraft): Site[] {
 }
 
 export function sitesOfAgent(report: Report, agent: AgentDraft): Site[] {
-  return sitesIn(report, agent.env, 'template', 'env');
+  return sitesIn(report, agent.env, 'template', 'env').map((site) => ({ ...site, agent }));
 }

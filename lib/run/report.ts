@@ -2,6 +2,7 @@ import { appliedRemedy } from '@/lib/heal/applied';
 import type { Heal, PatchOperation } from '@/lib/heal/record';
 import { repairResultOf } from '@/lib/heal/repair';
 import type { Json, JsonObject } from '@/lib/json';
+import { type ConfigReport, reportConfig } from '@/lib/routine/config';
 import { wouldContinue } from './effects';
 import type { Review } from './events';
 import type { StepError } from './failure';
@@ -64,13 +65,14 @@ export interface HealReport {
 export interface RunReport extends RunSummary {
   inputs: JsonObject;
   outputs: JsonObject;
+  config: ConfigReport;
   steps: Record<string, StepReport>;
   heals: HealReport[];
   /** The open ones. */
   reviews: (Pick<Review, 'id' | 'kind' | 'title'> & { step: string; pause?: Pause })[];
 }
 
-export function reportRun(origin: RunOrigin, inputs: JsonObject, state: RunState): RunReport {
+export function reportRun(origin: RunOrigin, inputs: JsonObject, state: RunState, config: JsonObject = {}): RunReport {
   const steps = [...state.steps.values()];
   return {
     ...origin,
@@ -82,6 +84,7 @@ export function reportRun(origin: RunOrigin, inputs: JsonObject, state: RunState
     error: state.error ?? null,
     inputs,
     outputs: state.outputs,
+    config: reportConfig(state.routine, config),
     steps: Object.fromEntries(steps.map((step) => [step.definition.id, reportStep(step)])),
     heals: steps.flatMap(reportHeals),
     reviews: steps.flatMap(({ definition, review }) =>

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { CONFIG_VARIABLE } from '@/lib/routine/config';
 import type { ProgramAgent } from '@/lib/routine/model';
 import type { Agent } from '@/server/engine/agent';
 import { exitFailure, runCommand } from './command';
@@ -11,7 +12,7 @@ export const programAgent: Agent<ProgramAgent> = {
       {
         command: { argv: agent.command },
         cwd: resolve(context.workDir, agent.cwd ?? '.'),
-        env: agent.env,
+        env: { [CONFIG_VARIABLE]: JSON.stringify(agent.config ?? {}), ...agent.env },
         stdin: `${JSON.stringify(inputs)}\n`,
         logged: ['stderr'],
         needed: ['stdout'],

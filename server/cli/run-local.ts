@@ -42,5 +42,8 @@ export async function runLocal(
     driving.checkInbox();
   });
   await driving.finished.finally(() => progress.close());
-  return printOutcome(reportRun(origin, launch.inputs, progress.state), { ...options, isStored: false });
+  return printOutcome(reportRun(origin, launch.inputs, progress.state, launch.snapshot.config), {
+    ...options,
+    isStored: false,
+  });
 }

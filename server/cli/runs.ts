@@ -1,4 +1,5 @@
 import { formatDuration } from '@/lib/duration';
+import type { ConfigReport } from '@/lib/routine/config';
 import type { StepReport } from '@/lib/run/report';
 import type { RunStatus } from '@/lib/run/status';
 import { type CommonOptions, withClient } from './connect';
@@ -30,6 +31,14 @@ function costCells({ tokens, cost_usd }: StepReport): string[] {
   return [tokens.toLocaleString('en-US'), cost_usd === null ? 'unknown' : `$${cost_usd.toFixed(4)}`];
 }
 
+function configRows({ project, agents }: ConfigReport): string[][] {
+  return [['project', project] as const, ...Object.entries(agents)].flatMap(([owner, values]) =>
+    Object.entries(values).map(([key, { value, source }]) =>
+      [key, owner, JSON.stringify(value).slice(0, 60), source].map(harmless),
+    ),
+  );
+}
+
 export async function showRun(id: string, options: CommonOptions): Promise<number> {
   const report = await withClient(options, (client) => client.runs.report.query({ id }));
   if (!options.json) {
@@ -53,6 +62,8 @@ export async function showRun(id: string, options: CommonOptions): Promise<numbe
       table([['STEP', 'STATUS', 'ATTEMPTS', 'TOOK', ...(hasCost ? ['TOKENS', 'COST'] : []), 'ERROR'], ...steps]),
     );
     if (heals.length > 0) console.log(`\n${table([['HEAL OF', 'ATTEMPT', 'ERROR', 'ACTION', 'RESULT'], ...heals])}`);
+    const config = configRows(report.config);
+    if (config.length > 0) console.log(`\n${table([['CONFIG', 'OF', 'VALUE', 'FROM'], ...config])}`);
   }
   printOutcome(report, { ...options, isStored: true });
   return EXIT.succeeded;

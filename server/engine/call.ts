@@ -1,5 +1,6 @@
 import { formatDuration } from '@/lib/duration';
 import { textEntries } from '@/lib/json';
+import { configFor } from '@/lib/routine/config';
 import type { Step } from '@/lib/routine/model';
 import { checkOutput } from '@/lib/routine/step-inputs';
 import type { Failure, StepError } from '@/lib/run/failure';
@@ -15,7 +16,7 @@ import { failedCheck } from './checks';
 import { after } from './clock';
 import type { Effects } from './effects';
 import { oversize } from './output-limit';
-import { maskText, type RunContext } from './run-context';
+import { maskText, type RunContext, scopeWith } from './run-context';
 import type { StepControl } from './step';
 
 export interface CallPlan {
@@ -83,8 +84,9 @@ async function callAgent(run: RunContext, { step, agent, request }: CallPlan, ca
   return { output: result.output, failure: { type: 'contract.output', message: checked.message } };
 }
 
-export function withRenderedEnv({ scope }: RunContext, request: CallRequest): CallRequest {
+export function withRenderedEnv(run: RunContext, request: CallRequest): CallRequest {
   if (request.agent.kind !== 'program') return request;
+  const scope = scopeWith(run.scope, { config: configFor(request.agent, run.snapshot.config) });
   const rendered = mapValues(request.agent.env, (template) => renderValue(template, scope));
   const env = Object.fromEntries(textEntries(rendered));
   return { ...request, agent: { ...request.agent, env } };

@@ -90,11 +90,15 @@ function summaryOf(row: Prisma.RunGetPayload<{ select: typeof SUMMARY }>): RunSu
 export async function describeRun(
   app: App,
   id: string,
-): Promise<{ origin: RunOrigin; inputs: JsonObject; snapshot: Pick<Snapshot, 'routine' | 'file' | 'source'> }> {
+): Promise<{
+  origin: RunOrigin;
+  inputs: JsonObject;
+  snapshot: Pick<Snapshot, 'routine' | 'file' | 'source' | 'config'>;
+}> {
   const select = { ...ORIGIN, inputs: true, snapshotHash: true };
   const row = found(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
-  const { routine, file, source } = await app.snapshots.load(row.snapshotHash);
-  return { origin: originOf(row), inputs: JSON.parse(row.inputs), snapshot: { routine, file, source } };
+  const { routine, file, source, config } = await app.snapshots.load(row.snapshotHash);
+  return { origin: originOf(row), inputs: JSON.parse(row.inputs), snapshot: { routine, file, source, config } };
 }
 
 /** The events from number `after` on. Large values stay references. */

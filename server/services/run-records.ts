@@ -12,6 +12,8 @@ import { UserError } from '@/server/platform/errors';
 export interface RunRecord {
   origin: RunOrigin;
   inputs: JsonObject;
+  /** The project's, as it was at the run's start. */
+  config: JsonObject;
   state: RunState;
   needsKey: boolean;
 }
@@ -37,18 +39,19 @@ export function runReader(sql: Sql, snapshots: Snapshots): (id: string) => Promi
     const row = await readRow(id);
     if (!row) return undefined;
     const { snapshotHash, inputs, needsKey, bodies, ...origin } = row;
-    const { routine } = await snapshots.load(snapshotHash);
+    const { routine, config } = await snapshots.load(snapshotHash);
     return {
       origin,
       inputs: JSON.parse(inputs),
+      config,
       needsKey,
       state: replay(routine, await unpackEvents(sql, id, bodies)),
     };
   };
 }
 
-export function reportOf({ origin, inputs, state }: RunRecord): RunReport {
-  return reportRun(origin, inputs, state);
+export function reportOf({ origin, inputs, state, config }: RunRecord): RunReport {
+  return reportRun(origin, inputs, state, config);
 }
 
 export function found<Row>(id: string, row: Row | null | undefined): Row {

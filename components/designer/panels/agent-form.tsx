@@ -47,6 +47,7 @@ const AGENT_FIELDS: FieldTable<typeof AGENT_KEYS> = {
     label: 'Environment',
     control: map('variable', TEXT, { syntax: 'template', place: 'env' }),
   },
+  config: { group: 'Config', label: 'Config', control: map('setting', {}) },
   input_schema: { group: 'Input', label: 'input', control: AgentSchema },
   output_schema: { group: 'Output', label: 'output', control: AgentSchema },
 };

@@ -29,6 +29,8 @@ export interface Place {
   /** Where keys have two spellings. */
   table?: KeyTable;
   step?: { part: Part; agent?: AgentDefinition; node?: StepNode };
+  /** The agent whose declaration it is in. */
+  declared?: AgentDefinition;
 }
 
 export const stepsOf = (root: Part): Part[] => entryOf(root, 'workflow', 'steps')?.children ?? [];
@@ -43,9 +45,11 @@ export function agentsOf({ context, analysis }: Source): Map<string, AgentDefini
 export function placeOf(part: Part, source: Source): Place {
   if (!part.parent) return { path: [], shape: shapeOfSchema(ROUTINE_SCHEMA), table: ROUTINE_KEYS };
   const outer = placeOf(part.parent, source);
-  if (part.key) return fieldOf(outer, part.key.text);
+  if (part.key) return { ...fieldOf(outer, part.key.text), declared: outer.declared };
   if (part.kind === 'word') return outer;
   const place = { path: [...outer.path, '*'], shape: outer.shape.element ?? UNKNOWN, step: outer.step };
+  if (isAt(place, 'agents.*'))
+    return { ...place, declared: agentsOf(source).get(entryOf(part, 'name')?.value?.text ?? '') };
   if (!isAt(place, 'workflow.*')) return place;
   const agent = agentsOf(source).get(entryOf(part, 'agent')?.value?.text ?? '');
   const node = source.analysis?.graph.byId.get(idOf(part)?.text ?? '');
@@ -84,7 +88,10 @@ export function siteAt(place: Place, source: Source): { isCondition: boolean; sc
   const [section, , key, input = ''] = place.path;
   const site = (where: Site['place'], isCondition = false) => {
     const scopes = source.analysis?.scopes ?? new Scopes(undefined, [], source.context.config);
-    return { isCondition, scope: scopes.at(where, place.step?.node?.draft) };
+    return {
+      isCondition,
+      scope: place.declared ? scopes.inAgent(place.declared) : scopes.at(where, place.step?.node?.draft),
+    };
   };
   if (section === 'outputs') return site('plain');
   if (section === 'agents' && key === 'env') return site('env');

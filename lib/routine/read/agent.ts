@@ -10,6 +10,7 @@ import { didYouMean } from '@/lib/routine/suggest';
 import { BUILT_IN_TOOLS, readToolList } from '@/lib/routine/tool-list';
 import { hasTemplate } from '@/lib/template/syntax';
 import { isNull, type YamlMap, type YamlScalar } from '@/lib/yaml/tree';
+import { readAgentConfig } from './config';
 import { type Fields, headOf, readFields } from './fields';
 import { readSchema } from './schema';
 import { checkName, readValue } from './values';
@@ -57,6 +58,7 @@ export function readAgent(report: Report, map: YamlMap, file: string, fileName?:
     inputSchema: values.input_schema && readSchema(report, values.input_schema, { takesFiles: true }),
     outputSchema: values.output_schema && readSchema(report, values.output_schema),
     idempotent: values.idempotent ?? false,
+    ...(values.config && { config: readAgentConfig(report, values.config) }),
   };
   const behaviour = entries.command ? readProgram(report, fields) : readModel(report, fields);
   return { map, name, range: map.range, definition: { ...contract, ...behaviour }, env: values.env };

@@ -91,7 +91,10 @@ function checkPath(reference: Reference, site: Site, scope: Shape, context: Rule
     const otherwise = 'Declare it under "inputs".';
     reportUnknown(report, 'unknown-field', `The routine has no input "${word}".`, { ...name, otherwise });
   } else {
-    const otherwise = holder === 'config' ? 'Add it under "config" in routinely.yaml.' : undefined;
+    const otherwise =
+      holder === 'config'
+        ? `Add it under "config" in ${site.agent ? 'this agent, or in ' : ''}routinely.yaml.`
+        : undefined;
     reportUnknown(report, 'unknown-field', `${holder} has no field "${word}".`, { ...name, otherwise });
   }
 }

@@ -22,6 +22,7 @@ export function systemPromptOf(agent: ModelAgent, hasTools: boolean, context: Ca
   const memory = agent.memory && context.models?.memory.trim();
   const parts = [
     ...(task.length > 0 ? task : [agent.description]),
+    agent.config && `Your settings:\n\n<config>\n${JSON.stringify(context.conceal(agent.config), null, 2)}\n</config>`,
     rules,
     hasTools && toolRules(context),
     memory && `The project's own instructions:\n\n<project_memory>\n${memory}\n</project_memory>`,

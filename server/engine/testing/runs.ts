@@ -91,7 +91,7 @@ export async function shelveRun(shelve, yaml, options) {
       return run.drive();
     },
     state: async () => replay(stored.snapshot.routine, await shelf.events()),
-    report: async () => reportRun({ id: stored.id }, stored.inputs, await run.state()),
+    report: async () => reportRun({ id: stored.id }, stored.inputs, await run.state(), stored.snapshot.config),
     log: async () => (await shelf.lines()).map(({ text }) => text),
     reaches: (step, status) =>
       expect.poll(async () => (await run.report()).steps[step].status, { timeout: 20_000 }).toBe(status),

@@ -30,7 +30,8 @@ export async function describeContext(app: App): Promise<SharedContext> {
   };
 }
 
-function withoutValues(agent: AgentDefinition): AgentDefinition {
+function withoutValues(whole: AgentDefinition): AgentDefinition {
+  const agent = whole.config ? { ...whole, config: mapValues(whole.config, placeholderFor) } : whole;
   // A team can have a hundred agents, each with pages of prompt.
   if (agent.kind === 'model') return { ...agent, systemPrompt: undefined, task: undefined, mcpServers: undefined };
   if (agent.kind !== 'program') return agent;
