@@ -21,6 +21,7 @@ export const FINDING_CODES = [
   'invalid-value',
   'invalid-name',
   'invalid-schema',
+  'invalid-schedule',
   'cost-as-text',
   'unsupported',
   'duplicate-step',

@@ -32,6 +32,7 @@ export function assembleRoutine(
     steps: graph.nodes.map((node) => assembleStep(report, node, draft, reads)),
     outputs: objectOf(draft.outputs),
     agents: Object.fromEntries(agents),
+    ...(draft.schedule && { schedule: draft.schedule }),
     ...(draft.hooks && { hooks: draft.hooks }),
     ...findSecrets([...references, ...[...agents.values()].flatMap(envReferences)], graph, outputSites),
   };

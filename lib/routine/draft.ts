@@ -1,5 +1,6 @@
 import type { Range } from '@/lib/finding';
 import type { Hook } from '@/lib/hooks/hook';
+import type { Schedule } from '@/lib/schedule/schedule';
 import type { YamlEntry, YamlMap, YamlScalar } from '@/lib/yaml/tree';
 import type { AgentDefinition, Constraints, JsonSchema, StepHeal } from './model';
 
@@ -19,6 +20,8 @@ export interface RoutineDraft {
   steps: StepDraft[];
   outputs?: YamlMap;
   hooks?: Hook[];
+  /** Absent too when its timing has a fault. */
+  schedule?: Schedule;
   /** It has the key, which is already refused. */
   hasArtifacts: boolean;
 }

@@ -1,4 +1,5 @@
 import { isJsonObject, JSON_TYPES, type Json } from '@/lib/json';
+import { CATCH_UPS, CRON_EXAMPLES, OVERLAPS, SCHEDULE_KEYS } from '@/lib/schedule/schedule';
 import { BUILT_IN_AGENTS, ENGINE_INPUTS } from './built-ins';
 import {
   AGENT_KEYS,
@@ -130,6 +131,16 @@ function stepSchema(): JsonSchema {
   return { ...step, allOf: [step.allOf ?? [], builtInCalls()].flat() };
 }
 
+function scheduleSchema(): JsonSchema {
+  const cron = { pattern: '^\\s*(?:@[a-z]+|\\S+(?:\\s+\\S+){4})\\s*$', examples: CRON_EXAMPLES };
+  const map = mapOf(SCHEDULE_KEYS, {
+    cron,
+    overlap: { enum: [...OVERLAPS, null], examples: [...OVERLAPS] },
+    catch_up: { enum: [...CATCH_UPS, null], examples: [...CATCH_UPS] },
+  });
+  return { ...map, ...cron, type: ['string', 'object'] };
+}
+
 export const ROUTINE_SCHEMA: JsonSchema = {
   $schema: 'http://json-schema.org/draft-07/schema#',
   title: 'A Routinely routine',
@@ -142,6 +153,7 @@ export const ROUTINE_SCHEMA: JsonSchema = {
       type: ['object', 'null'],
       additionalProperties: true,
     },
+    schedule: scheduleSchema(),
     agents: { items: { $ref: '#/definitions/agent' } },
     workflow: { minItems: 1, items: { $ref: '#/definitions/step' } },
   }),

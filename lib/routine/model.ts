@@ -145,7 +145,12 @@ export interface ModelAgent extends AgentContract {
   maxTokens?: number;
 }
 
-export type AgentDefinition = BuiltInAgent | ProgramAgent | ModelAgent;
+/** Another routine, called by its name as a child run. Its `inputs` and `outputs` are the contract. */
+export interface RoutineAgent extends AgentContract {
+  kind: 'routine';
+}
+
+export type AgentDefinition = BuiltInAgent | ProgramAgent | ModelAgent | RoutineAgent;
 
 /** `routinely.yaml`. */
 export interface ProjectSettings {

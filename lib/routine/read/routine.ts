@@ -4,6 +4,7 @@ import type { Report } from '@/lib/report';
 import type { RoutineDraft } from '@/lib/routine/draft';
 import { ROUTINE_KEYS } from '@/lib/routine/keys';
 import type { JsonSchema } from '@/lib/routine/model';
+import { readSchedule } from '@/lib/schedule/read';
 import { isNull, type YamlList, type YamlMap, type YamlNode } from '@/lib/yaml/tree';
 import { readAgent } from './agent';
 import { readConstraints } from './constraints';
@@ -30,11 +31,13 @@ export function readRoutine(report: Report, root: YamlNode, file: string): Routi
     report.error('invalid-value', values.workflow.range, 'A routine needs at least one step.');
   }
   const agents = mapsIn(report, values.agents, 'An agent').flatMap((map) => readAgent(report, map, file) ?? []);
+  const inputs = isUnread('inputs') ? undefined : readInputs(report, values.inputs);
   return {
     map: root,
     name: values.name,
     description: values.description?.text.trim(),
-    inputs: isUnread('inputs') ? undefined : readInputs(report, values.inputs),
+    inputs,
+    schedule: readSchedule(report, entries.schedule, inputs),
     constraints: readConstraints(report, values.constraints),
     agents,
     hasAllAgents: !isUnread('agents') && agents.length === (values.agents?.items.length ?? 0),
