@@ -20,7 +20,7 @@ export function summaryOf(agent: AgentDefinition) {
 /** Under the keys of the language. */
 export function settingsOf(agent: AgentDefinition): Record<string, Json | undefined> {
   const { idempotent, config } = agent;
-  if (agent.kind === 'built-in') return { idempotent };
+  if (agent.kind === 'built-in' || agent.kind === 'routine') return { idempotent };
   if (agent.kind === 'program') return { command: agent.command, cwd: agent.cwd, config, idempotent };
   const { role, model, provider, tools, only = [] } = agent;
   const rules = Object.entries(agent.permissions).filter(([, list]) => list.length > 0);

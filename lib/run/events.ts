@@ -36,7 +36,10 @@ export type Happening =
   | { type: 'run.parked'; status: 'waiting' | 'needs_review'; wakeAt?: number }
   | { type: 'run.ended'; status: RunEnding; outputs: JsonObject; error?: StepError }
   | { type: 'inbox.read'; count: number }
-  | { type: 'step.waiting'; step: string; until: number }
+  /** With `key`, the call under way waits for that signal. */
+  | { type: 'step.waiting'; step: string; until?: number; key?: string }
+  /** The call that waited goes on. */
+  | { type: 'step.woken'; step: string }
   | { type: 'step.ended'; step: string; status: StepEnding; error?: StepError; reason?: string }
   /** With `continues`, the attempt takes over the effects of the one before it. */
   | {

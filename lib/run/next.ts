@@ -19,11 +19,13 @@ import {
   stepOf,
 } from './state';
 import { hasEnded, type StepEnding } from './status';
+import { awaitedAction } from './waits';
 
 export type Ending = { status: StepEnding; error?: StepError; reason?: string; review?: Omit<Review, 'id'> };
 
 export type Action =
   | { type: 'none' }
+  /** `until` is infinite when only a message can end the wait. */
   | { type: 'wait'; until: number }
   /** Evaluate `if`, render the inputs and call. */
   | { type: 'start' }
@@ -59,7 +61,9 @@ export function nextAction(state: RunState, id: string, now: number): Action {
   if (last && last.endedAt === undefined) {
     if (isApproval(step.definition)) return atGate(state, step, last, now);
     if (stopped && step.status !== 'running') return STOPPED_WAITING;
-    const isSafe = last.repeatable || findEffect(last, RESULT_KEY);
+    const waiting = awaitedAction(step, last, now);
+    if (waiting) return waiting;
+    const isSafe = last.repeatable || step.awaited !== undefined || findEffect(last, RESULT_KEY);
     return isSafe && !stopped ? { type: 'continue', attempt: last } : { type: 'cut-off' };
   }
   if (last && !last.failure) return { type: 'end', status: 'succeeded' };

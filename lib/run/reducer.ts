@@ -69,13 +69,22 @@ function stepAfter(step: StepState, event: StepEvent): StepState {
   const { at } = event;
   switch (event.type) {
     case 'step.waiting':
-      return { ...step, status: 'waiting', startedAt: step.startedAt ?? at, waitingUntil: event.until };
+      return {
+        ...step,
+        status: 'waiting',
+        startedAt: step.startedAt ?? at,
+        waitingUntil: event.until,
+        awaited: event.key,
+      };
+    case 'step.woken':
+      return { ...step, status: 'running', waitingUntil: undefined, awaited: undefined };
     case 'step.ended':
       return {
         ...step,
         status: event.status,
         endedAt: at,
         waitingUntil: undefined,
+        awaited: undefined,
         error: event.error,
         reason: event.reason,
       };
@@ -96,6 +105,7 @@ function stepAfter(step: StepState, event: StepEvent): StepState {
         status: 'running',
         startedAt: step.startedAt ?? at,
         waitingUntil: undefined,
+        awaited: undefined,
         startsOver: undefined,
         attempts: [...step.attempts, attempt],
       };
@@ -165,9 +175,10 @@ function without(underWay: Attempt['underWay'], key: string | undefined): Attemp
   return rest?.length ? Object.fromEntries(rest) : undefined;
 }
 
-/** A call that waits for a person is under way, and is not work. */
+/** A call that waits for a person or a signal is under way, and is not work. */
 function isWorking({ attempts, review, definition, status }: StepState): boolean {
   if (attempts.at(-1)?.isRepairing) return status === 'running';
+  if (status === 'waiting') return false;
   return attempts.length > 0 && attempts.at(-1)?.endedAt === undefined && !review?.pause && !isApproval(definition);
 }
 

@@ -47,6 +47,8 @@ export interface StepState {
   startedAt?: number;
   endedAt?: number;
   waitingUntil?: number;
+  /** The key of the signal that its call waits for. */
+  awaited?: string;
   error?: StepError;
   /** Why it was skipped, blocked or cancelled. */
   reason?: string;

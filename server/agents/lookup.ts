@@ -7,8 +7,9 @@ import { setAgent } from './built-in/set';
 import { shellAgent } from './built-in/shell';
 import { modelAgent } from './model/agent';
 import { programAgent } from './program';
+import { routineAgent } from './routine';
 
-const AGENTS: Record<BuiltInName | 'program' | 'model', Agent> = {
+const AGENTS: Record<BuiltInName | 'program' | 'model' | 'routine', Agent> = {
   set: setAgent,
   filter: filterAgent,
   shell: shellAgent,
@@ -16,6 +17,7 @@ const AGENTS: Record<BuiltInName | 'program' | 'model', Agent> = {
   approval: approvalAgent,
   program: programAgent,
   model: modelAgent,
+  routine: routineAgent,
 };
 
 export const findAgent: AgentLookup = (definition) =>

@@ -18,7 +18,7 @@ export interface CallRequest<Definition extends AgentDefinition = AgentDefinitio
 }
 
 /**
- * Thrown by `ask` and `once` when the call can go no further for now. Agents let it through, after the work beside it
+ * Thrown by `ask`, `wait` and `once` when the call can go no further for now. Agents let it through, after the work beside it
  * has ended. The call later runs again from the top, and `once` gives back what was done.
  */
 export class Parked extends Error {
@@ -100,6 +100,11 @@ export interface CallContext {
   recorded(key: string): Json | undefined;
   /** A person's answer to exactly this tool and input. Throws `Parked` until there is one. `key` may be an effect's too. */
   ask(key: string, question: ToolQuestion): Promise<ToolAnswer>;
+  /**
+   * The value of the `signal` message for this step and `key`, or nothing once `until` has come. Throws `Parked` until
+   * then, and the wait counts toward no time-out. `within` leaves this key as it is, since the sender must know it.
+   */
+  wait(key: string, options?: { until?: number }): Promise<Json | undefined>;
   /** The same call, with every key under `prefix/`. */
   within(prefix: string): CallContext;
   /** Calls another agent under its contract, within `key`. Throws `Parked`. */

@@ -101,6 +101,8 @@ export class Call implements CallContext {
 
   ask = (key: string, question: ToolQuestion): Promise<ToolAnswer> => this.#kept().ask(key, question);
 
+  wait = (key: string, { until }: { until?: number } = {}): Promise<Json | undefined> => this.#kept().wait(key, until);
+
   /** Why the call goes no further for now, whatever its agent made of `Parked`. Read it after `settle`. */
   get halt(): Effects['halt'] {
     return this.interruption ? undefined : this.#effects?.halt;

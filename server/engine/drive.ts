@@ -14,6 +14,7 @@ import { ClaimLost, type Journal, type Message } from './journal/journal';
 import { Recorder } from './journal/recorder';
 import { closeReview } from './reviews';
 import { type Engine, publishStep, type RunContext, type StoredRun, scopeOf } from './run-context';
+import { receiveSignal } from './signals';
 import { advanceStep, failStep, StepControl } from './step';
 
 /** A shorter wait is sat out: parking and waking would cost more than they save. */
@@ -36,6 +37,10 @@ export interface Drive {
 /** The one interpreter: takes a run from its stored events as far as it can go. */
 export function drive(run: StoredRun, journal: Journal, engine: Engine, options: { hasMail: boolean }): Drive {
   return new Driver(run, journal, engine, options.hasMail);
+}
+
+function finite(time: number | undefined): number | undefined {
+  return Number.isFinite(time) ? time : undefined;
 }
 
 class Driver implements Drive {
@@ -121,7 +126,7 @@ class Driver implements Drive {
       if (this.#active.size > 0) await this.#pause(wakeAt);
       else if (this.#draining && !this.#isOver()) return this.#run.recorder.commit();
       else if (wakeAt !== undefined && !this.#shouldPark()) await this.#pause(wakeAt);
-      else if (await this.#run.recorder.settle(endingOf(this.#run, wakeAt))) return;
+      else if (await this.#run.recorder.settle(endingOf(this.#run, finite(wakeAt)))) return;
       else if ((await this.#readInbox()) === 0) throw new ClaimLost();
     }
   }
@@ -154,7 +159,7 @@ class Driver implements Drive {
   #afterStep(id: string, until: number | undefined): void {
     const { state } = this.#run;
     this.#active.delete(id);
-    if (until !== undefined) this.#sleepers.set(id, until);
+    if (until !== undefined && !this.#due.has(id)) this.#sleepers.set(id, until);
     if (hasEnded(stepOf(state, id).status)) {
       for (const next of state.graph.get(id) ?? []) if (state.unmet.get(next) === 0) this.#due.add(next);
     }
@@ -183,12 +188,12 @@ class Driver implements Drive {
   }
 
   async #pause(wakeAt: number | undefined): Promise<void> {
-    if (this.#fault) return;
+    if (this.#fault || this.hasMail) return;
     const timers: (() => void)[] = [];
     await new Promise<void>((resolve) => {
       this.#wake = resolve;
       const timeLeft = this.#timeLeftMs();
-      if (wakeAt !== undefined) timers.push(this.#run.engine.clock.wakeAt(wakeAt, resolve));
+      if (wakeAt !== undefined && Number.isFinite(wakeAt)) timers.push(this.#run.engine.clock.wakeAt(wakeAt, resolve));
       if (timeLeft !== undefined && this.#active.size > 0) timers.push(after(timeLeft, resolve));
     });
     for (const cancel of timers) cancel();
@@ -215,12 +220,16 @@ class Driver implements Drive {
     if (messages.length === 0) return 0;
     for (const message of messages) this.#obey(message);
     recorder.record({ type: 'inbox.read', count: state.inboxRead + messages.length });
-    this.#reconsiderAll();
+    if (messages.some(({ type }) => type !== 'signal')) this.#reconsiderAll();
     return messages.length;
   }
 
   #obey(message: Message): void {
     const { state, recorder } = this.#run;
+    if (message.type === 'signal') {
+      if (receiveSignal(this.#run, message)) this.#rouse(message.step);
+      return;
+    }
     if (message.type === 'decide') {
       applyDecisions(this.#run, message, (id) => this.#active.has(id));
       return;
@@ -242,6 +251,11 @@ class Driver implements Drive {
     const plan = planResume(state, message.from);
     if (plan.refusal !== undefined || plan.steps.some((id) => this.#active.has(id))) return;
     reopenSteps(this.#run, plan.steps, message.by, message.from.length > 0 || undefined);
+  }
+
+  #rouse(id: string): void {
+    this.#sleepers.delete(id);
+    this.#due.add(id);
   }
 
   #reconsiderAll(): void {

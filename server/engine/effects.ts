@@ -3,6 +3,7 @@ import type { Step } from '@/lib/routine/model';
 import { findEffect } from '@/lib/run/effects';
 import { type Attempt, stepOf } from '@/lib/run/state';
 import { tokensIn } from '@/lib/run/usage';
+import { signalKey } from '@/lib/run/waits';
 import { sha256 } from '@/server/platform/hash';
 import {
   type Effect,
@@ -19,7 +20,7 @@ const MAX_WHAT_LENGTH = 2_000;
 
 /** What a call keeps, and what it must wait for. All of it belongs to the step's latest attempt. */
 export class Effects {
-  /** Why the call goes no further: it needs a person, or its worker is shutting down and another will go on. */
+  /** Why the call goes no further: it needs a person, or a worker goes on with it later, after a wait or a shutdown. */
   halt: PauseReview | 'handover' | undefined;
   readonly #inFlight = new Map<string, Promise<Json>>();
 
@@ -51,6 +52,21 @@ export class Effects {
     if (answer) return { allowed: answer.action === 'approve', by: answer.by, comment: answer.comment };
     const pause = { type: 'tool' as const, key, digest, tool, input: shown, reason: maskText(this.run, reason) };
     throw this.#stop({ kind: 'tool', title, pause });
+  }
+
+  async wait(key: string, until: number | undefined): Promise<Json | undefined> {
+    const { state, recorder, engine } = this.run;
+    const step = this.step.id;
+    if (this.recorded(signalKey(key)) === undefined) {
+      this.#assertMayGoOn();
+      if (until === undefined || until > engine.clock.now()) {
+        recorder.record({ type: 'step.waiting', step, key, until });
+        throw this.#stop('handover');
+      }
+      recorder.record({ type: 'effect.recorded', step, key: signalKey(key), value: {} });
+    }
+    if (stepOf(state, step).awaited === key) recorder.record({ type: 'step.woken', step });
+    return (this.recorded(signalKey(key)) as { value?: Json }).value;
   }
 
   /** An effect that outlived its call would be stored with the wrong attempt, or not at all. */

@@ -1,4 +1,5 @@
 import type { HealFact } from '@/lib/heal/facts';
+import type { Json } from '@/lib/json';
 import type { Decision } from '@/lib/review/decision';
 import type { RunEvent } from '@/lib/run/events';
 import type { StepError } from '@/lib/run/failure';
@@ -10,7 +11,16 @@ import type { Credentials, VaultContents } from '@/server/platform/secrets/vault
 export type Message =
   | { type: 'cancel'; by: string }
   | { type: 'resume'; from: string[]; by: string; credentials?: Credentials }
+  | SignalMessage
   | DecisionMessage;
+
+/** Ends `context.wait(key)` in the step's call. It is dropped if no call is under way, or one has come under that key. */
+export interface SignalMessage {
+  type: 'signal';
+  step: string;
+  key: string;
+  value: Json;
+}
 
 /** Already checked against the contracts. Its secrets are real. */
 export interface DecisionMessage {
