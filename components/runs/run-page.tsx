@@ -16,6 +16,7 @@ import { hasEnded } from '@/lib/run/status';
 import { Inspector } from './inspector/inspector';
 import { LogPane } from './log/log-pane';
 import { RunActions } from './run-actions';
+import { runPath } from './run-path';
 import { select, selectNeighbour, useSelection } from './selection';
 import { Timeline } from './timeline/timeline';
 import { type Run, useRun } from './use-run';
@@ -23,6 +24,7 @@ import { type Run, useRun } from './use-run';
 export function RunPage({ id }: { id: string }): ReactNode {
   const query = useRun(id);
   const run = query.data;
+  const parent = run?.origin.parent;
   const notFound = (
     <NotFound title="There is no such run" href="/runs" label="See all runs">
       This project has no run with the id {id}.
@@ -31,7 +33,9 @@ export function RunPage({ id }: { id: string }): ReactNode {
   return (
     <>
       <PageHeader
-        parent={{ href: '/runs', label: 'Runs' }}
+        parent={
+          parent ? { href: runPath(parent.id, parent.step), label: 'Parent run' } : { href: '/runs', label: 'Runs' }
+        }
         title={run?.origin.routine ?? id}
         actions={run && <RunActions run={run} />}
       >

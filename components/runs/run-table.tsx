@@ -1,3 +1,4 @@
+import { CornerDownRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { HealCount, STATUSES, StatusIcon } from '@/components/status/status';
@@ -63,6 +64,7 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
       </td>
       <td>
         <span className="flex items-center gap-2 overflow-hidden pr-4">
+          {run.parent && <CornerDownRight role="img" aria-label="Child run" className="size-3.5 shrink-0 text-faint" />}
           <Link
             href={`/runs/${run.id}`}
             prefetch={false}
@@ -70,6 +72,7 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
           >
             {run.routine}
           </Link>
+          {run.parent && <span className="shrink-0 text-faint text-xs">for {run.parent.step}</span>}
           <HealCount count={run.heal_count} />
           <span className="truncate text-faint text-xs">{run.error?.message}</span>
         </span>

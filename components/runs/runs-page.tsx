@@ -17,6 +17,7 @@ import { PaneBar } from '@/components/ui/pane-bar';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
 import { EmptyState } from '@/components/ui/states';
+import { Switch } from '@/components/ui/switch';
 import { DEFAULT_PERIOD, type FilterParams, PERIODS, RUN_SETS, type RunSet } from '@/lib/analytics/filter';
 import { RUN_STATUSES } from '@/lib/run/status';
 import { RunTable } from './run-table';
@@ -35,7 +36,9 @@ const SET_NAMES: Record<RunSet, string> = {
   saved: 'Saved by a heal',
 };
 
-function show(changes: FilterParams & { status?: string; with?: string; cursor?: string }): void {
+function show(
+  changes: FilterParams & { status?: string; with?: string; parent?: string; children?: string; cursor?: string },
+): void {
   setSearchParams({ cursor: undefined, ...changes }, 'push');
 }
 
@@ -47,7 +50,11 @@ export function RunsPage(): ReactNode {
   const set = RUN_SETS.find((known) => known === setParam) ?? (Object.keys(filter).length > 0 ? 'failure' : undefined);
   const behind = set && { set, filter: inViewerZone(filter) };
   const cursor = useSearchParam('cursor');
-  const query = useQuery(api.runs.list.queryOptions({ status, routine, behind, cursor, limit: PAGE_SIZE }));
+  const parent = useSearchParam('parent');
+  const children = useSearchParam('children') === 'true';
+  const query = useQuery(
+    api.runs.list.queryOptions({ status, routine, behind, parent, children, cursor, limit: PAGE_SIZE }),
+  );
   const older = query.data?.next_cursor ?? undefined;
 
   return (
@@ -60,6 +67,23 @@ export function RunsPage(): ReactNode {
           options={STATUS_OPTIONS}
           onChange={(value) => show({ status: value || undefined })}
         />
+        <div className="ml-auto flex shrink-0 items-center gap-2 pr-2 text-muted">
+          {parent ? (
+            <Chip label="Children of" value={parent} onRemove={() => show({ parent: undefined })} />
+          ) : (
+            !routine &&
+            !set && (
+              <>
+                <label htmlFor="child-runs">Child runs</label>
+                <Switch
+                  id="child-runs"
+                  isOn={children}
+                  onChange={(isOn) => show({ children: isOn ? 'true' : undefined })}
+                />
+              </>
+            )
+          )}
+        </div>
       </PaneBar>
       {set && <FigureFilters set={set} filter={filter} routine={routine} />}
       <div key={cursor} className="flex flex-1 flex-col overflow-auto">
@@ -68,7 +92,7 @@ export function RunsPage(): ReactNode {
             items.length > 0 ? (
               <RunTable label="Runs" runs={items} showHeadings />
             ) : (
-              <NoRuns filtered={Boolean(status ?? routine ?? set ?? cursor)} />
+              <NoRuns filtered={Boolean(status ?? routine ?? set ?? parent ?? cursor)} />
             )
           }
         </Loaded>
@@ -121,7 +145,9 @@ function RoutineFilter({ routine }: { routine: string | undefined }): ReactNode 
 function NoRuns({ filtered }: { filtered: boolean }): ReactNode {
   if (filtered) {
     const clear = (
-      <Button onClick={() => show({ ...NO_FILTER, status: undefined, with: undefined })}>Clear the filters</Button>
+      <Button onClick={() => show({ ...NO_FILTER, status: undefined, with: undefined, parent: undefined })}>
+        Clear the filters
+      </Button>
     );
     return (
       <EmptyState icon={SearchX} title="No run matches" action={clear}>

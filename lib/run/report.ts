@@ -20,6 +20,8 @@ export interface RunOrigin {
   actor: string;
   trigger: string;
   created_at: string;
+  /** The run and the step that called this routine as an agent. */
+  parent?: { id: string; step: string };
 }
 
 export interface RunSummary extends RunOrigin {

@@ -68,6 +68,8 @@ export const rest = new Hono<Http>()
       status: (status as RunStatus) || undefined,
       routine: routine || undefined,
       cursor: cursor || undefined,
+      parent: c.req.query('parent') || undefined,
+      children: c.req.query('children') === 'true',
     };
     return c.json(await procedures(c).runs.list({ ...filter, limit: limit ? Number(limit) : undefined }));
   })

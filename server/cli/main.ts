@@ -92,6 +92,8 @@ const runs = program.command('runs').description('look at past and present runs'
 reporting(runs, 'list', 'list runs, newest first')
   .addOption(new Option('--status <status>', 'only runs with this status').choices(RUN_STATUSES))
   .option('--routine <name>', 'only runs of this routine')
+  .option('--parent <run>', 'only the children of this run')
+  .option('--children', 'child runs too')
   .option('--limit <count>', 'how many', integerUpTo(1_000, 1), 50)
   .action(handledBy(async () => (await import('./runs')).listRuns));
 reporting(runs, 'show <run>', "show a run's steps, heals and outputs").action(

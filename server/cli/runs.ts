@@ -8,10 +8,12 @@ import { durationText, printOutcome, statusText } from './report';
 import { harmless, printJson, table } from './terminal';
 
 export async function listRuns(
-  options: CommonOptions & { status?: RunStatus; routine?: string; limit: number },
+  options: CommonOptions & { status?: RunStatus; routine?: string; parent?: string; children?: boolean; limit: number },
 ): Promise<number> {
-  const { status, routine, limit } = options;
-  const { items } = await withClient(options, (client) => client.runs.list.query({ status, routine, limit }));
+  const { status, routine, parent, children, limit } = options;
+  const { items } = await withClient(options, (client) =>
+    client.runs.list.query({ status, routine, parent, children, limit }),
+  );
   const rows = items.map((run) => [
     run.id,
     harmless(run.routine),
@@ -22,7 +24,8 @@ export async function listRuns(
   ]);
   if (options.json) printJson(items);
   else if (rows.length > 0) console.log(table([['RUN', 'ROUTINE', 'STATUS', 'STARTED', 'TOOK', 'HEALS'], ...rows]));
-  else console.log(status || routine ? 'No run matches.' : 'No runs yet. Start one with "routinely run NAME".');
+  else
+    console.log(status || routine || parent ? 'No run matches.' : 'No runs yet. Start one with "routinely run NAME".');
   return EXIT.succeeded;
 }
 

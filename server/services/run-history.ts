@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { HealFilter, RunSet } from '@/lib/analytics/filter';
 import type { Json, JsonObject } from '@/lib/json';
 import type { Snapshot } from '@/lib/routine/model';
@@ -14,7 +15,15 @@ import { MAX_WINDOW_LINES, readLog } from './logs';
 import { found } from './run-records';
 import { watchRun } from './run-watch';
 
-const ORIGIN = { id: true, routine: true, actor: true, trigger: true, createdAt: true } as const;
+const ORIGIN = {
+  id: true,
+  routine: true,
+  actor: true,
+  trigger: true,
+  createdAt: true,
+  parentId: true,
+  parentStep: true,
+} as const;
 const SUMMARY = {
   ...ORIGIN,
   status: true,
@@ -31,13 +40,18 @@ export interface RunFilter {
   routine?: string;
   /** Only the runs behind a figure of the analytics. */
   behind?: { set: RunSet; filter: HealFilter };
+  /** Only the children of this run, or of one `step` of it. */
+  parent?: string;
+  step?: string;
+  /** Child runs too. A fan-out can start thousands, so they are left out unless they are asked for or need a person. */
+  children?: boolean;
   cursor?: string | null;
   limit: number;
 }
 
 export async function listRuns(
   { database }: App,
-  { status, routine, behind, cursor, limit }: RunFilter,
+  { status, routine, behind, parent, step, children, cursor, limit }: RunFilter,
 ): Promise<{ items: RunSummary[]; next_cursor: string | null }> {
   const beforeId = cursor ?? undefined;
   const ids =
@@ -48,8 +62,9 @@ export async function listRuns(
       { set: behind.set, status, beforeId },
       limit + 1,
     ));
+  const parentId = parent ?? (children || routine || status === 'needs_review' ? undefined : null);
   const rows = await database.prisma.run.findMany({
-    where: ids ? { id: { in: ids } } : { status, routine, id: { lt: beforeId } },
+    where: ids ? { id: { in: ids } } : { status, routine, parentId, parentStep: step, id: { lt: beforeId } },
     orderBy: { id: 'desc' },
     take: limit + 1,
     select: SUMMARY,
@@ -70,8 +85,9 @@ export async function recentRuns({ database }: App, routines: string[], count: n
 }
 
 function originOf(row: Prisma.RunGetPayload<{ select: typeof ORIGIN }>): RunOrigin {
-  const { id, routine, actor, trigger, createdAt } = row;
-  return { id, routine, actor, trigger, created_at: createdAt.toISOString() };
+  const { id, routine, actor, trigger, createdAt, parentId, parentStep } = row;
+  const parent = parentId === null ? undefined : { id: parentId, step: parentStep ?? '' };
+  return { id, routine, actor, trigger, created_at: createdAt.toISOString(), parent };
 }
 
 function summaryOf(row: Prisma.RunGetPayload<{ select: typeof SUMMARY }>): RunSummary {
@@ -86,7 +102,7 @@ function summaryOf(row: Prisma.RunGetPayload<{ select: typeof SUMMARY }>): RunSu
   };
 }
 
-/** The parts of a run that never change, without the project's settings, which no client needs. */
+/** The parts of a run that never change, and the keys of its `config` that the project has changed since. */
 export async function describeRun(
   app: App,
   id: string,
@@ -94,11 +110,19 @@ export async function describeRun(
   origin: RunOrigin;
   inputs: JsonObject;
   snapshot: Pick<Snapshot, 'routine' | 'file' | 'source' | 'config'>;
+  changedConfig: string[];
 }> {
   const select = { ...ORIGIN, inputs: true, snapshotHash: true };
   const row = found(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
   const { routine, file, source, config } = await app.snapshots.load(row.snapshotHash);
-  return { origin: originOf(row), inputs: JSON.parse(row.inputs), snapshot: { routine, file, source, config } };
+  const now = (await app.project()).settings.config;
+  const changedConfig = Object.keys(config).filter((key) => !isDeepStrictEqual(config[key], now[key]));
+  return {
+    origin: originOf(row),
+    inputs: JSON.parse(row.inputs),
+    changedConfig,
+    snapshot: { routine, file, source, config },
+  };
 }
 
 /** The events from number `after` on. Large values stay references. */

@@ -10,6 +10,7 @@ import { type HealEnding, type Leaf, type Phase, type StoryStep, storyOf } from 
 import type { Attempt } from '@/lib/run/state';
 
 const HealDiff = dynamic(() => import('./heal-diff').then((module) => module.HealDiff), { ssr: false });
+const Markdown = dynamic(() => import('@/components/ui/markdown').then((module) => module.Markdown), { ssr: false });
 
 interface HealProps {
   step: StoryStep;
@@ -104,12 +105,13 @@ function Findings({ leaves }: { leaves: Leaf[] }): ReactNode {
           <dt className="text-faint capitalize">{kind}</dt>
           <dd
             className={cn(
-              'wrap-anywhere whitespace-pre-wrap text-muted',
+              'wrap-anywhere text-muted',
+              kind === 'agent' ? 'space-y-1.5 [&_:is(h3,h4)]:pt-0 [&_h3]:text-xs' : 'whitespace-pre-wrap',
               QUOTED.has(kind) && 'font-mono text-2xs',
               kind === 'error' && 'line-clamp-3',
             )}
           >
-            {text}
+            {kind === 'agent' ? <Markdown text={text} /> : text}
           </dd>
         </div>
       ))}

@@ -7,11 +7,13 @@ import { formatCost, formatCount, formatNumber } from '@/components/ui/format';
 import { Fact, Facts, Section } from '@/components/ui/section';
 import { Elapsed, TimeAgo } from '@/components/ui/time';
 import type { RunState } from '@/lib/run/state';
+import { runPath } from '../run-path';
 import { select } from '../selection';
 import { spendingOf, UsageLine, usageOfStep } from '../usage-line';
 import type { Run } from '../use-run';
 import { ErrorNotice } from './error-notice';
 import { HealOutcome } from './heal-tree';
+import { RunConfig } from './run-config';
 import { Fields } from './values';
 
 const MAX_HEALS = 20;
@@ -38,6 +40,18 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
           <TimeAgo at={origin.created_at} /> by {origin.actor}
         </Fact>
         <Fact name="Trigger">{origin.trigger}</Fact>
+        {origin.parent && (
+          <Fact name="Called by">
+            <Link
+              href={runPath(origin.parent.id, origin.parent.step)}
+              prefetch={false}
+              className="text-accent hover:underline"
+            >
+              {origin.parent.step}
+            </Link>
+            <span className="text-faint"> in the parent run</span>
+          </Fact>
+        )}
         {state.startedAt !== undefined && (
           <Fact name="Duration">
             <Elapsed from={state.startedAt} to={state.endedAt} />
@@ -61,6 +75,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
       {(state.status === 'succeeded' || Object.keys(state.outputs).length > 0) && (
         <Fields title="Outputs" runId={origin.id} fields={state.outputs} />
       )}
+      <RunConfig run={run} />
     </>
   );
 }

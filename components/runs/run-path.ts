@@ -1,0 +1,3 @@
+export function runPath(id: string, step?: string): string {
+  return `/runs/${id}${step === undefined ? '' : `?step=${encodeURIComponent(step)}`}`;
+}
