@@ -3,6 +3,7 @@ export const MEGABYTE = 1024 * 1024;
 export const LIMITS = {
   routineBytes: 2 * MEGABYTE,
   steps: 5_000,
+  elements: 10_000,
   depth: 64,
   aliasExpansions: 1_000,
   requestBytes: 10 * MEGABYTE,

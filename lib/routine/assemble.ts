@@ -3,13 +3,15 @@ import type { Report } from '@/lib/report';
 import { parseTemplate } from '@/lib/template/parse';
 import { type Expression, type Reference, referencesIn, type Segment, SyntaxProblem } from '@/lib/template/syntax';
 import { toJson, type YamlMap } from '@/lib/yaml/tree';
-import type { RoutineDraft } from './draft';
+import { assembleElements } from './assemble-elements';
+import type { RoutineDraft, StepDraft } from './draft';
 import { type Graph, type StepNode, stepReadBy } from './graph';
 import type { AgentDefinition, Check, Dependency, Routine, Step } from './model';
 import type { Site } from './sites';
 import { inputReadBy } from './step-inputs';
 
 const objectOf = (map: YamlMap | undefined): JsonObject => (map ? (toJson(map) as JsonObject) : {});
+const agentsOf = ({ agent, repairer, specialists = [] }: StepDraft) => [agent, repairer, ...specialists];
 const referencesOf = (sites: Site[]): Reference[] => sites.flatMap(({ template }) => template.references);
 
 /** Turns a draft that has no errors into plain data. */
@@ -20,7 +22,7 @@ export function assembleRoutine(
   graph: Graph,
   outputSites: Site[],
 ): Routine {
-  const called = draft.steps.flatMap(({ agent, repairer }) => [agent, repairer]);
+  const called = draft.steps.flatMap(agentsOf);
   const agents = new Map(called.flatMap((agent) => (agent ? [[agent.name, agent] as const] : [])));
   const references = referencesOf([...graph.nodes.flatMap(({ sites }) => sites), ...outputSites]);
   const reads = findReads(graph, references);
@@ -58,7 +60,7 @@ function secretsNeededBy({ draft, sites }: StepNode): string[] {
   const condition = sites.find(({ node }) => node === draft.condition);
   const expression = condition?.template.whole?.hole.expression;
   const tested = expression ? secretsIn(testedBy(expression, condition.node.text)) : [];
-  const ofAgents = [draft.agent, draft.repairer].flatMap((agent) => (agent ? envReferences(agent) : []));
+  const ofAgents = agentsOf(draft).flatMap((agent) => (agent ? envReferences(agent) : []));
   const references = [...referencesOf(sites), ...ofAgents];
   return neededSecretsIn(references).filter((name) => !tested.includes(name));
 }
@@ -82,7 +84,9 @@ function assembleStep(report: Report, node: StepNode, routine: RoutineDraft, rea
   const { draft } = node;
   const id = draft.id?.text ?? '';
   const read = reads.get(id) ?? new Set();
-  const urlDefaults = referencesOf(node.sites.filter(({ syntax }) => syntax === 'url')).flatMap((reference) => {
+  const urls = node.sites.filter(({ syntax }) => syntax === 'url');
+  const lists = urls.length > 0 ? node.sites.filter(({ place }) => place === 'list') : [];
+  const urlDefaults = referencesOf([...urls, ...lists]).flatMap((reference) => {
     const name = inputReadBy(reference) ?? '';
     const fallback = routine.inputs?.get(name)?.default;
     return fallback === undefined ? [] : [[name, fallback] as const];
@@ -103,6 +107,7 @@ function assembleStep(report: Report, node: StepNode, routine: RoutineDraft, rea
     urlDefaults: urlDefaults.length > 0 ? Object.fromEntries(urlDefaults) : undefined,
     continueOnError: draft.continueOnError,
     always: draft.always,
+    ...assembleElements(node),
   };
 }
 
@@ -126,6 +131,7 @@ function findReads(graph: Graph, references: Reference[]): Reads {
   for (const { draft, sites } of graph.nodes) {
     for (const { segments } of referencesOf(sites.filter(({ place }) => place === 'check')))
       note(draft.id?.text, segments);
+    if (draft.repeat && draft.id) reads.set(draft.id.text, 'all');
   }
   return reads;
 }

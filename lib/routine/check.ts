@@ -16,6 +16,7 @@ import { checkCommands } from './rules/commands';
 import { checkConditions } from './rules/conditions';
 import { reportCycles } from './rules/cycles';
 import { checkDelay } from './rules/delay';
+import { checkList, checkPrevious, findSpecialists } from './rules/elements';
 import { checkFinalNewlines } from './rules/final-newline';
 import { checkHeal } from './rules/heal';
 import { checkParallelWrites, checkPermissions } from './rules/permissions';
@@ -30,13 +31,14 @@ import { type Site, sitesIn, sitesOfAgent } from './sites';
 
 const STEP_RULES: StepRule[] = [
   checkStepIds,
+  checkList,
   checkAgentInputs,
   checkDelay,
   checkApproval,
   checkSecretFields,
   checkHeal,
 ];
-const SITE_RULES: SiteRule[] = [checkReferences, checkConditions, checkFinalNewlines, checkCommands];
+const SITE_RULES: SiteRule[] = [checkReferences, checkPrevious, checkConditions, checkFinalNewlines, checkCommands];
 
 export interface CheckContext extends KnownAgents {
   /** With `/` between its parts. */
@@ -70,11 +72,13 @@ export function checkRoutine(text: string, context: CheckContext): CheckResult {
   const draft = root && readRoutine(report, root, context.file);
   if (!draft) return { findings: report.findings };
 
-  resolveAgents(report, draft, context);
+  const resolve = resolveAgents(report, draft, context);
   const graph = buildGraph(report, draft.steps);
   const { order, cycles } = sortSteps(graph);
   reportCycles(report, cycles);
-  const scopes = new Scopes(draft, order, context.config);
+  const scopes = new Scopes(draft, order, context.config, (step, scope) =>
+    findSpecialists(report, step, scope, resolve),
+  );
   const rules: RuleContext = { report, routine: draft, graph, scopes, hasBrokenSettings: context.hasBrokenSettings };
   for (const node of graph.nodes) {
     const { draft: step, sites } = node;

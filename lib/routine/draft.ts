@@ -1,7 +1,7 @@
 import type { Range } from '@/lib/finding';
 import type { Hook } from '@/lib/hooks/hook';
 import type { Schedule } from '@/lib/schedule/schedule';
-import type { YamlEntry, YamlMap, YamlScalar } from '@/lib/yaml/tree';
+import type { YamlEntry, YamlMap, YamlNode, YamlScalar } from '@/lib/yaml/tree';
 import type { AgentDefinition, Constraints, JsonSchema, StepHeal } from './model';
 
 // A routine as it was read, faults and all. Its parts are still nodes, so that rules and editors can point at them.
@@ -59,6 +59,8 @@ export interface StepDraft {
   continueOnError: boolean;
   always: boolean;
   alwaysEntry?: YamlEntry;
-  /** It has `for_each` or `repeat`, which are already refused; they would change its scope and its output. */
-  isRepeated: boolean;
+  forEach?: { list?: YamlNode; maxParallel: number };
+  repeat?: { until?: YamlScalar; max: number };
+  /** The agents that `agentName` may name, when it is a template. `agent` is then absent. */
+  specialists?: AgentDefinition[];
 }

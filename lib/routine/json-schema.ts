@@ -8,6 +8,7 @@ import {
   HEAL_KEYS,
   type KeyTable,
   type KeyType,
+  REPEAT_KEYS,
   ROUTINE_KEYS,
   SCHEMA_KEYWORD_NOTES,
   STEP_KEYS,
@@ -121,6 +122,8 @@ function stepSchema(): JsonSchema {
     step: NAME,
     agent: { examples: Object.keys(BUILT_IN_AGENTS) },
     inputs: { properties: inputsOf(Object.entries(ENGINE_INPUTS)), additionalProperties: true },
+    for_each: { type: ['array', 'string', 'object'] },
+    repeat: mapOf(REPEAT_KEYS),
     check: { ...check, type: [...check.type, 'array'], items: check },
     heal: {
       ...mapOf(HEAL_KEYS, { mode: { enum: [...HEAL_MODES, null], examples: [...HEAL_MODES] } }),

@@ -64,11 +64,30 @@ export const STEP_KEYS = {
   heal: { type: 'any', description: 'false, or how the step heals.' },
   continue_on_error: { type: 'boolean', description: 'Later steps go on after its failure, and the run can succeed.' },
   always: { type: 'boolean', description: 'It runs after a failure, skip or cancel upstream too.' },
-  for_each: unsupported('One call for each element of a list.'),
-  max_parallel: unsupported('How many elements run at once.'),
-  repeat: unsupported('Calls again until a condition holds.'),
+  for_each: {
+    type: 'any',
+    description: 'A list, or a template that gives one: one call for each element, with item and index.',
+  },
+  max_parallel: { type: 'count', description: 'How many elements run at once. Default 8.' },
+  repeat: {
+    type: 'map',
+    description: 'Calls again, with previous, until a condition on output holds: { until, max }.',
+  },
   cache: unsupported('How long an output may be reused.'),
   outputs: unsupported('Artifacts that the step produces.'),
+} as const satisfies KeyTable;
+
+export const REPEAT_KEYS = {
+  until: {
+    type: 'condition',
+    required: true,
+    description: "A condition on a round's output. When it holds, the step is done.",
+  },
+  max: {
+    type: 'count',
+    required: true,
+    description: 'The most rounds. If "until" does not hold by then, the step fails.',
+  },
 } as const satisfies KeyTable;
 
 export const CHECK_KEYS = {

@@ -70,6 +70,26 @@ export interface Step {
   urlDefaults?: JsonObject;
   continueOnError: boolean;
   always: boolean;
+  forEach?: ForEach;
+  repeat?: Repeat;
+  /** The inputs that the list of `for_each` reads, if the author wrote all the rest of it. */
+  itemInputs?: string[];
+}
+
+export interface ForEach {
+  /** A list, or a template that gives one. */
+  list: Json;
+  maxParallel: number;
+  /** The step's `if` reads `item` or `index`, so it is asked of each element. */
+  filters?: true;
+  /** Those that the step's `agent` may name, when it is a template. */
+  agents?: { name: string; idempotent: boolean }[];
+}
+
+export interface Repeat {
+  /** A condition on a round's `output`. */
+  until: string;
+  max: number;
 }
 
 export interface Dependency {

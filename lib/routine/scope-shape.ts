@@ -7,6 +7,7 @@ import { toJson, type YamlNode } from '@/lib/yaml/tree';
 import { ENGINE_INPUTS } from './built-ins';
 import type { RoutineDraft, StepDraft } from './draft';
 import type { StepNode } from './graph';
+import { eitherShape, itemShape } from './item-shape';
 import { listShape, memberOf, objectShape, type Shape, shapeOfSchema, shapeOfValue, UNKNOWN } from './shape';
 import type { Site } from './sites';
 
@@ -30,16 +31,27 @@ const TRIGGER = objectShape(
 );
 const SECRETS: Shape = { types: ['object'], otherFields: text('A secret.'), description: 'Secrets, by name.' };
 
+const INDEX: Shape = { types: ['integer'], description: "The element's place in the list, from 0." };
+const ROUND: Shape = { types: ['integer'], description: 'How many rounds came before this one.' };
+
+const listOf = (element: Shape, description: string): Shape => ({ types: ['array'], element, description });
+
 const stepShape = (output: Shape): Shape => objectShape(Object.entries({ output, status: STATUS, error: ERROR }));
 
 /** The names that a template can read at each place of a routine, with their shapes. */
 export class Scopes {
   private readonly outputs = new Map<StepDraft, Shape>();
+  private readonly items = new Map<StepDraft, Shape>();
   private readonly base: Map<string, Shape>;
   private readonly otherNames: Shape | undefined;
 
   /** `order` has each step after those that it reads. Without a routine, as in an agent's file, inputs are unknown. */
-  constructor(routine: RoutineDraft | undefined, order: StepNode[], config: JsonObject | undefined) {
+  constructor(
+    routine: RoutineDraft | undefined,
+    order: StepNode[],
+    config: JsonObject | undefined,
+    findAgents?: (step: StepDraft, scope: Shape) => void,
+  ) {
     const inputs = [...(routine?.inputs ?? [])].map(([name, schema]) => [name, shapeOfSchema(schema)] as const);
     const workflow = objectShape([], 'The steps, by id.');
     this.otherNames = routine?.inputs ? undefined : UNKNOWN;
@@ -58,8 +70,13 @@ export class Scopes {
     for (const { draft } of order) if (draft.id) workflow.fields?.set(draft.id.text, stepShape(UNKNOWN));
     const inferred = new Set<string>();
     for (const { draft } of order) {
-      const output = this.inferOutput(draft);
-      this.outputs.set(draft, output);
+      if (draft.forEach) {
+        const item = itemShape(draft.forEach.list, (node) => shapeOfNode(node, this.at('list')));
+        this.items.set(draft, { ...item, description: item.description ?? 'The element that this call is for.' });
+      }
+      findAgents?.(draft, this.at('start', draft));
+      this.outputs.set(draft, this.inferOutput(draft));
+      const output = this.resultOf(draft);
       if (!draft.id) continue;
       // Of two steps with one id, either may be meant.
       workflow.fields?.set(draft.id.text, stepShape(inferred.has(draft.id.text) ? UNKNOWN : output));
@@ -75,9 +92,10 @@ export class Scopes {
       return { ...scope, fields: new Map(names) };
     }
     const added: [string, Shape][] = [];
-    if (step?.isRepeated) added.push(['item', UNKNOWN], ['index', UNKNOWN], ['previous', UNKNOWN]);
+    if (step && place !== 'list') added.push(...this.namesOfElement(step, place));
     // A misspelt `filter` is reported once, and not again for its `item`.
-    if (step && (place === 'where' || !step.agent)) added.push(['item', this.outputOf(step).element ?? UNKNOWN]);
+    if (step && (place === 'where' || (!step.agent && !step.forEach)))
+      added.push(['item', this.outputOf(step).element ?? UNKNOWN]);
     if (step && place === 'check') added.push(['output', this.outputOf(step)]);
     return added.length > 0 ? { ...scope, fields: new Map([...this.base, ...added]) } : scope;
   }
@@ -91,13 +109,32 @@ export class Scopes {
     return scope;
   }
 
+  private namesOfElement(step: StepDraft, place: Site['place']): [string, Shape][] {
+    const names: [string, Shape][] = [];
+    if (step.repeat && place !== 'start') {
+      const description = 'The output of the round before. The first round has none.';
+      names.push(['index', ROUND], ['previous', { ...this.outputOf(step), description }]);
+    }
+    if (step.forEach) names.push(['item', this.items.get(step) ?? UNKNOWN], ['index', INDEX]);
+    return names;
+  }
+
+  /** What later steps read as its output. */
+  resultOf(step: StepDraft): Shape {
+    const call = this.outputOf(step);
+    const rounds = step.repeat ? listOf(call, 'The output of each round, in order.') : call;
+    return step.forEach ? listOf(rounds, 'The output for each element, in order.') : rounds;
+  }
+
+  /** The output of one call. */
   outputOf(step: StepDraft): Shape {
     return this.outputs.get(step) ?? UNKNOWN;
   }
 
   private inferOutput(step: StepDraft): Shape {
     const { agent, inputs } = step;
-    if (!agent || step.isRepeated || (step.inputsEntry && !inputs)) return UNKNOWN;
+    if (step.specialists) return eitherShape(step.specialists.map(({ outputSchema }) => shapeOfSchema(outputSchema)));
+    if (!agent || (step.inputsEntry && !inputs)) return UNKNOWN;
     const scope = this.at('plain', step);
     if (agent.kind === 'built-in' && agent.name === 'set') {
       const own = [...(inputs?.entries ?? [])].filter(([name]) => !Object.hasOwn(ENGINE_INPUTS, name));

@@ -12,8 +12,8 @@ import { reportUnknown } from './unknown-name';
 export interface Site {
   node: YamlScalar;
   syntax: ReturnType<typeof inputSyntax>;
-  /** What its place adds to the scope, or for `env` takes away. */
-  place: 'plain' | 'check' | 'where' | 'env';
+  /** What its place adds to the scope, or for `env` takes away. `start` is a step's `if` or `agent`. */
+  place: 'plain' | 'list' | 'start' | 'check' | 'where' | 'env';
   template: ParsedTemplate;
   /** The agent whose own template it is. */
   agent?: AgentDraft;
@@ -54,7 +54,14 @@ export function sitesOfStep(report: Report, step: StepDraft): Site[] {
   const checks = step.checks.flatMap(({ kind, node }) =>
     sitesIn(report, node, kind === 'file' ? 'template' : kind, 'check'),
   );
-  return [...sitesIn(report, step.condition, 'condition', 'plain'), ...inputs, ...checks];
+  return [
+    ...sitesIn(report, step.forEach?.list, 'template', 'list'),
+    ...sitesIn(report, step.agentName, 'template', 'start'),
+    ...sitesIn(report, step.condition, 'condition', 'start'),
+    ...inputs,
+    ...checks,
+    ...sitesIn(report, step.repeat?.until, 'condition', 'check'),
+  ];
 }
 
 export function sitesOfAgent(report: Report, agent: AgentDraft): Site[] {

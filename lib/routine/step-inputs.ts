@@ -67,9 +67,19 @@ function admitsNull(agent: AgentDefinition, name: string): boolean {
   return declaredTypes(schema)?.includes('null') ?? true;
 }
 
+export function isAuthorsValue({ segments: [root] }: Reference): boolean {
+  return ['config', 'constraints', 'secrets'].includes(String(root.key));
+}
+
 function isAuthored(reference: Reference, step: Step, { names }: Scope): boolean {
-  if (['config', 'constraints', 'secrets'].includes(String(reference.segments[0].key))) return true;
-  const name = inputReadBy(reference);
+  if (isAuthorsValue(reference)) return true;
+  const root = String(reference.segments[0].key);
+  // An element's own names hide the inputs that are called the same.
+  if (root === 'inputs' || !Object.hasOwn(names, root)) return isDefault(inputReadBy(reference), step, names);
+  return root === 'item' && step.itemInputs?.every((name) => isDefault(name, step, names)) === true;
+}
+
+function isDefault(name: string | undefined, step: Step, names: Scope['names']): boolean {
   if (name === undefined || !isJsonObject(names.inputs)) return false;
   const fallback = ownValue(step.urlDefaults ?? {}, name);
   return fallback !== undefined && JSON.stringify(fallback) === JSON.stringify(ownValue(names.inputs, name));

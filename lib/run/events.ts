@@ -31,7 +31,7 @@ export type Happening =
   /** A worker took the run: at its start, and after each park or crash. */
   | { type: 'run.claimed' }
   | { type: 'run.stopping'; reason: StopReason; by?: string }
-  /** `steps` start afresh. With `startsOver`, not even a conversation that was broken off goes on. */
+  /** `steps` start afresh, but one with an element among them keeps its others. With `startsOver`, not even a conversation that was broken off goes on. */
   | { type: 'run.resumed'; steps: string[]; by: string; startsOver?: boolean }
   | { type: 'run.parked'; status: 'waiting' | 'needs_review'; wakeAt?: number }
   | { type: 'run.ended'; status: RunEnding; outputs: JsonObject; error?: StepError }
@@ -40,7 +40,18 @@ export type Happening =
   | { type: 'step.waiting'; step: string; until?: number; key?: string }
   /** The call that waited goes on. */
   | { type: 'step.woken'; step: string }
-  | { type: 'step.ended'; step: string; status: StepEnding; error?: StepError; reason?: string }
+  /** Makes the elements of a `for_each`. `agents` names each one's agent, where the step's is a template. */
+  | { type: 'step.expanded'; step: string; count: number; items: Json; agents?: string[] }
+  /** Makes the next round of a `repeat`. */
+  | { type: 'step.repeated'; step: string }
+  | {
+      type: 'step.ended';
+      step: string;
+      status: StepEnding;
+      error?: StepError;
+      reason?: string;
+      heldReview?: Omit<Review, 'id'>;
+    }
   /** With `continues`, the attempt takes over the effects of the one before it. */
   | {
       type: 'call.started';

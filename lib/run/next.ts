@@ -8,6 +8,7 @@ import type { Ruling } from '@/lib/review/decision';
 import { findEffect, RESULT_KEY, wouldContinue } from './effects';
 import type { Review, ReviewClosing } from './events';
 import type { Failure, StepError } from './failure';
+import { nextOfParent } from './next-of-parent';
 import { blockerAbove } from './reducer';
 import {
   type Attempt,
@@ -29,6 +30,8 @@ export type Action =
   | { type: 'wait'; until: number }
   /** Evaluate `if`, render the inputs and call. */
   | { type: 'start' }
+  /** A round has succeeded: evaluate `until`. */
+  | { type: 'judge' }
   | { type: 'retry'; inputs: JsonObject; authoredHost?: string }
   /** The attempt was under way when its worker stopped, and is safe to run again. */
   | { type: 'continue'; attempt: Attempt }
@@ -53,10 +56,13 @@ const STOPPED_WAITING: Action = {
 /** What to do next for a step that has no call under way in this process. */
 export function nextAction(state: RunState, id: string, now: number): Action {
   const step = stepOf(state, id);
-  if (hasEnded(step.status) || state.unmet.get(id) !== 0) return { type: 'none' };
+  if (hasEnded(step.status) || state.unmet.get(id)) return { type: 'none' };
 
   const last = currentAttempts(step).at(-1);
   const stopped = isStopped(state, step);
+  if (step.elements) {
+    return nextOfParent(state, step, step.elements, stopped) ?? { type: 'end', ...endingOfStopped(state, step) };
+  }
   if (step.review?.pause && !stopped) return { type: 'none' };
   if (last && last.endedAt === undefined) {
     if (isApproval(step.definition)) return atGate(state, step, last, now);
@@ -123,7 +129,7 @@ export function isStopped({ stopping }: RunState, step: StepState): boolean {
   return stopping === 'force' || (stopping !== undefined && !step.definition.always);
 }
 
-function endingOfStopped(state: RunState, step: StepState): Ending {
+export function endingOfStopped(state: RunState, step: StepState): Ending {
   if (state.stopping !== 'timeout') {
     const doubt = mayHaveTakenEffect(step) ? ` ${DOUBT}` : '';
     return { status: 'cancelled', reason: `The run was cancelled.${doubt}`, error: step.error };

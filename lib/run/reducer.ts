@@ -2,6 +2,8 @@ import { BASELINE_KEY, REPAIRED_KEY } from '@/lib/heal/repair';
 import { isApproval } from '@/lib/review/approval';
 import type { Routine } from '@/lib/routine/model';
 import { inheritanceOf, wasInterrupted } from './effects';
+import { gatherOutputs, keptParents, retire, retiredWith, tellParent, withNewElements } from './element-changes';
+import { isElementId } from './elements';
 import type { RunEvent } from './events';
 import { type Attempt, initialState, type RunState, type StepState, stepOf, workedMs } from './state';
 import { hasEnded } from './status';
@@ -19,9 +21,10 @@ export function replay(routine: Routine, events: Iterable<RunEvent>): RunState {
 export function applyEvent(state: RunState, event: RunEvent): void {
   if ('step' in event) {
     const before = stepOf(state, event.step);
-    const step = stepAfter(before, event);
+    const step = stepAfter(state, before, event);
     step.changedAt = state.eventCount;
     state.steps.set(event.step, step);
+    tellParent(state, event.step, before.status, step.status);
     accountWork(state, Number(isWorking(step)) - Number(isWorking(before)), event.at);
     account(state, event);
   } else {
@@ -65,7 +68,7 @@ function applyRunEvent(state: RunState, event: Exclude<RunEvent, StepEvent>): vo
   }
 }
 
-function stepAfter(step: StepState, event: StepEvent): StepState {
+function stepAfter(state: RunState, step: StepState, event: StepEvent): StepState {
   const { at } = event;
   switch (event.type) {
     case 'step.waiting':
@@ -78,6 +81,9 @@ function stepAfter(step: StepState, event: StepEvent): StepState {
       };
     case 'step.woken':
       return { ...step, status: 'running', waitingUntil: undefined, awaited: undefined };
+    case 'step.expanded':
+    case 'step.repeated':
+      return withNewElements(state, step, event);
     case 'step.ended':
       return {
         ...step,
@@ -87,6 +93,8 @@ function stepAfter(step: StepState, event: StepEvent): StepState {
         awaited: undefined,
         error: event.error,
         reason: event.reason,
+        heldReview: event.heldReview,
+        gathered: step.elements && event.status !== 'skipped' ? gatherOutputs(state, step) : undefined,
       };
     case 'call.started': {
       const { inputs, repeatable, authoredHost } = event;
@@ -143,7 +151,7 @@ function stepAfter(step: StepState, event: StepEvent): StepState {
       return withLastAttempt(step, () => ({ heal: event.heal }));
     case 'review.opened': {
       const { review } = event;
-      const asking = { ...(review.pause ? withPause(step, at) : step), review };
+      const asking = { ...(review.pause ? withPause(step, at) : step), review, heldReview: undefined };
       if (review.kind === 'approval' || review.kind === 'tool') return { ...asking, status: 'waiting' };
       return event.parks ? { ...asking, status: 'needs_review', error: review.error } : asking;
     }
@@ -199,7 +207,7 @@ function account(state: RunState, event: StepEvent): void {
     state.healCount++;
   } else if (event.type === 'step.decided' && event.ruling.action === 'accept') {
     state.healCount++;
-  } else if (event.type === 'step.ended') {
+  } else if (event.type === 'step.ended' && !isElementId(event.step)) {
     countUnmet(state, event.step, -1);
     const step = stepOf(state, event.step);
     const blocker =
@@ -209,7 +217,7 @@ function account(state: RunState, event: StepEvent): void {
 }
 
 export function haveAllEnded(state: RunState): boolean {
-  return [...state.steps.values()].every((step) => hasEnded(step.status));
+  return state.routine.steps.every(({ id }) => hasEnded(stepOf(state, id).status));
 }
 
 export function isFatalFailure(step: StepState): boolean {
@@ -227,8 +235,10 @@ export function blockerAbove(state: RunState, step: StepState): string | undefin
 }
 
 function reopen(state: RunState, ids: Set<string>, allStartOver: boolean | undefined): void {
+  for (const element of retiredWith(state, [...ids])) retire(state, element);
+  const kept = keptParents(ids);
   for (const id of ids) {
-    const { definition, status, attempts, rulings, startsOver } = stepOf(state, id);
+    const { definition, status, attempts, rulings, startsOver, elements, startedAt } = stepOf(state, id);
     if (hasEnded(status)) countUnmet(state, id, 1);
     state.blockers.delete(id);
     state.steps.set(id, {
@@ -240,7 +250,9 @@ function reopen(state: RunState, ids: Set<string>, allStartOver: boolean | undef
       startsOver: allStartOver || startsOver || definition.dependencies.some(({ step }) => ids.has(step)),
       rulings,
       changedAt: state.eventCount,
+      ...(kept.has(id) && { elements, startedAt }),
     });
+    tellParent(state, id, status, 'pending');
   }
 }
 

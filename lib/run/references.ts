@@ -24,6 +24,8 @@ export function mapPayloads(event: RunEvent, convert: (value: Json) => Json): Ru
   switch (event.type) {
     case 'call.started':
       return { ...event, inputs: mapValues(event.inputs, convert) };
+    case 'step.expanded':
+      return { ...event, items: convert(event.items) };
     case 'call.ended':
       return event.output === undefined ? event : { ...event, output: convert(event.output) };
     case 'effect.recorded':

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from '@/lib/json';
 import type { Ruling } from '@/lib/review/decision';
 import type { Routine, Step } from '@/lib/routine/model';
 import type { StoredEffect } from './effects';
+import type { Elements } from './elements';
 import type { Review, StopReason } from './events';
 import type { Failure, StepError } from './failure';
 import { type Graph, graphOf } from './graph';
@@ -54,6 +55,12 @@ export interface StepState {
   reason?: string;
   /** Its open review. */
   review?: Review;
+  /** Of a failed element: the review that it asks for once its step has ended. */
+  heldReview?: Omit<Review, 'id'>;
+  /** Once it has begun its `for_each` or `repeat`. It then has no attempts of its own. */
+  elements?: Elements;
+  /** The outputs of its elements, once it has ended. */
+  gathered?: Json[];
   /** What people have decided on it, oldest first. */
   rulings: (Ruling & { at: number })[];
   /** The last of those, unless the step was resumed since. */
@@ -66,7 +73,10 @@ export interface RunState {
   routine: Routine;
   graph: Graph;
   status: RunStatus;
+  /** The steps of the file, and after them their elements. */
   steps: Map<string, StepState>;
+  /** Elements that were given up when their step started over. */
+  retired: Map<string, StepState>;
   /** For each step, the dependencies that have not ended. */
   unmet: Map<string, number>;
   /** For each ended step that stops its descendants, the failed or cancelled step that is the cause. */
@@ -112,6 +122,7 @@ export function initialState(routine: Routine): RunState {
     graph: graphOf(routine),
     status: 'queued',
     steps,
+    retired: new Map(),
     unmet,
     blockers: new Map(),
     eventCount: 0,
@@ -129,7 +140,7 @@ export function initialState(routine: Routine): RunState {
 }
 
 export function stepOf(state: RunState, id: string): StepState {
-  const step = state.steps.get(id);
+  const step = state.steps.get(id) ?? state.retired.get(id);
   if (!step) throw new Error(`The run has no step "${id}".`);
   return step;
 }
@@ -150,6 +161,7 @@ export function answersOf({ attempts }: StepState): NonNullable<Attempt['answers
 }
 
 export function outputOf(step: StepState): Json | undefined {
+  if (step.gathered) return step.gathered;
   return step.ruling?.action === 'supply' ? step.ruling.output : currentAttempts(step).at(-1)?.output;
 }
 

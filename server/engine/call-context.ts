@@ -12,6 +12,7 @@ import type { ProviderSettings } from '@/server/platform/provider';
 import type { Environment } from '@/server/platform/settings';
 import type { CallContext, CallResult, Effect, EffectOptions, ToolAnswer, ToolQuestion } from './agent';
 import { Effects } from './effects';
+import { scopeOfStep } from './elements';
 import { LineSplitter } from './line-splitter';
 import { callWithin } from './nested-call';
 import { Overheard } from './overheard';
@@ -126,7 +127,7 @@ export class Call implements CallContext {
     callWithin(this, this.run.engine.findAgent, { key, agent, inputs });
 
   holds = (condition: string, names: JsonObject): boolean =>
-    evaluateCondition(condition, scopeWith(this.run.scope, names));
+    evaluateCondition(condition, scopeWith(scopeOfStep(this.run, this.step.id), names));
 
   isRead = (field: string): boolean => this.step.readFields === 'all' || this.step.readFields.includes(field);
 

@@ -9,6 +9,7 @@ import { evaluateCondition } from '@/lib/template/condition';
 import { renderValue } from '@/lib/template/render';
 import type { Scope } from '@/lib/template/scope';
 import type { CallContext } from './agent';
+import { scopeOfStep } from './elements';
 import { type RunContext, scopeWith } from './run-context';
 
 /** The first of the step's checks that does not hold. Throws a `TemplateError`. */
@@ -18,7 +19,7 @@ export async function failedCheck(
   output: Json,
   call: CallContext,
 ): Promise<Failure | undefined> {
-  const scope = scopeWith(run.scope, { output });
+  const scope = scopeWith(scopeOfStep(run, step.id), { output });
   for (const check of step.checks) {
     const complaint = await complaintOf(run, check, scope, call);
     if (complaint)

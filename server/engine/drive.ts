@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { fileSteps, isElementId } from '@/lib/run/elements';
 import { isStopped } from '@/lib/run/next';
 import { haveAllEnded, replay } from '@/lib/run/reducer';
 import { mapPayloads, mapValues } from '@/lib/run/references';
@@ -16,6 +17,7 @@ import { closeReview } from './reviews';
 import { type Engine, publishStep, type RunContext, type StoredRun, scopeOf } from './run-context';
 import { receiveSignal } from './signals';
 import { advanceStep, failStep, StepControl } from './step';
+import { Turns } from './turns';
 
 /** A shorter wait is sat out: parking and waking would cost more than they save. */
 const PARK_AFTER_MS = 60_000;
@@ -50,6 +52,7 @@ class Driver implements Drive {
   /** Steps that may have something to do. */
   readonly #due = new Set<string>();
   readonly #sleepers = new Map<string, number>();
+  readonly #turns: Turns;
   #draining = false;
   #fault: { reason: unknown } | undefined;
   #wake = (): void => {};
@@ -70,7 +73,7 @@ class Driver implements Drive {
     const recorder = new Recorder({ state, journal, vault, clock: engine.clock, onFailure: (e) => this.abandon(e) });
     recorder.record({ type: 'run.claimed' });
     const scope = scopeOf(stored, inputs, state.startedAt ?? 0, engine, vault);
-    for (const step of state.steps.values()) if (hasEnded(step.status)) publishStep(scope, step);
+    for (const step of fileSteps(state)) if (hasEnded(step.status)) publishStep(scope, step);
 
     const { canPark } = journal;
     this.#run = {
@@ -85,6 +88,7 @@ class Driver implements Drive {
       scope,
       logged: new Map(),
     };
+    this.#turns = new Turns(state, (step) => this.#due.add(step));
     this.#reconsiderAll();
     this.finished = this.#loop().finally(() => this.abandon(undefined));
   }
@@ -163,6 +167,7 @@ class Driver implements Drive {
     if (hasEnded(stepOf(state, id).status)) {
       for (const next of state.graph.get(id) ?? []) if (state.unmet.get(next) === 0) this.#due.add(next);
     }
+    this.#turns.after(id);
     this.#wake();
   }
 
@@ -261,9 +266,14 @@ class Driver implements Drive {
   #reconsiderAll(): void {
     const { state } = this.#run;
     this.#sleepers.clear();
+    this.#due.clear();
+    this.#turns.clear();
     for (const [id, step] of state.steps) {
       if (isStopped(state, step)) this.#active.get(id)?.stop();
-      if (!hasEnded(step.status) && state.unmet.get(id) === 0) this.#due.add(id);
+      if (hasEnded(step.status) || state.unmet.get(id)) continue;
+      if (isElementId(id) && step.status === 'pending' && !this.#active.has(id)) continue;
+      this.#turns.keep(id);
+      this.#due.add(id);
     }
   }
 }

@@ -1,4 +1,5 @@
 import type { JsonObject } from '@/lib/json';
+import { fileSteps } from '@/lib/run/elements';
 import type { Happening } from '@/lib/run/events';
 import { runTimeoutError } from '@/lib/run/next';
 import { haveAllEnded, isFatalFailure } from '@/lib/run/reducer';
@@ -12,7 +13,7 @@ type Settling = Extract<Happening, { type: 'run.parked' | 'run.ended' }>;
 /** How a run settles, once no step has anything to do before `wakeAt`. */
 export function endingOf(run: RunContext, wakeAt: number | undefined): Settling {
   const { state } = run;
-  const steps = [...state.steps.values()];
+  const steps = fileSteps(state);
   if (!haveAllEnded(state)) {
     const status = steps.some((step) => step.status === 'needs_review') ? 'needs_review' : 'waiting';
     return { type: 'run.parked', status, wakeAt };

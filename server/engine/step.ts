@@ -3,11 +3,14 @@ import { isApproval } from '@/lib/review/approval';
 import type { AgentDefinition, Step } from '@/lib/routine/model';
 import { prepareCall, renderInputs } from '@/lib/routine/step-inputs';
 import { wouldContinue } from '@/lib/run/effects';
+import { isElementId } from '@/lib/run/elements';
 import type { Failure, StepError } from '@/lib/run/failure';
 import { type Ending, nextAction } from '@/lib/run/next';
 import { freshRuling, stepOf } from '@/lib/run/state';
 import { evaluateCondition } from '@/lib/template/condition';
 import { failureOfError, performCall } from './call';
+import { openElementReviews } from './element-reviews';
+import { expand, judgeRound, scopeOfStep } from './elements';
 import { heal } from './healing/heal';
 import { forgetRepair, repair } from './healing/repair';
 import { oversize } from './output-limit';
@@ -41,6 +44,11 @@ export async function advanceStep(run: RunContext, id: string, control: StepCont
       case 'end':
         endStep(run, id, action);
         return undefined;
+      case 'judge': {
+        const ending = step.repeat && judgeRound(run, id, step.repeat);
+        if (ending) endStep(run, id, ending);
+        break;
+      }
       case 'ask':
         if (run.canPark) openReview(run, id, action.review, true);
         else endStep(run, id, { status: 'failed', error: action.review.error });
@@ -84,10 +92,16 @@ function agentOf({ snapshot }: RunContext, step: Step): AgentDefinition {
 }
 
 function start(run: RunContext, step: Step, control: StepControl): Promise<void> | undefined {
-  if (step.if !== undefined && !evaluateCondition(step.if, run.scope)) {
+  const scope = scopeOfStep(run, step.id);
+  if (step.if !== undefined && !step.forEach?.filters && !evaluateCondition(step.if, scope)) {
     return void endStep(run, step.id, { status: 'skipped', reason: maskText(run, `"${step.if}" is false.`) });
   }
-  const rendered = renderInputs(step, agentOf(run, step), run.scope);
+  if (step.forEach) {
+    const ending = expand(run, step, step.forEach);
+    return ending && void endStep(run, step.id, ending);
+  }
+  if (step.repeat) return void run.recorder.record({ type: 'step.repeated', step: step.id });
+  const rendered = renderInputs(step, agentOf(run, step), scope);
   const error = oversize(rendered.inputs, "The step's inputs");
   return error ? void endStep(run, step.id, { status: 'failed', error }) : attempt(run, step, control, rendered);
 }
@@ -157,9 +171,13 @@ function endWithError(run: RunContext, id: string, { type, message }: StepError)
 
 function endStep(run: RunContext, id: string, { status, error, reason, review }: Ending): void {
   closeReview(run, id, { outcome: 'cancelled' });
-  run.recorder.record({ type: 'step.ended', step: id, status, error, reason });
+  const isElement = isElementId(id);
+  const heldReview = isElement && review ? { ...review, title: maskText(run, review.title) } : undefined;
+  run.recorder.record({ type: 'step.ended', step: id, status, error, reason, heldReview });
   const step = stepOf(run.state, id);
-  if (review && run.canPark) openReview(run, id, review, false);
   forgetRepair(step);
+  if (isElement) return;
+  if (review && run.canPark) openReview(run, id, review, false);
+  if (step.elements && status === 'failed' && run.canPark) openElementReviews(run, id);
   publishStep(run.scope, step);
 }

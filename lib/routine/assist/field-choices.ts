@@ -43,8 +43,15 @@ export function fieldChoices(
   };
 
   const ids = readableSteps(analysis, reader).flatMap(({ draft }) => draft.id?.text ?? []);
-  const own = { check: 'output', where: 'item', plain: undefined, env: undefined }[place];
-  if (own) offer(own, resolvePath(scope, [{ key: own }]).shape, 1);
+  const { forEach, repeat } = place === 'list' ? {} : (reader?.draft ?? {});
+  const rounds = place !== 'start' && repeat;
+  const own = {
+    output: place === 'check',
+    item: place === 'where' || forEach,
+    index: forEach ?? rounds,
+    previous: rounds,
+  };
+  for (const [key, isKnown] of Object.entries(own)) if (isKnown) offer(key, resolvePath(scope, [{ key }]).shape, 1);
   offerPath('inputs');
   for (const id of ids) offerPath('workflow', id, 'output');
   offerPath('config');

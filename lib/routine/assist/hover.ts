@@ -56,7 +56,7 @@ function describe(subject: Subject, root: Part, source: Source): Note | undefine
       const step = stepsOf(root).find((part) => idOf(part)?.text === title);
       if (!step) return undefined;
       const draft = source.analysis?.graph.byId.get(title)?.draft;
-      const output = draft && source.analysis?.scopes.outputOf(draft);
+      const output = draft && source.analysis?.scopes.resultOf(draft);
       const agent = entryOf(step, 'agent')?.value?.text;
       const paragraphs = [draft?.description, output && fieldsOf('Gives', output)];
       return { title, detail: agent ? `step that calls ${agent}` : 'step', paragraphs };

@@ -96,7 +96,9 @@ export function siteAt(place: Place, source: Source): { isCondition: boolean; sc
   if (section === 'outputs') return site('plain');
   if (section === 'agents' && key === 'env') return site('env');
   if (section !== 'workflow') return undefined;
-  if (key === 'if') return site('plain', true);
+  if (key === 'for_each') return site('list');
+  if (key === 'if' || key === 'agent') return site('start', key === 'if');
+  if (key === 'repeat') return input === 'until' ? site('check', true) : undefined;
   if (key === 'check') return site('check', isAt(place, 'workflow.*.check', 'workflow.*.check.*'));
   if (key !== 'inputs') return undefined;
   return inputSyntax(place.step?.agent, input) === 'condition' ? site('where', true) : site('plain');

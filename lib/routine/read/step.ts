@@ -5,6 +5,7 @@ import { CHECK_KEYS, HEAL_KEYS, STEP_KEYS } from '@/lib/routine/keys';
 import { HEAL_MODES } from '@/lib/routine/model';
 import { reportUnknown } from '@/lib/routine/unknown-name';
 import type { YamlMap, YamlNode } from '@/lib/yaml/tree';
+import { readElementKeys } from './elements';
 import { readFields } from './fields';
 import { checkName, readValue } from './values';
 
@@ -35,7 +36,7 @@ export function readStep(report: Report, map: YamlMap): StepDraft {
     continueOnError: values.continue_on_error ?? false,
     always: values.always ?? false,
     alwaysEntry: entries.always,
-    isRepeated: Boolean(entries.for_each ?? entries.repeat),
+    ...readElementKeys(report, { values, entries }),
   };
   report.step = undefined;
   return step;

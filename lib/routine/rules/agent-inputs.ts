@@ -14,14 +14,18 @@ import { reportUnknown } from '@/lib/routine/unknown-name';
 import { hasTemplate } from '@/lib/template/syntax';
 import { isNull, type YamlEntry, type YamlMap, type YamlNode, type YamlScalar } from '@/lib/yaml/tree';
 import { addInputs } from './add-inputs';
-import type { StepRule } from './rule';
+import type { RuleContext, StepRule } from './rule';
 
 /** Inputs that take any value, and write a number as text. */
 const SENT_AS_TEXT = ['shell.stdin', 'http.body'];
 
-/** What a step gives must fit what its agent takes. */
-export const checkAgentInputs: StepRule = (step, { report, scopes }) => {
-  const { agent, agentName, inputs, inputsEntry } = step;
+/** What a step gives must fit what its agent takes, or each of the agents that it may name. */
+export const checkAgentInputs: StepRule = (step, context) => {
+  for (const agent of step.specialists ?? [step.agent]) checkInputsFor(agent, step, context);
+};
+
+function checkInputsFor(agent: StepDraft['agent'], step: StepDraft, { report, scopes }: RuleContext): void {
+  const { agentName, inputs, inputsEntry } = step;
   if (!agent || !agentName || (inputsEntry && !inputs && !isNull(inputsEntry.value))) return;
   const fit = new Fit(report, scopes.at('plain', step), step, agent.name);
   const own: YamlEntry[] = [];
@@ -44,7 +48,7 @@ export const checkAgentInputs: StepRule = (step, { report, scopes }) => {
     const message = `Agent "${agent.name}" takes ${describeTypes(wanted.types ?? [])}, so give it exactly one input, under any name.`;
     report.error(only ? 'type-mismatch' : 'missing-input', head, message);
   }
-};
+}
 
 class Fit {
   /** Templates that give text even when they are one `{{ … }}`. */

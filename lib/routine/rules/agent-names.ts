@@ -6,6 +6,7 @@ import type { AgentDefinition } from '@/lib/routine/model';
 import { reportUnknown, reportUnsupported } from '@/lib/routine/unknown-name';
 import { hasTemplate } from '@/lib/template/syntax';
 import type { YamlScalar } from '@/lib/yaml/tree';
+import type { AgentResolver } from './elements';
 
 export interface KnownAgents {
   agents: ReadonlyMap<string, AgentDefinition>;
@@ -15,7 +16,7 @@ export interface KnownAgents {
 }
 
 /** Gives each step its agent and its repair agent: a built-in, the routine's own, or else the project's. */
-export function resolveAgents(report: Report, routine: RoutineDraft, known: KnownAgents): void {
+export function resolveAgents(report: Report, routine: RoutineDraft, known: KnownAgents): AgentResolver {
   const own = new Map<string, AgentDefinition>();
   for (const { name, definition } of routine.agents) {
     if (own.has(name.text))
@@ -37,8 +38,6 @@ export function resolveAgents(report: Report, routine: RoutineDraft, known: Know
       reportUnsupported(report, range, `The built-in agent "${word}"`);
     } else if (known.routineNames?.has(word)) {
       reportUnsupported(report, range, `Calling the routine "${word}" as an agent`);
-    } else if (hasTemplate(word)) {
-      if (!step.isRepeated) reportUnsupported(report, range, 'A template as "agent"');
     } else {
       const candidates = new Set([...own.keys(), ...known.agents.keys(), ...Object.keys(BUILT_IN_AGENTS)]);
       const otherwise =
@@ -48,8 +47,9 @@ export function resolveAgents(report: Report, routine: RoutineDraft, known: Know
     return undefined;
   };
   for (const step of routine.steps) {
-    step.agent = step.agentName && resolve(step, step.agentName);
+    if (step.agentName && !hasTemplate(step.agentName.text)) step.agent = resolve(step, step.agentName);
     step.repairer = step.repairerName && resolve(step, step.repairerName);
   }
   report.step = undefined;
+  return resolve;
 }

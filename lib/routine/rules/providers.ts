@@ -22,7 +22,10 @@ export function checkProviders(report: Report, { agents, steps }: RoutineDraft, 
       otherwise: ADVICE,
     });
   }
-  for (const { agent, agentName } of steps) {
+  const calls = steps.flatMap(({ agent, agentName, specialists }) =>
+    (specialists ?? [agent]).map((agent) => ({ agent, agentName })),
+  );
+  for (const { agent, agentName } of calls) {
     const word = unknownIn(agent);
     if (!word || !agentName || agents.some(({ definition }) => definition === agent)) continue;
     const hint = didYouMean(word, candidates) || ` ${ADVICE}`;

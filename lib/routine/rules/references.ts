@@ -18,8 +18,10 @@ const NAMED_ONLY = new Map([
 ]);
 
 const NAME_ADVICE = new Map([
-  ['output', 'It is known only in "check". Elsewhere, write workflow.ID.output.'],
-  ['item', 'It is known only in the "where" of a filter step.'],
+  ['output', 'It is known only in "check" and "until". Elsewhere, write workflow.ID.output.'],
+  ['item', 'It is known only in a step with "for_each", and in the "where" of a filter step.'],
+  ['index', 'It is known only in a step with "for_each" or "repeat".'],
+  ['previous', 'It is known only in the inputs, checks and "until" of a step with "repeat".'],
 ]);
 
 /** Every path that a template reads must exist. */

@@ -6,6 +6,7 @@ import type { AgentDefinition, Step } from '@/lib/routine/model';
 import type { Failure } from '@/lib/run/failure';
 import { type Attempt, currentAttempts, stepOf } from '@/lib/run/state';
 import { Call } from '../call-context';
+import { scopeOfStep } from '../elements';
 import { maskText, type RunContext } from '../run-context';
 import type { StepControl } from '../step';
 import { diagnoseByModel, modelFor } from './diagnosis';
@@ -51,7 +52,7 @@ function requestOf(run: RunContext, step: Step, attempt: Attempt, failure: Failu
     nextModel: engine.findAgent(agent).nextModel?.(agent, new Call(run, step), rungOf(progress)),
     earlier: attempts.slice(0, -1),
     elapsedSeconds: (engine.clock.now() - since) / 1000,
-    scope: run.scope,
+    scope: scopeOfStep(run, step.id),
     holdsSecret: (value) => vault !== undefined && JSON.stringify(vault.mask(value)) !== JSON.stringify(value),
   };
 }
