@@ -1,0 +1,2 @@
+-- CreateIndex
+CREATE INDEX "Tick_outcome_idx" ON "Tick"("outcome");
