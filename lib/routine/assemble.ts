@@ -1,3 +1,10 @@
+import {
+  artifactSites,
+  artifactsOfStep,
+  assembleArtifacts,
+  defaultCredentials,
+  storesOutput,
+} from '@/lib/artifacts/assemble';
 import type { JsonObject } from '@/lib/json';
 import type { Report } from '@/lib/report';
 import { parseTemplate } from '@/lib/template/parse';
@@ -24,17 +31,22 @@ export function assembleRoutine(
 ): Routine {
   const called = draft.steps.flatMap(agentsOf);
   const agents = new Map(called.flatMap((agent) => (agent ? [[agent.name, agent] as const] : [])));
-  const references = referencesOf([...graph.nodes.flatMap(({ sites }) => sites), ...outputSites]);
+  const references = referencesOf([
+    ...graph.nodes.flatMap(({ sites }) => sites),
+    ...outputSites,
+    ...artifactSites(graph),
+  ]);
   const reads = findReads(graph, references);
   return {
     name,
     description: draft.description,
     inputs: Object.fromEntries(draft.inputs ?? []),
     constraints: draft.constraints,
-    steps: graph.nodes.map((node) => assembleStep(report, node, draft, reads)),
+    steps: graph.nodes.map((node) => assembleStep(report, node, draft, graph, reads)),
     outputs: objectOf(draft.outputs),
     agents: Object.fromEntries(agents),
     ...(draft.schedule && { schedule: draft.schedule }),
+    artifacts: assembleArtifacts(report, draft, graph, outputSites),
     ...(draft.hooks && { hooks: draft.hooks }),
     ...findSecrets([...references, ...[...agents.values()].flatMap(envReferences)], graph, outputSites),
   };
@@ -70,8 +82,11 @@ function findSecrets(
   graph: Graph,
   outputSites: Site[],
 ): Pick<Routine, 'secrets' | 'optionalSecrets'> {
-  const secrets = [...new Set(secretsIn(references))];
-  const required = new Set([...graph.nodes.flatMap(secretsNeededBy), ...neededSecretsIn(referencesOf(outputSites))]);
+  const secrets = [...new Set([...secretsIn(references), ...defaultCredentials(graph)])];
+  const required = new Set([
+    ...graph.nodes.flatMap(secretsNeededBy),
+    ...neededSecretsIn(referencesOf([...outputSites, ...artifactSites(graph)])),
+  ]);
   const optionalSecrets = secrets.filter((name) => !required.has(name));
   return optionalSecrets.length > 0 ? { secrets, optionalSecrets } : { secrets };
 }
@@ -80,10 +95,10 @@ function dependenciesOf({ edges }: StepNode): Dependency[] {
   return Array.from(edges, ([{ draft }, { fields }]) => ({ step: draft.id?.text ?? '', fields: [...fields] }));
 }
 
-function assembleStep(report: Report, node: StepNode, routine: RoutineDraft, reads: Reads): Step {
+function assembleStep(report: Report, node: StepNode, routine: RoutineDraft, graph: Graph, reads: Reads): Step {
   const { draft } = node;
   const id = draft.id?.text ?? '';
-  const read = reads.get(id) ?? new Set();
+  const read = storesOutput(node, graph) ? 'all' : (reads.get(id) ?? new Set());
   const urls = node.sites.filter(({ syntax }) => syntax === 'url');
   const lists = urls.length > 0 ? node.sites.filter(({ place }) => place === 'list') : [];
   const urlDefaults = referencesOf([...urls, ...lists]).flatMap((reference) => {
@@ -105,6 +120,7 @@ function assembleStep(report: Report, node: StepNode, routine: RoutineDraft, rea
     readFields: read === 'all' ? read : [...read],
     heal: draft.heal,
     urlDefaults: urlDefaults.length > 0 ? Object.fromEntries(urlDefaults) : undefined,
+    artifacts: artifactsOfStep(report, node, graph),
     continueOnError: draft.continueOnError,
     always: draft.always,
     ...assembleElements(node),

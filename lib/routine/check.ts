@@ -1,3 +1,4 @@
+import { checkArtifactReads, checkArtifacts, checkStepOutputs } from '@/lib/artifacts/rules';
 import type { Finding } from '@/lib/finding';
 import type { JsonObject } from '@/lib/json';
 import { Report } from '@/lib/report';
@@ -31,6 +32,7 @@ import { type Site, sitesIn, sitesOfAgent } from './sites';
 
 const STEP_RULES: StepRule[] = [
   checkStepIds,
+  checkStepOutputs,
   checkList,
   checkAgentInputs,
   checkDelay,
@@ -38,7 +40,14 @@ const STEP_RULES: StepRule[] = [
   checkSecretFields,
   checkHeal,
 ];
-const SITE_RULES: SiteRule[] = [checkReferences, checkPrevious, checkConditions, checkFinalNewlines, checkCommands];
+const SITE_RULES: SiteRule[] = [
+  checkReferences,
+  checkArtifactReads,
+  checkPrevious,
+  checkConditions,
+  checkFinalNewlines,
+  checkCommands,
+];
 
 export interface CheckContext extends KnownAgents {
   /** With `/` between its parts. */
@@ -73,7 +82,7 @@ export function checkRoutine(text: string, context: CheckContext): CheckResult {
   if (!draft) return { findings: report.findings };
 
   const resolve = resolveAgents(report, draft, context);
-  const graph = buildGraph(report, draft.steps);
+  const graph = buildGraph(report, draft);
   const { order, cycles } = sortSteps(graph);
   reportCycles(report, cycles);
   const scopes = new Scopes(draft, order, context.config, (step, scope) =>
@@ -90,6 +99,13 @@ export function checkRoutine(text: string, context: CheckContext): CheckResult {
   report.step = undefined;
   const outputSites = sitesIn(report, draft.outputs, 'template', 'plain');
   checkSites([...outputSites, ...draft.agents.flatMap((agent) => sitesOfAgent(report, agent))], rules);
+  checkArtifacts(rules);
+  for (const { sites, valueSites, producer } of graph.artifacts.values()) {
+    for (const site of sites) {
+      const scope = valueSites.includes(site) ? scopes.inArtifact(producer?.draft.id?.text) : scopes.at('plain');
+      for (const rule of SITE_RULES) rule(site, scope, rules);
+    }
+  }
   for (const agent of draft.agents) checkPermissions(report, agent);
   checkParallelWrites(report, order);
   if (context.providers && !context.hasBrokenSettings) checkProviders(report, draft, context.providers);

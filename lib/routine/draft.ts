@@ -1,3 +1,4 @@
+import type { ArtifactDraft } from '@/lib/artifacts/read';
 import type { Range } from '@/lib/finding';
 import type { Hook } from '@/lib/hooks/hook';
 import type { Schedule } from '@/lib/schedule/schedule';
@@ -22,8 +23,9 @@ export interface RoutineDraft {
   hooks?: Hook[];
   /** Absent too when its timing has a fault. */
   schedule?: Schedule;
-  /** It has the key, which is already refused. */
-  hasArtifacts: boolean;
+  artifacts: ArtifactDraft[];
+  /** False when one could not be read, so that an unknown name may be its. */
+  hasAllArtifacts: boolean;
 }
 
 export interface AgentDraft {
@@ -46,6 +48,8 @@ export interface StepDraft {
   /** There even when its value could not be read. */
   inputsEntry?: YamlEntry;
   dependsOn: YamlScalar[];
+  /** The artifacts that it produces. */
+  outputs: YamlScalar[];
   condition?: YamlScalar;
   checks: { kind: 'condition' | 'file' | 'command'; node: YamlScalar }[];
   timeoutSeconds: number;

@@ -1,7 +1,8 @@
+import { type ArtifactNode, artifactNodes, mentionsOf, outputsOf } from '@/lib/artifacts/links';
 import type { Range } from '@/lib/finding';
 import type { Report } from '@/lib/report';
 import { formatPath, type Reference } from '@/lib/template/syntax';
-import type { StepDraft } from './draft';
+import type { RoutineDraft, StepDraft } from './draft';
 import { locate, type Site, sitesOfStep } from './sites';
 
 export interface StepNode {
@@ -23,6 +24,8 @@ export interface Graph {
   nodes: StepNode[];
   /** The first step with each id. */
   byId: Map<string, StepNode>;
+  /** The first artifact with each name. */
+  artifacts: Map<string, ArtifactNode>;
 }
 
 /** The id of the step that a reference reads. */
@@ -30,7 +33,7 @@ export function stepReadBy({ segments: [root, id] }: Reference): string | undefi
   return (root.key === 'workflow' || root.key === 'steps') && id?.key !== undefined ? String(id.key) : undefined;
 }
 
-export function buildGraph(report: Report, steps: StepDraft[]): Graph {
+export function buildGraph(report: Report, { steps, artifacts: declared }: RoutineDraft): Graph {
   const byId = new Map<string, StepNode>();
   const nodes = steps.map((draft) => {
     report.step = draft.id?.text;
@@ -40,15 +43,27 @@ export function buildGraph(report: Report, steps: StepDraft[]): Graph {
   });
   report.step = undefined;
 
-  for (const { draft, sites, edges } of nodes) {
+  const artifacts = artifactNodes(report, declared, nodes);
+
+  for (const node of nodes) {
+    const { draft, sites, edges } = node;
+    const produced = outputsOf(node, artifacts);
     const connect = (id: string | undefined, where: () => Range): Edge | undefined => {
       const target = id === undefined ? undefined : byId.get(id);
       if (target && !edges.has(target)) edges.set(target, { fields: new Set(), locate: where });
       return target && edges.get(target);
     };
-    for (const { text, range } of draft.dependsOn) connect(text, () => range);
-    for (const site of sites) {
+    for (const { text, range } of [...draft.dependsOn, ...produced.flatMap((each) => each.draft.requires)]) {
+      // A step may share its name with an artifact that it reads.
+      if (text !== draft.id?.text || !artifacts.has(text)) connect(text, () => range);
+    }
+    for (const { name, locate: where } of artifacts.size > 0 ? mentionsOf(report, node, artifacts) : []) {
+      connect(artifacts.get(name)?.producer?.draft.id?.text, where)?.fields.add(`artifact ${name}`);
+    }
+    for (const site of [...sites, ...produced.flatMap((each) => each.sites)]) {
+      const isAfterStep = produced.some(({ valueSites }) => valueSites.includes(site));
       for (const reference of site.template.references) {
+        if (isAfterStep && stepReadBy(reference) === draft.id?.text) continue;
         const edge = connect(stepReadBy(reference), () => locate(report, site, reference.range));
         const path = reference.segments.slice(2);
         for (const field of path.length > 0 ? [formatPath(path)] : ['output', 'status', 'error'])
@@ -56,7 +71,7 @@ export function buildGraph(report: Report, steps: StepDraft[]): Graph {
       }
     }
   }
-  return { nodes, byId };
+  return { nodes, byId, artifacts };
 }
 
 /** A step and all that wait for it, directly or not. It cannot read any of them. */

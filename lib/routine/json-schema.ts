@@ -1,3 +1,4 @@
+import { ARTIFACT_KEYS, ARTIFACT_TYPES } from '@/lib/artifacts/artifact';
 import { isJsonObject, JSON_TYPES, type Json } from '@/lib/json';
 import { CATCH_UPS, CRON_EXAMPLES, OVERLAPS, SCHEDULE_KEYS } from '@/lib/schedule/schedule';
 import { BUILT_IN_AGENTS, ENGINE_INPUTS } from './built-ins';
@@ -157,6 +158,7 @@ export const ROUTINE_SCHEMA: JsonSchema = {
       additionalProperties: true,
     },
     schedule: scheduleSchema(),
+    artifacts: { items: mapOf(ARTIFACT_KEYS, { name: NAME, type: { enum: [...ARTIFACT_TYPES] } }) },
     agents: { items: { $ref: '#/definitions/agent' } },
     workflow: { minItems: 1, items: { $ref: '#/definitions/step' } },
   }),

@@ -24,7 +24,7 @@ export const ROUTINE_KEYS = {
   agents: { type: 'list', description: 'Agents for this routine alone.' },
   workflow: { type: 'list', required: true, alias: 'steps', description: 'The steps.' },
   outputs: { type: 'map', description: "Name to template: the run's result." },
-  artifacts: unsupported('Files and values that steps produce.'),
+  artifacts: { type: 'list', description: 'Files and values that steps produce or read, stored with the run.' },
   schedule: { type: 'any', description: 'When a server runs the routine by itself: cron text, or a map with "cron".' },
   triggers: unsupported('Webhooks and events that start the routine.'),
   concurrency: unsupported('How many runs may go on at once.'),
@@ -54,7 +54,7 @@ export const STEP_KEYS = {
   depends_on: {
     type: 'texts',
     alias: 'requires',
-    description: 'Steps to wait for, besides those that templates read.',
+    description: 'Steps or artifacts to wait for, besides those that templates read.',
   },
   if: { type: 'condition', description: 'A condition. When it is false, the step is skipped.' },
   check: { type: 'any', description: 'What must hold for the step to count as done: one check or a list.' },
@@ -74,7 +74,7 @@ export const STEP_KEYS = {
     description: 'Calls again, with previous, until a condition on output holds: { until, max }.',
   },
   cache: unsupported('How long an output may be reused.'),
-  outputs: unsupported('Artifacts that the step produces.'),
+  outputs: { type: 'texts', description: 'Artifacts that the step produces.' },
 } as const satisfies KeyTable;
 
 export const REPEAT_KEYS = {

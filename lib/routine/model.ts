@@ -1,3 +1,4 @@
+import type { RoutineArtifacts, StepArtifacts } from '@/lib/artifacts/artifact';
 import type { Rule } from '@/lib/heal/rules/rule';
 import type { Hook } from '@/lib/hooks/hook';
 import type { Json, JsonObject } from '@/lib/json';
@@ -29,6 +30,7 @@ export interface Routine {
   /** Those of `secrets` that a run can do without, as every use is under `default`, in a condition, or in a step whose `if` tests it. */
   optionalSecrets?: string[];
   hooks?: Hook[];
+  artifacts?: RoutineArtifacts;
   schedule?: Schedule;
   /** What its providers and MCP servers read. A launch fills it in. */
   modelSecrets?: string[];
@@ -68,6 +70,7 @@ export interface Step {
   heal?: false | StepHeal;
   /** The defaults of the routine's inputs that an `http` step's URL reads: a host in one of them is the author's. */
   urlDefaults?: JsonObject;
+  artifacts?: StepArtifacts;
   continueOnError: boolean;
   always: boolean;
   forEach?: ForEach;

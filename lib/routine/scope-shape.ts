@@ -1,3 +1,4 @@
+import { artifactsShape } from '@/lib/artifacts/shape';
 import type { JsonObject } from '@/lib/json';
 import { FILTER_TYPES } from '@/lib/template/filters';
 import { parseTemplate } from '@/lib/template/parse';
@@ -63,6 +64,7 @@ export class Scopes {
       ['constraints', routine ? shapeOfValue(routine.constraints.values) : UNKNOWN],
       ['config', config ? shapeOfValue(config) : UNKNOWN],
       ['secrets', SECRETS],
+      ['artifacts', artifactsShape(routine?.artifacts)],
       ['run', RUN],
       ['trigger', TRIGGER],
     ]);
@@ -88,7 +90,7 @@ export class Scopes {
   at(place: Site['place'], step?: StepDraft): Shape {
     const scope: Shape = { types: ['object'], fields: this.base, otherFields: this.otherNames };
     if (place === 'env') {
-      const names = [...this.base].filter(([name]) => !['workflow', 'steps', 'trigger'].includes(name));
+      const names = [...this.base].filter(([name]) => !['workflow', 'steps', 'artifacts', 'trigger'].includes(name));
       return { ...scope, fields: new Map(names) };
     }
     const added: [string, Shape][] = [];
@@ -127,6 +129,16 @@ export class Scopes {
   }
 
   /** The output of one call. */
+  /** The scope of an artifact's `value`, in which `output` is all that its producer gave. */
+  inArtifact(producer: string | undefined): Shape {
+    const output =
+      this.base
+        .get('workflow')
+        ?.fields?.get(producer ?? '')
+        ?.fields?.get('output') ?? UNKNOWN;
+    return { ...this.at('plain'), fields: new Map([...this.base, ['output', output]]) };
+  }
+
   outputOf(step: StepDraft): Shape {
     return this.outputs.get(step) ?? UNKNOWN;
   }

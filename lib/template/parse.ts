@@ -88,7 +88,7 @@ function outlineTag(tag: Template, reading: Reading, assigned: Set<string>): voi
   }
   for (const name of tag.localScope?.() ?? []) {
     // Otherwise a read of a step could hide behind an assignment in a branch that is not taken.
-    if (['workflow', 'steps', 'secrets', 'inputs', 'config', 'constraints'].includes(name.content)) {
+    if (['workflow', 'steps', 'artifacts', 'secrets', 'inputs', 'config', 'constraints'].includes(name.content)) {
       throw new SyntaxProblem(`"${name.content}" is taken. Choose another name.`, rangeOf(name));
     }
     assigned.add(name.content);

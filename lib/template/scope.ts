@@ -16,6 +16,7 @@ export const SCOPE_WORDS: ReadonlySet<string> = new Set([
   'secrets',
   'run',
   'trigger',
+  'artifacts',
 ]);
 
 /** Reports an encoding of a value, and returns it. */

@@ -63,6 +63,8 @@ test('keys are those of the place, in the spelling of the file, without those th
     'agents',
     'workflow',
     'outputs',
+    'artifacts',
+    'schedule',
     'hooks',
   ]);
   expect(labelsAt('workflow:\n  - ‸').slice(0, 5)).toEqual(['step', 'agent', 'description', 'inputs', 'depends_on']);

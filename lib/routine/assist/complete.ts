@@ -13,6 +13,7 @@ import {
   fieldOf,
   idOf,
   isAgentName,
+  isArtifactName,
   isDependency,
   type Place,
   placeOf,
@@ -91,18 +92,26 @@ function completeValue(part: Part, place: Place, root: Part, source: Source, ran
       return { kind: 'agent', label: name, detail: kind, description, text: asScalar(name), range };
     });
   }
+  const artifacts = Array.from(
+    isArtifactName(place) ? (source.analysis?.graph.artifacts.keys() ?? []) : [],
+    (name): Completion => {
+      return { kind: 'value', label: name, detail: 'artifact', text: asScalar(name), range };
+    },
+  );
   if (isDependency(place) && place.step) {
     const { part: own, node } = place.step;
     const listed = part.kind === 'item' ? (part.parent?.children ?? []) : [];
     const waiting = node && source.analysis ? [...downstreamOf(source.analysis.graph, node)] : [];
     const barred = [idOf(own), ...listed.map(({ value }) => value), ...waiting.map(({ draft }) => draft.id)];
     const barredIds = new Set(barred.map((word) => word !== part.value && word?.text));
-    return stepsOf(root).flatMap((step) => {
+    const steps = stepsOf(root).flatMap((step): Completion | [] => {
       const id = idOf(step)?.text;
       if (id === undefined || barredIds.has(id)) return [];
       return { kind: 'step', label: id, detail: entryOf(step, 'agent')?.value?.text, text: id, range };
     });
+    return [...steps, ...artifacts];
   }
+  if (artifacts.length > 0) return artifacts;
   return choicesOf(place.shape).map((choice) => ({
     kind: 'value',
     label: String(choice),

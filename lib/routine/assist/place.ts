@@ -1,3 +1,4 @@
+import { TEXT_KEYS } from '@/lib/artifacts/artifact';
 import { ownValue } from '@/lib/json';
 import { BUILT_IN_AGENTS, ENGINE_INPUTS } from '@/lib/routine/built-ins';
 import type { Analysis, CheckContext } from '@/lib/routine/check';
@@ -81,6 +82,10 @@ function isAt({ path }: Pick<Place, 'path'>, ...patterns: string[]): boolean {
 
 export const isAgentName = (place: Place): boolean =>
   isAt(place, 'workflow.*.agent') || isAt(place, 'workflow.*.heal.repair');
+export const isArtifactName = (place: Place): boolean =>
+  ['workflow.*.outputs', 'workflow.*.depends_on', 'artifacts.*.requires'].some((path) =>
+    isAt(place, path, `${path}.*`),
+  );
 export const isDependency = (place: Place): boolean => isAt(place, 'workflow.*.depends_on', 'workflow.*.depends_on.*');
 
 /** How the text at a place is read, and the checker's scope there. Nothing where templates are not rendered. */
@@ -94,6 +99,10 @@ export function siteAt(place: Place, source: Source): { isCondition: boolean; sc
     };
   };
   if (section === 'outputs') return site('plain');
+  if (section === 'artifacts' && key === 'value' && source.analysis) {
+    return { isCondition: false, scope: source.analysis.scopes.inArtifact(undefined) };
+  }
+  if (section === 'artifacts' && TEXT_KEYS.some((each) => each === key)) return site('plain');
   if (section === 'agents' && key === 'env') return site('env');
   if (section !== 'workflow') return undefined;
   if (key === 'for_each') return site('list');

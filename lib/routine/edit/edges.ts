@@ -17,7 +17,7 @@ export function analyse(root: YamlMap): { report: Report; draft: RoutineDraft; g
   if (!draft) throw new Refusal('This routine has more steps than the limit. Split it in the text first.');
   // Only the built-in agents decide how an input is read.
   resolveAgents(report, { ...draft, hasAllAgents: false }, { agents: new Map() });
-  return { report, draft, graph: buildGraph(report, draft.steps) };
+  return { report, draft, graph: buildGraph(report, draft) };
 }
 
 export function dependenciesOf(step: YamlNode): YamlNode[] {
@@ -71,6 +71,9 @@ export function disconnect(root: YamlMap, from: string, to: string): YamlMap {
   const { byId } = analyse(root).graph;
   const [source, target] = [byId.get(from), byId.get(to)];
   const fields = source && target?.edges.get(source)?.fields;
+  const artifact = [...(fields ?? [])].find((field) => field.startsWith('artifact '));
+  if (artifact)
+    throw new Refusal(`Step "${to}" needs the ${artifact}, which "${from}" produces, so it has to wait for it.`);
   if (target && fields?.size) {
     const sites = target.sites.filter(({ template }) => template.references.some((read) => stepReadBy(read) === from));
     const places = placesIn(step, new Set(sites.map(({ node }) => node)));

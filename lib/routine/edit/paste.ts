@@ -4,7 +4,7 @@ import { parseFragment } from '@/lib/yaml/parse';
 import type { YamlMap, YamlNode } from '@/lib/yaml/tree';
 import type { YamlDocument } from '@/lib/yaml/written';
 import { copiesOfSteps } from './copy';
-import { withoutDependencies } from './edges';
+import { analyse, withoutDependencies } from './edges';
 import { freeId } from './ids';
 import { fieldOf, idOf, keyIn, membersIn, Refusal, stepIds, stepSpelling, withField, withMembers } from './outline';
 import { renameSteps } from './rename';
@@ -20,7 +20,7 @@ export function duplicateSteps(document: YamlDocument, root: YamlMap, ids: strin
 
 export function pasteSteps(root: YamlMap, yaml: string): YamlMap {
   const steps = withFreeIds(root, readSteps(yaml));
-  const known = new Set([...stepIds(root), ...steps.map(idOf)]);
+  const known = new Set([...stepIds(root), ...steps.map(idOf), ...analyse(root).graph.artifacts.keys()]);
   // A step that stayed behind in another routine cannot be waited for.
   const fitted = steps.map((step) =>
     respell(

@@ -1,3 +1,4 @@
+import { artifactSites } from '@/lib/artifacts/assemble';
 import { isReservedName } from '@/lib/routine/built-ins';
 import { type Site, sitesIn, sitesOfAgent } from '@/lib/routine/sites';
 import { mapMembers, scalarOf } from '@/lib/yaml/edit/change';
@@ -14,9 +15,16 @@ type Texts = Map<YamlNode, string>;
 
 /** Where each kind of text stands; `*` is any key or element. An alias elsewhere of the same scalar keeps its meaning. */
 const PLACES = {
-  stepIds: ['workflow.*.step', 'workflow.*.name', 'workflow.*.depends_on', 'workflow.*.requires'],
+  stepIds: [
+    'workflow.*.step',
+    'workflow.*.name',
+    'workflow.*.depends_on',
+    'workflow.*.requires',
+    'artifacts.*.requires',
+    'artifacts.*.depends_on',
+  ],
   agentNames: ['workflow.*.agent', 'workflow.*.heal.repair', 'agents.*.name'],
-  templates: ['workflow.*.inputs', 'workflow.*.if', 'workflow.*.check', 'outputs', 'agents.*.env'],
+  templates: ['workflow.*.inputs', 'workflow.*.if', 'workflow.*.check', 'outputs', 'artifacts', 'agents.*.env'],
 };
 
 export function renameStep(root: YamlMap, from: string, to: string): YamlMap {
@@ -31,7 +39,14 @@ export function renameSteps(root: YamlMap, names: ReadonlyMap<string, string>): 
   const analysis = analyse(root);
   const { draft, graph } = analysis;
   const ids = [...names.keys()].map((id) => graph.byId.get(id)?.draft.id);
-  const texts = renamed([...ids, ...draft.steps.flatMap(({ dependsOn }) => dependsOn)], names);
+  const texts = renamed(
+    [
+      ...ids,
+      ...draft.steps.flatMap(({ dependsOn }) => dependsOn),
+      ...draft.artifacts.flatMap(({ requires }) => requires),
+    ],
+    names,
+  );
   return withTexts(renameInTemplates(root, analysis, readStep, names), texts, PLACES.stepIds);
 }
 
@@ -95,6 +110,7 @@ function renameInTemplates(
   const sites: Site[] = [
     ...graph.nodes.flatMap((node) => node.sites),
     ...sitesIn(report, draft.outputs, 'template', 'plain'),
+    ...artifactSites(graph),
     ...draft.agents.flatMap((agent) => sitesOfAgent(report, agent)),
   ];
   const texts: Texts = new Map();

@@ -55,7 +55,7 @@ export function readAgent(report: Report, map: YamlMap, file: string, fileName?:
     name: name.text,
     description: values.description?.text.trim(),
     source: file,
-    inputSchema: values.input_schema && readSchema(report, values.input_schema, { takesFiles: true }),
+    inputSchema: values.input_schema && readSchema(report, values.input_schema),
     outputSchema: values.output_schema && readSchema(report, values.output_schema),
     idempotent: values.idempotent ?? false,
     ...(values.config && { config: readAgentConfig(report, values.config) }),

@@ -1,3 +1,4 @@
+import { readArtifact } from '@/lib/artifacts/read';
 import { readHooks } from '@/lib/hooks/read';
 import { LIMITS } from '@/lib/limits';
 import type { Report } from '@/lib/report';
@@ -20,7 +21,8 @@ export function readRoutine(report: Report, root: YamlNode, file: string): Routi
     return undefined;
   }
   const { values, entries } = readFields(report, root, ROUTINE_KEYS, 'A routine');
-  const isUnread = (key: 'inputs' | 'agents'): boolean => !values[key] && !!entries[key] && !isNull(entries[key].value);
+  const isUnread = (key: 'inputs' | 'agents' | 'artifacts'): boolean =>
+    !values[key] && !!entries[key] && !isNull(entries[key].value);
   const excess = values.workflow?.items[LIMITS.steps];
   if (excess) {
     const message = `This step passes the limit of ${LIMITS.steps.toLocaleString('en')} steps. Split the routine.`;
@@ -32,6 +34,7 @@ export function readRoutine(report: Report, root: YamlNode, file: string): Routi
   }
   const agents = mapsIn(report, values.agents, 'An agent').flatMap((map) => readAgent(report, map, file) ?? []);
   const inputs = isUnread('inputs') ? undefined : readInputs(report, values.inputs);
+  const artifacts = mapsIn(report, values.artifacts, 'An artifact').map((map) => readArtifact(report, map));
   return {
     map: root,
     name: values.name,
@@ -44,7 +47,9 @@ export function readRoutine(report: Report, root: YamlNode, file: string): Routi
     steps: mapsIn(report, values.workflow, 'A step').map((map) => readStep(report, map)),
     outputs: values.outputs,
     hooks: values.hooks && readHooks(values.hooks, report, { strict: true }),
-    hasArtifacts: entries.artifacts !== undefined,
+    artifacts,
+    hasAllArtifacts:
+      !isUnread('artifacts') && artifacts.filter(({ name }) => name).length === (values.artifacts?.items.length ?? 0),
   };
 }
 

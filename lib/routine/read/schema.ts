@@ -6,7 +6,7 @@ import type { JsonSchema } from '@/lib/routine/model';
 import { compilePattern } from '@/lib/routine/pattern';
 import { resolveRef } from '@/lib/routine/schema';
 import { didYouMean, nearest } from '@/lib/routine/suggest';
-import { reportUnknown, reportUnsupported } from '@/lib/routine/unknown-name';
+import { reportUnknown } from '@/lib/routine/unknown-name';
 import { isNull, toJson, type YamlEntry, type YamlMap, type YamlNode, type YamlScalar } from '@/lib/yaml/tree';
 
 import { quoteFix, warnOfRespelling } from './values';
@@ -49,15 +49,12 @@ const NEEDS: Record<KeywordValue, [words: string, holds: (node: YamlNode) => boo
   any: ['', () => true],
 };
 
-/**
- * Reads a JSON Schema. After an error it gives the schema that says nothing, so that nothing follows from it.
- * With `takesFiles`, `format: file` marks the path of a file for an agent to read.
- */
-export function readSchema(report: Report, node: YamlNode, { takesFiles = false } = {}): JsonSchema {
+/** Reads a JSON Schema. After an error it gives the schema that says nothing, so that nothing follows from it. */
+export function readSchema(report: Report, node: YamlNode): JsonSchema {
   const root = toJson(node);
   const schema = isJsonObject(root) ? root : {};
   const before = report.errorCount;
-  new SchemaReader(report, schema, takesFiles).read(node);
+  new SchemaReader(report, schema).read(node);
   return report.errorCount === before ? schema : {};
 }
 
@@ -65,7 +62,6 @@ class SchemaReader {
   constructor(
     private readonly report: Report,
     private readonly root: JsonSchema,
-    private readonly takesFiles: boolean,
   ) {}
 
   read(node: YamlNode): void {
@@ -166,9 +162,7 @@ class SchemaReader {
   }
 
   private checkFormat(node: YamlScalar): void {
-    if (node.text === 'file') {
-      if (!this.takesFiles) reportUnsupported(this.report, node.range, '"format: file"');
-    } else if (!Object.hasOwn(fullFormats, node.text)) {
+    if (node.text !== 'file' && !Object.hasOwn(fullFormats, node.text)) {
       const message = `The format "${node.text}" is not known, so it is not checked.`;
       this.report.warning('invalid-schema', node.range, message + didYouMean(node.text, Object.keys(fullFormats)));
     }

@@ -26,6 +26,7 @@ export function readStep(report: Report, map: YamlMap): StepDraft {
     inputs: values.inputs,
     inputsEntry: entries.inputs,
     dependsOn: values.depends_on ?? [],
+    outputs: values.outputs ?? [],
     condition: values.if,
     checks: checks.flatMap((node) => readCheck(report, node)),
     timeoutSeconds: values.timeout ?? DEFAULT_TIMEOUT_SECONDS,

@@ -11,7 +11,11 @@ export function reportCycles(report: Report, cycles: StepNode[][]): void {
     if (!first || !edge) continue;
     const ids = cycle.map(({ draft }) => draft.id?.text);
     const spelled = ids.length > MAX_SPELLED ? [...ids.slice(0, MAX_SPELLED - 1), '…', ids.at(-1)] : ids;
-    const advice = edge.fields.size > 0 ? ' A check reads the output of its own step as "output".' : '';
+    const advice = [...edge.fields].some((field) => field.startsWith('artifact '))
+      ? ' Of its own artifact, a step can read "path" and "previous".'
+      : edge.fields.size > 0
+        ? ' A check reads the output of its own step as "output".'
+        : '';
     const loop = [...spelled, ids[0]].join(' → ');
     report.step = ids[0];
     const message =

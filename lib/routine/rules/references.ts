@@ -5,7 +5,7 @@ import { resolvePath } from '@/lib/routine/scope-shape';
 import { candidatesFor, mayBe, type Shape } from '@/lib/routine/shape';
 import { locate, type Site } from '@/lib/routine/sites';
 import { nearest } from '@/lib/routine/suggest';
-import { reportUnknown, reportUnsupported } from '@/lib/routine/unknown-name';
+import { reportUnknown } from '@/lib/routine/unknown-name';
 import { formatPath, type Reference, type Segment } from '@/lib/template/syntax';
 import type { RuleContext, SiteRule } from './rule';
 import { reportUnknownStep } from './step-ids';
@@ -14,6 +14,7 @@ import { reportUnknownStep } from './step-ids';
 const NAMED_ONLY = new Map([
   ['workflow', 'Name the step, as in workflow.build.output, so that it is known to be a dependency.'],
   ['steps', 'Name the step, as in steps.build.output, so that it is known to be a dependency.'],
+  ['artifacts', 'Name the artifact, as in artifacts.report.path, so that it is known to be a dependency.'],
   ['secrets', 'Name the secret, as in secrets.TOKEN, so that it is known before the run starts.'],
 ]);
 
@@ -30,7 +31,7 @@ export const checkReferences: SiteRule = (site, scope, context) => {
   for (const reference of site.template.references) {
     const [root, second] = reference.segments;
     const advice = root.key === undefined ? 'Write the name out.' : NAMED_ONLY.get(String(root.key));
-    if (site.place === 'env' && ['workflow', 'steps', 'trigger'].includes(String(root.key))) {
+    if (site.place === 'env' && ['workflow', 'steps', 'artifacts', 'trigger'].includes(String(root.key))) {
       const message = `An agent's "env" cannot read "${root.key}". Pass the value as an input of the step.`;
       report.error('unknown-name', locate(report, site, root.range), message);
     } else if (root.key === 'config' && context.hasBrokenSettings) {
@@ -69,9 +70,7 @@ function checkPath(reference: Reference, site: Site, scope: Shape, context: Rule
   const word = String(segments[missing]?.key);
   const name = { word, range: rangeAt(missing), candidates: candidatesFor(shape, word) };
   const holder = formatPath(segments.slice(0, missing));
-  if (missing === 0 && word === 'artifacts') {
-    if (!context.routine?.hasArtifacts) reportUnsupported(report, name.range, '"artifacts"');
-  } else if (missing === 0) {
+  if (missing === 0) {
     const otherwise = graph.byId.has(word)
       ? `To read that step, write workflow.${word}.output.`
       : (NAME_ADVICE.get(word) ??
