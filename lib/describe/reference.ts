@@ -1,6 +1,7 @@
 import { describeContract, summaryOf } from '@/lib/routine/agent-summary';
 import { FILTER_NOTES } from '@/lib/routine/assist/filter-notes';
 import { BUILT_IN_AGENTS, ENGINE_INPUTS } from '@/lib/routine/built-ins';
+import { CONCURRENCY_KEYS, WORKSPACE_KEYS } from '@/lib/routine/isolation';
 import {
   AGENT_KEYS,
   CHECK_KEYS,
@@ -21,6 +22,8 @@ const MAX_DESCRIPTION = 240;
 const TABLES: Record<string, KeyTable> = {
   'A routine': ROUTINE_KEYS,
   constraints: CONSTRAINT_KEYS,
+  concurrency: CONCURRENCY_KEYS,
+  workspace: WORKSPACE_KEYS,
   'A step': STEP_KEYS,
   'A check that is a map': CHECK_KEYS,
   heal: HEAL_KEYS,

@@ -47,6 +47,8 @@ export function assembleRoutine(
     agents: Object.fromEntries(agents),
     ...(draft.schedule && { schedule: draft.schedule }),
     artifacts: assembleArtifacts(report, draft, graph, outputSites),
+    ...(draft.concurrency && { concurrency: { ...draft.concurrency, key: draft.concurrency.key?.text } }),
+    ...(draft.workspace && { workspace: { ref: draft.workspace.ref.text } }),
     ...(draft.hooks && { hooks: draft.hooks }),
     ...findSecrets([...references, ...[...agents.values()].flatMap(envReferences)], graph, outputSites),
   };

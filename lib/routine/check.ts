@@ -28,7 +28,7 @@ import { checkSecretFields } from './rules/secret-fields';
 import { checkStepIds } from './rules/step-ids';
 import { reportWrittenSecrets } from './rules/written-secrets';
 import { Scopes } from './scope-shape';
-import { type Site, sitesIn, sitesOfAgent } from './sites';
+import { type Site, sitesIn, sitesOfAgent, sitesOfLaunch } from './sites';
 
 const STEP_RULES: StepRule[] = [
   checkStepIds,
@@ -106,6 +106,7 @@ export function checkRoutine(text: string, context: CheckContext): CheckResult {
       for (const rule of SITE_RULES) rule(site, scope, rules);
     }
   }
+  checkSites(sitesOfLaunch(report, draft), rules);
   for (const agent of draft.agents) checkPermissions(report, agent);
   checkParallelWrites(report, order);
   if (context.providers && !context.hasBrokenSettings) checkProviders(report, draft, context.providers);

@@ -21,6 +21,8 @@ export interface RoutineDraft {
   steps: StepDraft[];
   outputs?: YamlMap;
   hooks?: Hook[];
+  concurrency?: { limit: number; key?: YamlScalar; cancelPrevious: boolean };
+  workspace?: { ref: YamlScalar };
   /** Absent too when its timing has a fault. */
   schedule?: Schedule;
   artifacts: ArtifactDraft[];

@@ -2,6 +2,7 @@ import { ARTIFACT_KEYS, ARTIFACT_TYPES } from '@/lib/artifacts/artifact';
 import { isJsonObject, JSON_TYPES, type Json } from '@/lib/json';
 import { CATCH_UPS, CRON_EXAMPLES, OVERLAPS, SCHEDULE_KEYS } from '@/lib/schedule/schedule';
 import { BUILT_IN_AGENTS, ENGINE_INPUTS } from './built-ins';
+import { CONCURRENCY_KEYS, WORKSPACE_KEYS } from './isolation';
 import {
   AGENT_KEYS,
   CHECK_KEYS,
@@ -158,6 +159,8 @@ export const ROUTINE_SCHEMA: JsonSchema = {
       additionalProperties: true,
     },
     schedule: scheduleSchema(),
+    concurrency: { ...mapOf(CONCURRENCY_KEYS), ...BY_TYPE.count, type: ['integer', 'string', 'object'], minimum: 1 },
+    workspace: mapOf(WORKSPACE_KEYS),
     artifacts: { items: mapOf(ARTIFACT_KEYS, { name: NAME, type: { enum: [...ARTIFACT_TYPES] } }) },
     agents: { items: { $ref: '#/definitions/agent' } },
     workflow: { minItems: 1, items: { $ref: '#/definitions/step' } },

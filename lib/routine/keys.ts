@@ -27,9 +27,9 @@ export const ROUTINE_KEYS = {
   artifacts: { type: 'list', description: 'Files and values that steps produce or read, stored with the run.' },
   schedule: { type: 'any', description: 'When a server runs the routine by itself: cron text, or a map with "cron".' },
   triggers: unsupported('Webhooks and events that start the routine.'),
-  concurrency: unsupported('How many runs may go on at once.'),
+  concurrency: { type: 'any', description: 'How many runs may go on at once: a number, or a map with "limit".' },
   hooks: { type: 'map', description: 'Commands to run around the tool calls of its model agents.' },
-  workspace: unsupported("A Git worktree of the run's own."),
+  workspace: { type: 'any', description: 'Gives each run a Git worktree of its own, at "ref".' },
   environment: unsupported('The set of config and secrets to run with.'),
   runs_on: unsupported('The workers that may take the run.'),
 } as const satisfies KeyTable;

@@ -6,6 +6,7 @@ import type { PermissionRules } from '@/lib/permissions/rules';
 import type { McpServer } from '@/lib/providers/mcp-server';
 import type { ProviderProfile } from '@/lib/providers/profile';
 import type { Schedule } from '@/lib/schedule/schedule';
+import type { Concurrency, Workspace } from './isolation';
 
 // A checked routine as plain data: spellings folded, defaults filled in, templates still text.
 // Runs store it in their snapshot, so a change of shape needs a migration.
@@ -32,6 +33,8 @@ export interface Routine {
   hooks?: Hook[];
   artifacts?: RoutineArtifacts;
   schedule?: Schedule;
+  concurrency?: Concurrency;
+  workspace?: Workspace;
   /** What its providers and MCP servers read. A launch fills it in. */
   modelSecrets?: string[];
 }

@@ -8,6 +8,7 @@ import { toJson, type YamlNode } from '@/lib/yaml/tree';
 import { ENGINE_INPUTS } from './built-ins';
 import type { RoutineDraft, StepDraft } from './draft';
 import type { StepNode } from './graph';
+import { UNKNOWN_AT_LAUNCH } from './isolation';
 import { eitherShape, itemShape } from './item-shape';
 import { listShape, memberOf, objectShape, type Shape, shapeOfSchema, shapeOfValue, UNKNOWN } from './shape';
 import type { Site } from './sites';
@@ -89,6 +90,8 @@ export class Scopes {
   /** The scope as one object shape. Checks, completion and hover all start here. */
   at(place: Site['place'], step?: StepDraft): Shape {
     const scope: Shape = { types: ['object'], fields: this.base, otherFields: this.otherNames };
+    if (place === 'launch')
+      return { ...scope, fields: new Map([...this.base].filter(([name]) => !UNKNOWN_AT_LAUNCH.has(name))) };
     if (place === 'env') {
       const names = [...this.base].filter(([name]) => !['workflow', 'steps', 'artifacts', 'trigger'].includes(name));
       return { ...scope, fields: new Map(names) };

@@ -4,7 +4,7 @@ import { type ParsedTemplate, parseCondition, parseTemplate } from '@/lib/templa
 import { hasTemplate, SyntaxProblem } from '@/lib/template/syntax';
 import { locateInScalar } from '@/lib/yaml/locate';
 import { stringsIn, type YamlNode, type YamlScalar } from '@/lib/yaml/tree';
-import type { AgentDraft, StepDraft } from './draft';
+import type { AgentDraft, RoutineDraft, StepDraft } from './draft';
 import { inputSyntax } from './step-inputs';
 import { reportUnknown } from './unknown-name';
 
@@ -13,7 +13,7 @@ export interface Site {
   node: YamlScalar;
   syntax: ReturnType<typeof inputSyntax>;
   /** What its place adds to the scope, or for `env` takes away. `start` is a step's `if` or `agent`. */
-  place: 'plain' | 'list' | 'start' | 'check' | 'where' | 'env';
+  place: 'plain' | 'list' | 'start' | 'check' | 'where' | 'env' | 'launch';
   template: ParsedTemplate;
   /** The agent whose own template it is. */
   agent?: AgentDraft;
@@ -62,6 +62,10 @@ export function sitesOfStep(report: Report, step: StepDraft): Site[] {
     ...checks,
     ...sitesIn(report, step.repeat?.until, 'condition', 'check'),
   ];
+}
+
+export function sitesOfLaunch(report: Report, { concurrency, workspace }: RoutineDraft): Site[] {
+  return [concurrency?.key, workspace?.ref].flatMap((node) => sitesIn(report, node, 'template', 'launch'));
 }
 
 export function sitesOfAgent(report: Report, agent: AgentDraft): Site[] {

@@ -36,6 +36,9 @@ export const CONDITION: Shape = { types: ['boolean'], choices: [] };
 export const condition = (placeholder: string) =>
   scalar({ placeholder, isInline: false, shape: CONDITION, reading: { syntax: 'condition', place: 'plain' } });
 
+export const template = (placeholder: string, place: Reading['place']) =>
+  scalar({ placeholder, isInline: false, reading: { syntax: 'template', place } });
+
 export function ListRow({ element, ...props }: ControlProps & { element: Shape; hint?: string }): ReactNode {
   return (
     <Row {...props} spot={aroundItems(props.spot)} hasRows isInline>

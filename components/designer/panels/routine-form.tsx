@@ -15,6 +15,7 @@ import { AddButton, Row } from './form/row';
 import type { Spot } from './form/spot';
 import { FIRST_FIELD_ID, TableFields, TableGroups } from './form/table-fields';
 import { Hooks } from './guard-fields';
+import { Concurrency, Workspace } from './isolation-fields';
 import { RoutineInputs } from './schema/schema-fields';
 import { TEXT } from './values/scalar-box';
 import { MapFields } from './values/value-field';
@@ -30,6 +31,8 @@ const ROUTINE_FIELDS: FieldTable<typeof ROUTINE_KEYS> = {
   },
   agents: { group: 'Agents', label: 'Agents', control: OwnAgents },
   constraints: { group: 'Constraints', label: 'Constraints', control: Constraints },
+  concurrency: { group: 'Runs at the same time', label: 'Concurrency', control: Concurrency },
+  workspace: { group: 'Runs at the same time', label: 'Workspace', control: Workspace },
   hooks: { group: 'Hooks', label: 'Hooks', control: Hooks },
   workflow: null,
 };

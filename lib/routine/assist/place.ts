@@ -98,6 +98,7 @@ export function siteAt(place: Place, source: Source): { isCondition: boolean; sc
       scope: place.declared ? scopes.inAgent(place.declared) : scopes.at(where, place.step?.node?.draft),
     };
   };
+  if (isAt(place, 'concurrency.key', 'workspace.ref')) return site('launch');
   if (section === 'outputs') return site('plain');
   if (section === 'artifacts' && key === 'value' && source.analysis) {
     return { isCondition: false, scope: source.analysis.scopes.inArtifact(undefined) };

@@ -1,6 +1,6 @@
 import { artifactSites } from '@/lib/artifacts/assemble';
 import { isReservedName } from '@/lib/routine/built-ins';
-import { type Site, sitesIn, sitesOfAgent } from '@/lib/routine/sites';
+import { type Site, sitesIn, sitesOfAgent, sitesOfLaunch } from '@/lib/routine/sites';
 import { mapMembers, scalarOf } from '@/lib/yaml/edit/change';
 import type { YamlMap, YamlNode, YamlScalar } from '@/lib/yaml/tree';
 import { analyse } from './edges';
@@ -24,7 +24,16 @@ const PLACES = {
     'artifacts.*.depends_on',
   ],
   agentNames: ['workflow.*.agent', 'workflow.*.heal.repair', 'agents.*.name'],
-  templates: ['workflow.*.inputs', 'workflow.*.if', 'workflow.*.check', 'outputs', 'artifacts', 'agents.*.env'],
+  templates: [
+    'workflow.*.inputs',
+    'workflow.*.if',
+    'workflow.*.check',
+    'outputs',
+    'artifacts',
+    'agents.*.env',
+    'concurrency.key',
+    'workspace.ref',
+  ],
 };
 
 export function renameStep(root: YamlMap, from: string, to: string): YamlMap {
@@ -110,6 +119,7 @@ function renameInTemplates(
   const sites: Site[] = [
     ...graph.nodes.flatMap((node) => node.sites),
     ...sitesIn(report, draft.outputs, 'template', 'plain'),
+    ...sitesOfLaunch(report, draft),
     ...artifactSites(graph),
     ...draft.agents.flatMap((agent) => sitesOfAgent(report, agent)),
   ];

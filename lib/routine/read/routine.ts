@@ -10,6 +10,7 @@ import { isNull, type YamlList, type YamlMap, type YamlNode } from '@/lib/yaml/t
 import { readAgent } from './agent';
 import { readConstraints } from './constraints';
 import { readFields } from './fields';
+import { readConcurrency, readWorkspace } from './isolation';
 import { readSchema } from './schema';
 import { readStep } from './step';
 import { checkName, readValue } from './values';
@@ -46,6 +47,8 @@ export function readRoutine(report: Report, root: YamlNode, file: string): Routi
     hasAllAgents: !isUnread('agents') && agents.length === (values.agents?.items.length ?? 0),
     steps: mapsIn(report, values.workflow, 'A step').map((map) => readStep(report, map)),
     outputs: values.outputs,
+    concurrency: readConcurrency(report, values.concurrency),
+    workspace: readWorkspace(report, values.workspace),
     hooks: values.hooks && readHooks(values.hooks, report, { strict: true }),
     artifacts,
     hasAllArtifacts:

@@ -1,6 +1,7 @@
 import { describeTypes } from '@/lib/json';
 import { RESPONSE_HEADERS } from '@/lib/routine/built-ins';
 import { stepReadBy } from '@/lib/routine/graph';
+import { UNKNOWN_AT_LAUNCH } from '@/lib/routine/isolation';
 import { resolvePath } from '@/lib/routine/scope-shape';
 import { candidatesFor, mayBe, type Shape } from '@/lib/routine/shape';
 import { locate, type Site } from '@/lib/routine/sites';
@@ -33,6 +34,9 @@ export const checkReferences: SiteRule = (site, scope, context) => {
     const advice = root.key === undefined ? 'Write the name out.' : NAMED_ONLY.get(String(root.key));
     if (site.place === 'env' && ['workflow', 'steps', 'artifacts', 'trigger'].includes(String(root.key))) {
       const message = `An agent's "env" cannot read "${root.key}". Pass the value as an input of the step.`;
+      report.error('unknown-name', locate(report, site, root.range), message);
+    } else if (site.place === 'launch' && UNKNOWN_AT_LAUNCH.has(String(root.key))) {
+      const message = `This cannot read "${root.key}", because ${UNKNOWN_AT_LAUNCH.get(String(root.key))}. Use an input, "trigger" or "config".`;
       report.error('unknown-name', locate(report, site, root.range), message);
     } else if (root.key === 'config' && context.hasBrokenSettings) {
       const message = '"config" cannot be read until the errors in routinely.yaml are mended.';
