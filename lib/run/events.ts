@@ -6,6 +6,7 @@ import type { Failure, StepError } from './failure';
 import type { Pause, PauseAnswer } from './pause';
 import type { RunEnding, StepEnding } from './status';
 import type { Usage } from './usage';
+import type { WorkspaceHappening } from './workspace';
 
 export interface Review {
   id: string;
@@ -33,7 +34,9 @@ export type Happening =
   | { type: 'run.stopping'; reason: StopReason; by?: string }
   /** `steps` start afresh, but one with an element among them keeps its others. With `startsOver`, not even a conversation that was broken off goes on. */
   | { type: 'run.resumed'; steps: string[]; by: string; startsOver?: boolean }
-  | { type: 'run.parked'; status: 'waiting' | 'needs_review'; wakeAt?: number }
+  | WorkspaceHappening
+  /** A `queued` run waits for a slot. */
+  | { type: 'run.parked'; status: 'queued' | 'waiting' | 'needs_review'; wakeAt?: number }
   | { type: 'run.ended'; status: RunEnding; outputs: JsonObject; error?: StepError }
   | { type: 'inbox.read'; count: number }
   /** With `key`, the call under way waits for that signal. */

@@ -8,6 +8,7 @@ import type { RunEvent } from './events';
 import { type Attempt, initialState, type RunState, type StepState, stepOf, workedMs } from './state';
 import { hasEnded } from './status';
 import { tokensIn } from './usage';
+import { workspaceAfter } from './workspace';
 
 type StepEvent = Extract<RunEvent, { step: string }>;
 
@@ -62,6 +63,10 @@ function applyRunEvent(state: RunState, event: Exclude<RunEvent, StepEvent>): vo
       state.endedAt ??= event.at;
       state.outputs = event.outputs;
       state.error = event.error;
+      return;
+    case 'workspace.opened':
+    case 'workspace.closed':
+      state.workspace = workspaceAfter(state.workspace, event);
       return;
     case 'inbox.read':
       state.inboxRead = event.count;

@@ -9,6 +9,7 @@ import type { Failure, StepError } from './failure';
 import { type Graph, graphOf } from './graph';
 import type { BudgetUnit, PauseAnswer } from './pause';
 import type { RunStatus, StepStatus } from './status';
+import type { RunWorkspace } from './workspace';
 
 export interface Attempt {
   /** From 1. */
@@ -99,6 +100,7 @@ export interface RunState {
   limits: Record<BudgetUnit, number>;
   /** The heals that were applied. */
   healCount: number;
+  workspace?: RunWorkspace;
   outputs: JsonObject;
   error?: StepError;
 }

@@ -71,6 +71,12 @@ export interface ToolAnswer {
   comment?: string;
 }
 
+/** Of a run with a `workspace`: the top of its worktree, and the repository's own folder. */
+export interface WorktreeFolders {
+  root: string;
+  gitDir: string;
+}
+
 export interface CallContext {
   runId: string;
   stepId: string;
@@ -79,6 +85,7 @@ export interface CallContext {
   workDir: string;
   projectDir: string;
   dataDir: string;
+  worktree?: WorktreeFolders;
   models: ModelSetup | undefined;
   routineHooks: Hook[];
   /** The rung that `model: auto` starts on, after the step's checks have failed on those below. */

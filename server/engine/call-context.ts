@@ -16,7 +16,7 @@ import { scopeOfStep } from './elements';
 import { LineSplitter } from './line-splitter';
 import { callWithin } from './nested-call';
 import { Overheard } from './overheard';
-import { type RunContext, scopeWith } from './run-context';
+import { type RunContext, scopeWith, workDirOf } from './run-context';
 import { revealForTool } from './tool-secrets';
 import { within } from './within';
 
@@ -27,6 +27,7 @@ export class Call implements CallContext {
   readonly workDir: string;
   readonly projectDir: string;
   readonly dataDir: string;
+  readonly worktree: CallContext['worktree'];
   readonly models: ModelSetup | undefined;
   readonly routineHooks: Hook[];
   readonly rung: number;
@@ -51,7 +52,8 @@ export class Call implements CallContext {
   ) {
     this.runId = run.id;
     this.stepId = step.id;
-    this.workDir = run.engine.workDir;
+    this.workDir = workDirOf(run);
+    this.worktree = run.workspace?.folders;
     this.projectDir = run.engine.workDir;
     this.dataDir = run.engine.dataDir;
     this.models = run.snapshot.models;

@@ -18,6 +18,7 @@ import type { Effects } from './effects';
 import { oversize } from './output-limit';
 import { maskText, type RunContext, scopeWith } from './run-context';
 import type { StepControl } from './step';
+import { WorkspaceError } from './workspace/git';
 
 export interface CallPlan {
   step: Step;
@@ -125,6 +126,7 @@ function withoutOutput(failure: Failure): Failure {
 }
 
 export function failureOfError(error: unknown): StepError {
+  if (error instanceof WorkspaceError) return { type: error.type, message: error.message };
   if (error instanceof TemplateError) return { type: 'contract.template', message: error.message };
   return { type: 'code.internal', message: `Routinely met an error of its own: ${messageOf(error)}` };
 }

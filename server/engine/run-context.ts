@@ -12,6 +12,7 @@ import type { Budget } from './budget';
 import type { Clock } from './clock';
 import type { Healer } from './healer';
 import type { Recorder } from './journal/recorder';
+import type { Workspace } from './workspace/workspace';
 
 /** What led to a run. */
 export interface RunCause {
@@ -25,6 +26,8 @@ export interface RunCause {
   parentStep?: string;
   /** How many runs are above this one. */
   depth?: number;
+  /** The run above this one in whose workspace it works. */
+  workspaceOf?: string;
 }
 
 /** A run as it is stored: `inputs` and `events` hold references in the place of secrets. */
@@ -34,6 +37,8 @@ export interface StoredRun extends RunCause {
   inputs: JsonObject;
   vault?: VaultContents;
   events: RunEvent[];
+  /** It has `concurrency` and holds no slot, so it may read its inbox but start no call. */
+  lacksSlot?: boolean;
 }
 
 /** What a process lends to every run that it drives. */
@@ -61,6 +66,7 @@ export interface RunContext {
   vault: Vault | undefined;
   budget: Budget;
   canPark: boolean;
+  workspace: Workspace | undefined;
   scope: RunScope;
   /** Bytes logged by each step. */
   logged: Map<string, number>;
@@ -74,7 +80,7 @@ export function scopeOf(
   run: StoredRun,
   inputs: JsonObject,
   startedAt: number,
-  engine: Engine,
+  engine: Pick<Engine, 'pagesUrl'>,
   vault?: Vault,
 ): RunScope {
   return {
@@ -107,6 +113,11 @@ export function publishStep(scope: RunScope, step: StepState): void {
 
 export function scopeWith(scope: Scope, names: Record<string, unknown>): Scope {
   return { ...scope, names: { ...scope.names, ...names } };
+}
+
+/** The root for the run's commands, tools and paths. */
+export function workDirOf({ workspace, engine }: RunContext): string {
+  return workspace?.folders?.workDir ?? engine.workDir;
 }
 
 export function maskText({ vault }: RunContext, text: string): string {

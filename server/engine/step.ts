@@ -5,7 +5,7 @@ import { prepareCall, renderInputs } from '@/lib/routine/step-inputs';
 import { wouldContinue } from '@/lib/run/effects';
 import { isElementId } from '@/lib/run/elements';
 import type { Failure, StepError } from '@/lib/run/failure';
-import { type Ending, nextAction } from '@/lib/run/next';
+import { type Action, type Ending, nextAction } from '@/lib/run/next';
 import { freshRuling, stepOf } from '@/lib/run/state';
 import { evaluateCondition } from '@/lib/template/condition';
 import { failureOfError, performCall } from './call';
@@ -17,6 +17,8 @@ import { oversize } from './output-limit';
 import { errorWithoutPerson, type PauseReview } from './pauses';
 import { askForApproval, closeReview, openReview } from './reviews';
 import { maskText, publishStep, type RunContext } from './run-context';
+
+const CALLS = new Set<Action['type']>(['start', 'retry', 'continue', 'repair']);
 
 /** The driver's hold on a step that is being advanced. */
 export class StepControl {
@@ -32,10 +34,16 @@ export class StepControl {
 
 /** Carries out the reducer's decisions for one step until it ends or waits. Returns when its wait is over. */
 export async function advanceStep(run: RunContext, id: string, control: StepControl): Promise<number | undefined> {
-  const { state, recorder, engine } = run;
+  const { state, recorder, engine, workspace } = run;
   const step = stepOf(state, id).definition;
   for (;;) {
     const action = nextAction(state, id, engine.clock.now());
+    if (workspace && !workspace.folders && CALLS.has(action.type) && !control.draining && !control.stopped) {
+      control.onStop = () => workspace.interrupt();
+      await workspace.open(run);
+      control.onStop = undefined;
+      continue;
+    }
     switch (action.type) {
       case 'none':
         return undefined;

@@ -13,6 +13,7 @@ export interface Claim {
   epoch: number;
   eventCount: number;
   log: LogPosition;
+  hasConcurrency: boolean;
 }
 
 /** A blip, such as a restart of Postgres, should not cost a run the commands that it has under way. */
@@ -46,6 +47,7 @@ export function databaseJournal(store: Store, commit: (commit: Commit) => Promis
       },
       log,
       blobs,
+      movesSlot: claim.hasConcurrency && settle !== undefined,
       heals: healNewsOf(id, events, heals),
       reviews: events.filter((event) => event.type === 'review.opened' || event.type === 'review.closed'),
     };

@@ -9,7 +9,8 @@ import type { Credentials, VaultContents } from '@/server/platform/secrets/vault
 
 /** What outsiders leave in a run's inbox. */
 export type Message =
-  | { type: 'cancel'; by: string }
+  /** With `isReplaced` it comes from a newer run, and never counts as a second cancel. */
+  | { type: 'cancel'; by: string; isReplaced?: boolean }
   | { type: 'resume'; from: string[]; by: string; credentials?: Credentials }
   | SignalMessage
   | DecisionMessage;

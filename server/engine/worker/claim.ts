@@ -16,6 +16,9 @@ export interface ClaimedRow {
   parentId: string | null;
   parentStep: string | null;
   depth: number;
+  workspaceOf: string | null;
+  slot: string | null;
+  slotState: string | null;
   inputs: string;
   sealed: string | null;
   eventCount: number;
@@ -30,7 +33,7 @@ const CLAIM = `
   WHERE r.id = ANY($1::text[]) AND r.id = fetched.id AND r.job IS NULL AND r."wakeAt" IS NOT NULL
     AND (r.sealed IS NULL OR $3::boolean)
   RETURNING r.id, r.job, r.epoch, r."snapshotHash", r.trigger, r.inputs, r.sealed, r."eventCount", r."lineCount", r."inboxCount",
-    r."triggerData", r.chain, r."parentId", r."parentStep", r.depth`;
+    r."triggerData", r.chain, r."parentId", r."parentStep", r.depth, r."workspaceOf", r.slot, r."slotState"`;
 
 export function claimRuns({ database, key }: Store, jobs: Job[]): Promise<ClaimedRow[]> {
   return database.query(CLAIM, [jobs.map((job) => job.runId), jobs.map((job) => job.id), !key.mismatch], 'claim');
@@ -58,7 +61,7 @@ export async function loadClaimed(
         );
   const log = { lines: lineCount, steps: new Map(stepLines.map(({ step, lines }) => [step, lines])) };
   return {
-    claim: { id, epoch, eventCount, log },
+    claim: { id, epoch, eventCount, log, hasConcurrency: row.slot !== null },
     run: {
       id,
       trigger,
@@ -67,6 +70,8 @@ export async function loadClaimed(
       parentId: row.parentId ?? undefined,
       parentStep: row.parentStep ?? undefined,
       depth: row.depth,
+      workspaceOf: row.workspaceOf ?? undefined,
+      lacksSlot: row.slot !== null && row.slotState !== 'held',
       snapshot: await snapshots.load(row.snapshotHash),
       inputs: JSON.parse(row.inputs),
       vault: row.sealed === null ? undefined : JSON.parse(key.unseal(row.sealed, id)),

@@ -26,6 +26,7 @@ export function mountsFor(policy: SandboxPolicy, folder: string, placeholders: P
   };
   // No command works without these two, wherever they lie. nvm may keep Node in ~/.config.
   for (const path of existing([cwd, dirname(dirname(process.execPath))])) show(path);
+  for (const path of existing(policy.unhidden ?? [])) show(path);
   for (const path of existing([...(policy.visible ?? []), ...neededByPrograms(policy)])) {
     if (!isInHidden(path)) show(path);
   }

@@ -10,6 +10,8 @@ export interface SandboxPolicy {
   hidden: string[];
   /** Readable although they lie under `/tmp` or `/run`. The working folder always is. */
   visible?: string[];
+  /** Readable wherever they lie, even in a hidden folder. What is hidden inside them stays so. */
+  unhidden?: string[];
   /** Without it a command has only a loopback of its own. */
   network: boolean;
 }

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { WorktreeFolders } from '@/server/engine/agent';
 import {
   CLAUDE_FOLDER,
   MCP_FILE,
@@ -40,6 +41,8 @@ export interface Folders {
   project: string;
   data: string;
   home: string;
+  /** It lies in the data folder, and is the one part of that which is not hidden. */
+  worktree?: WorktreeFolders;
 }
 
 /** Whether no agent may write a file or folder of this name, wherever it lies. */
@@ -120,10 +123,11 @@ export class Protected {
   /** Why an absolute path is protected, if it is. */
   reasonFor(kind: 'read' | 'write', path: string): string | undefined {
     const folded = fold(path);
-    const { work } = this.folders;
+    const { work, worktree } = this.folders;
     // The work folder may itself lie under such a name, as a worktree in .claude/worktrees does.
     const names = namesOf(isWithin(work, path) ? fold(path.slice(work.length)) : folded);
-    const holds = (place: Place): boolean => isWithin(place.folded, folded);
+    const own = worktree && isWithin(worktree.root, path) ? fold(worktree.root) : undefined;
+    const holds = (place: Place): boolean => isWithin(place.folded, folded) && !(own && isWithin(place.folded, own));
     const hidden =
       this.hidden.find(holds)?.why ?? (names.some((name) => name.startsWith('.env')) ? ENV_FILE : undefined);
     if (hidden || kind === 'read') return hidden;

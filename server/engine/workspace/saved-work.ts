@@ -1,0 +1,57 @@
+import { lstat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { MEGABYTE } from '@/lib/limits';
+import { SAVED_REFS, SAVED_WORK_DAYS, savedRefOf } from '@/lib/run/workspace';
+import { type Git, WorkspaceError } from './git';
+
+// A removed workspace's work is one commit on top of its HEAD, which holds what was not committed.
+
+const MAX_SAVED_BYTES = 100 * MEGABYTE;
+const DAY_SECONDS = 86_400;
+/** Secrets stay out of the repository. */
+const FILES = ['--', '.', ':(exclude,glob)**/.env*'];
+const IDENTITY = Object.fromEntries(
+  ['AUTHOR', 'COMMITTER'].flatMap((role) => [
+    [`GIT_${role}_NAME`, 'Routinely'],
+    [`GIT_${role}_EMAIL`, 'routinely@localhost'],
+  ]),
+);
+
+/** Saves nothing, and is false, if the tree is still exactly the commit `unless`. `git` works in `root`. */
+export async function saveWork(git: Git, root: string, runId: string, unless?: string): Promise<boolean> {
+  const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=none'];
+  const changed = (await git.run([...status, ...FILES])).split('\0').flatMap((line) => line.slice(3) || []);
+  const head = await git.run(['rev-parse', 'HEAD']);
+  if (changed.length === 0 && head === unless) return false;
+
+  await assertSavable(root, changed);
+  await git.run(['add', '--all', ...FILES]);
+  const tree = await git.run(['write-tree']);
+  const message = `What run ${runId} left uncommitted`;
+  const commit = await git.run(['commit-tree', '--no-gpg-sign', '-p', head, '-m', message, tree], IDENTITY);
+  await git.run(['update-ref', savedRefOf(runId), commit]);
+  await forgetOldWork(git);
+  return true;
+}
+
+async function assertSavable(root: string, paths: string[]): Promise<void> {
+  let bytes = 0;
+  for (const path of paths) {
+    const stats = await lstat(join(root, path)).catch(() => undefined);
+    // Git would record only which commit it is at.
+    const isRepository = stats?.isDirectory() && (await lstat(join(root, path, '.git')).catch(() => undefined));
+    if (isRepository) throw new WorkspaceError('git.submodule', `${path} is a repository of its own.`);
+    bytes += stats?.size ?? 0;
+    if (bytes > MAX_SAVED_BYTES)
+      throw new WorkspaceError('git.file_too_large', `they pass the limit of ${MAX_SAVED_BYTES / MEGABYTE} MB.`);
+  }
+}
+
+async function forgetOldWork(git: Git): Promise<void> {
+  const oldest = ['--sort=committerdate', '--count=10', '--format=%(committerdate:unix) %(refname)', SAVED_REFS];
+  for (const line of (await git.run(['for-each-ref', ...oldest])).split('\n')) {
+    const [savedAt, ref] = line.split(' ');
+    if (ref && Number(savedAt) < Date.now() / 1000 - SAVED_WORK_DAYS * DAY_SECONDS)
+      await git.run(['update-ref', '-d', ref]);
+  }
+}
