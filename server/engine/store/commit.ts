@@ -4,6 +4,7 @@ import { batched } from '@/server/platform/batch';
 import type { Sql } from '@/server/platform/database/database';
 import { type HealNews, writeHeals } from './heals';
 import type { LogChunkRow } from './log-chunks';
+import { lockSlots, passSlotsOn } from './slots';
 import { type Store, timestamp } from './store';
 
 type ReviewEvent = Extract<RunEvent, { type: 'review.opened' | 'review.closed' }>;
@@ -34,6 +35,8 @@ export interface Commit {
   blobs: Map<string, string>;
   heals: HealNews | undefined;
   reviews: ReviewEvent[];
+  /** It settles a run that has `concurrency`. */
+  movesSlot: boolean;
 }
 
 // The UPDATE is the fence: the rows of a run go in only if its claim, and for a settle its inbox, are as expected.
@@ -65,12 +68,23 @@ const COMMIT = `
   SELECT id FROM fenced`;
 
 /** The function that it returns joins the next group commit, and is false when the fence refused the entry. */
-export function groupCommitter({ database, bus }: Store): (commit: Commit) => Promise<boolean> {
+export function groupCommitter(store: Store): (commit: Commit) => Promise<boolean> {
+  const { database, bus } = store;
   return batched(async (commits: Commit[]) => {
-    const needsMore = commits.some(({ blobs, reviews, heals }) => heals || blobs.size + reviews.length > 0);
-    const written = await (needsMore ? database.transaction((sql) => write(sql, commits)) : write(database, commits));
+    const movers = commits.filter(({ movesSlot }) => movesSlot).map(({ run }) => run.id);
+    const needsMore =
+      movers.length > 0 || commits.some(({ blobs, reviews, heals }) => heals || blobs.size + reviews.length > 0);
+    async function writeAll(sql: Sql): Promise<Set<string>> {
+      if (movers.length > 0) await lockSlots(sql);
+      const ids = await write(sql, commits);
+      const settled = movers.filter((id) => ids.has(id));
+      if (settled.length > 0) await passSlotsOn(store, sql, settled);
+      return ids;
+    }
+    const written = await (needsMore ? database.transaction(writeAll) : write(database, commits));
     for (const { run } of commits)
       if (written.has(run.id)) bus.publish({ type: 'run', id: run.id, status: run.status });
+    if (movers.length > 0) bus.publish({ type: 'jobs' });
     return commits.map(({ run }) => written.has(run.id));
   });
 }

@@ -4,6 +4,7 @@ import { batched } from '@/server/platform/batch';
 import type { VaultContents } from '@/server/platform/secrets/vault';
 import type { Lane } from '@/server/queue/queue';
 import type { RunCause } from '../run-context';
+import { type Arrival, admit, lockSlots, slotRequestOf } from './slots';
 import type { Snapshots } from './snapshots';
 import { type Store, timestamp, WAKE_NOW } from './store';
 
@@ -19,30 +20,35 @@ export interface NewRun extends RunCause {
   lane: Lane;
 }
 
+type Row = Pick<Arrival, 'id' | 'lane'> & Partial<Arrival>;
+
 const INSERT_RUNS = `
   INSERT INTO "Run" (id, routine, "snapshotHash", inputs, actor, trigger, "idempotencyKey", "requestHash", sealed, "createdAt",
-    "triggerData", chain, "parentId", "parentStep", depth, status, "wakeAt")
-  SELECT *, 'queued', ${WAKE_NOW} FROM json_to_recordset($1::text::json) AS new (
+    "triggerData", chain, "parentId", "parentStep", depth, "workspaceOf", slot, "slotKey", "slotLimit", status, "wakeAt")
+  SELECT *, 'queued', CASE WHEN slot IS NULL THEN ${WAKE_NOW} END FROM json_to_recordset($1::text::json) AS new (
     id text, routine text, hash text, inputs text, actor text, trigger text, key text, request text, sealed text, at timestamp,
-    "triggerData" text, chain int, "parentId" text, "parentStep" text, depth int)
+    "triggerData" text, chain int, "parentId" text, "parentStep" text, depth int, "workspaceOf" text,
+    slot text, "slotKey" text, "slotLimit" int)
   ON CONFLICT ("idempotencyKey") DO NOTHING
   RETURNING id`;
 
-/** The function that it returns commits a run with its job, and is false when its idempotency key is taken. */
-export function runCreator(
-  { database, queue, bus, key }: Store,
-  snapshots: Snapshots,
-): (run: NewRun) => Promise<boolean> {
-  const insert = batched(async (rows: { id: string; lane: Lane }[]) => {
-    const created = await database.transaction(async (sql) => {
+/** The function that it returns commits a run with its job or its place in line, and is false when its idempotency key is taken. */
+export function runCreator(store: Store, snapshots: Snapshots): (run: NewRun) => Promise<boolean> {
+  const { database, queue, bus, key } = store;
+  const insert = batched(async (rows: Row[]) => {
+    const { created, replaced } = await database.transaction(async (sql) => {
+      const limited = rows.filter((row): row is Arrival => row.slot !== undefined);
+      if (limited.length > 0) await lockSlots(sql);
       const inserted = await sql.query<{ id: string }>(INSERT_RUNS, [JSON.stringify(rows)], 'insert runs');
       const ids = new Set(inserted.map((row) => row.id));
       await queue.send(
-        rows.filter(({ id }) => ids.has(id)),
+        rows.filter(({ id, slot }) => ids.has(id) && slot === undefined),
         sql,
       );
-      return ids;
+      const arrivals = limited.filter(({ id }) => ids.has(id));
+      return { created: ids, replaced: await admit(store, sql, arrivals) };
     });
+    for (const id of replaced) bus.publish({ type: 'inbox', id });
     bus.publish({ type: 'jobs' });
     for (const id of created) bus.publish({ type: 'run', id, status: 'queued' });
     return rows.map(({ id }) => created.has(id));
@@ -63,6 +69,8 @@ export function runCreator(
       parentId: run.parentId,
       parentStep: run.parentStep,
       depth: run.depth ?? 0,
+      workspaceOf: run.workspaceOf,
+      ...slotRequestOf(run),
       key: idempotencyKey,
       request: requestHash,
       sealed: vault && key.seal(JSON.stringify(vault), id),
