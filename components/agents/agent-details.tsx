@@ -9,7 +9,7 @@ import { formatCount } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Fact, Facts, Section } from '@/components/ui/section';
-import { settingLines, summaryOf } from '@/lib/routine/agent-summary';
+import { LIBRARY_SOURCE, settingLines, summaryOf } from '@/lib/routine/agent-summary';
 import { shapeOfSchema } from '@/lib/routine/shape';
 import { agentParams } from './agent-path';
 import type { ListedAgent } from './catalog';
@@ -23,6 +23,10 @@ export function AgentDetails({ listed }: { listed: ListedAgent }): ReactNode {
   const { agent, home } = listed;
   const run = useSearchParam('run');
   const { description } = summaryOf(agent);
+  const isRoutine = agent.kind === 'routine' && agent.source !== LIBRARY_SOURCE;
+  const editor = isRoutine
+    ? routinePath(agent.name)
+    : home && `${routinePath(home.name)}?agent=${encodeURIComponent(agent.name)}`;
   return (
     <article aria-label={`Agent ${agent.name}`} className="@container mx-auto w-full max-w-6xl p-4 md:p-6">
       <header className="mb-5 flex items-start gap-3">
@@ -40,12 +44,8 @@ export function AgentDetails({ listed }: { listed: ListedAgent }): ReactNode {
             </p>
           )}
         </div>
-        {home && (
-          <Link
-            href={`${routinePath(home.name)}?agent=${encodeURIComponent(agent.name)}`}
-            prefetch={false}
-            className={buttonClass()}
-          >
+        {editor && (
+          <Link href={editor} prefetch={false} className={buttonClass()}>
             <Pencil className="size-3.5" /> Edit
           </Link>
         )}

@@ -6,12 +6,13 @@ export type ListedAgent = Outputs['agents']['list']['agents'][number];
 /** An agent is in the first that it fits. */
 const GROUPS: Record<string, (listed: ListedAgent) => boolean> = {
   'Built in': ({ agent }) => agent.kind === 'built-in',
+  Routines: ({ agent }) => agent.kind === 'routine' && agent.source !== LIBRARY_SOURCE,
   'Inside routines': ({ home }) => home !== undefined,
   Bundled: ({ agent }) => agent.source === LIBRARY_SOURCE,
   'Commands and skills': ({ agent }) => agent.kind === 'model' && agent.task !== undefined,
   Shared: () => true,
 };
-const ORDER = ['Built in', 'Shared', 'Commands and skills', 'Inside routines', 'Bundled'];
+const ORDER = ['Built in', 'Shared', 'Routines', 'Commands and skills', 'Inside routines', 'Bundled'];
 
 const groupOf = (listed: ListedAgent) => Object.keys(GROUPS).find((title) => GROUPS[title]?.(listed));
 

@@ -12,6 +12,9 @@ export type StepFace = {
   title?: string;
   /** What it does, in a few words. */
   gist?: string;
+  /** It makes many calls. With both keys it is a fan-out. */
+  shape?: 'fan-out' | 'repeat';
+  hasCache?: boolean;
 };
 
 export type StepFlowNode<Face extends StepFace = StepFace> = Node<Face, 'step'>;

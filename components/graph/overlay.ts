@@ -6,6 +6,8 @@ export interface Overlay {
   selected: string | undefined;
   /** A run's steps; absent when the graph shows only the routine. */
   states?: ReadonlyMap<string, StepState>;
+  /** Lets a step that calls a routine lead to its child run. */
+  runId?: string;
 }
 
 export const OverlayContext = createContext<Overlay>({ selected: undefined });

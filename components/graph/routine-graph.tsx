@@ -26,8 +26,8 @@ interface RoutineGraphProps extends Overlay {
   onSelect: (step: string | undefined) => void;
 }
 
-export function RoutineGraph({ routine, selected, states, onSelect }: RoutineGraphProps): ReactNode {
-  const overlay = useMemo(() => ({ selected, states }), [selected, states]);
+export function RoutineGraph({ routine, selected, states, runId, onSelect }: RoutineGraphProps): ReactNode {
+  const overlay = useMemo(() => ({ selected, states, runId }), [selected, states, runId]);
   return (
     <ReactFlowProvider>
       <OverlayContext value={overlay}>
@@ -88,10 +88,10 @@ function Canvas({ routine, selected, onSelect }: Omit<RoutineGraphProps, 'states
 
 /** They hold no status or selection, so they keep their identity for a whole run. */
 function nodesOf({ steps, agents }: Routine, positions: Layout['positions']): StepFlowNode[] {
-  return steps.map(({ id, agent }) => ({
+  return steps.map(({ id, agent, forEach, repeat }) => ({
     ...FRAME,
     id,
     position: positions.get(id) ?? { x: 0, y: 0 },
-    data: { agent, kind: agents[agent]?.kind },
+    data: { agent, kind: agents[agent]?.kind, shape: forEach ? 'fan-out' : repeat && 'repeat' },
   }));
 }

@@ -1,23 +1,26 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react';
-import { HeartPulse } from 'lucide-react';
 import { memo, type ReactNode, use } from 'react';
-import { countHeals, STATUSES, StatusIcon } from '@/components/status/status';
-import { Badge } from '@/components/ui/badge';
+import { STATUSES, StatusIcon } from '@/components/status/status';
+import { countHealsWithin, describeTally, TallyBar } from '@/components/status/tally';
 import { cn } from '@/components/ui/cn';
 import { TONE_TEXT } from '@/components/ui/tone';
 import { formatDuration } from '@/lib/duration';
 import type { StepState } from '@/lib/run/state';
 import type { StepStatus } from '@/lib/run/status';
 import { AgentIcon } from './agent-icon';
+import { ChildLink } from './child-link';
 import type { StepFace, StepFlowNode } from './elements';
 import { OverlayContext } from './overlay';
+import { Backdrop, CacheMark, HealMark } from './step-marks';
 
 export function StepNode({ id, data }: NodeProps<StepFlowNode>): ReactNode {
-  const { selected, states } = use(OverlayContext);
+  const { selected, states, runId } = use(OverlayContext);
+  const state = states?.get(id);
   return (
     <>
       <Handle type="target" position={Position.Left} className="invisible" />
-      <StepCard id={id} data={data} state={states?.get(id)} selected={selected === id} />
+      <StepCard id={id} data={data} state={state} heals={countHealsWithin(states, id)} selected={selected === id} />
+      {data.kind === 'routine' && runId && state && <ChildLink runId={runId} step={state} />}
       <Handle type="source" position={Position.Right} className="invisible" />
     </>
   );
@@ -39,25 +42,28 @@ interface StepCardProps {
   id: string;
   data: StepFace;
   state: StepState | undefined;
+  heals: number;
   selected: boolean;
   tabIndex?: number;
   className?: string;
 }
 
 export const StepCard = memo(function StepCard(props: StepCardProps): ReactNode {
-  const { id, data, state, selected, tabIndex, className } = props;
+  const { id, data, state, heals, selected, tabIndex, className } = props;
   const status = state && STATUSES[state.status];
-  const heals = state ? countHeals(state) : 0;
+  const progress = state?.elements && describeTally(state, state.elements);
   return (
     <>
+      <Backdrop shape={data.shape} />
       <button
         type="button"
         tabIndex={tabIndex}
         title={[`${id} (${data.agent})`, data.gist].join('\n').trim()}
-        aria-label={status ? `${id}: ${status.label}` : id}
+        aria-label={status ? [`${id}: ${status.label}`, progress].filter(Boolean).join(', ') : id}
         aria-pressed={selected}
         className={cn(
-          'flex size-full items-center gap-2 rounded-lg border border-line-strong bg-raised px-2.5 text-left shadow-xs transition-shadow hover:shadow-md',
+          'relative flex size-full items-center gap-2 rounded-lg border border-line-strong bg-raised px-2.5 text-left shadow-xs transition-shadow hover:shadow-md',
+          data.kind === 'routine' && 'border-x-4 border-double pr-7 pl-2',
           className,
           state && FRAMES[state.status],
           selected && 'outline-2 outline-accent -outline-offset-1',
@@ -76,19 +82,16 @@ export const StepCard = memo(function StepCard(props: StepCardProps): ReactNode 
           <span className="flex items-center gap-1 text-2xs text-faint tabular-nums">
             {state && <StatusIcon status={state.status} className="size-3" />}
             <span className="truncate">
-              {state ? captionOf(state) : [data.agent, data.gist].filter(Boolean).join(' · ')}
+              {state ? (progress ?? captionOf(state)) : [data.agent, data.gist].filter(Boolean).join(' · ')}
             </span>
           </span>
+          {state?.elements?.kind === 'for_each' && <TallyBar elements={state.elements} className="mt-0.5 h-0.75" />}
         </span>
       </button>
-      {heals > 0 && (
-        <span className="pointer-events-none absolute -top-2.5 right-2 flex rounded-full bg-raised">
-          <Badge tone="heal" className="h-4.5 border border-current/25 px-1.5">
-            <HeartPulse className="size-3" />
-            {heals}
-          </Badge>
-        </span>
-      )}
+      <span className="absolute -top-2.5 right-2 flex gap-1">
+        {data.hasCache && <CacheMark isHit={false} />}
+        {heals > 0 && <HealMark count={heals} />}
+      </span>
     </>
   );
 });

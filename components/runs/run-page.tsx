@@ -11,6 +11,7 @@ import { Split, Tabs } from '@/components/ui/panes';
 import { useShortcut } from '@/components/ui/shortcuts';
 import { NotFound } from '@/components/ui/states';
 import { Elapsed } from '@/components/ui/time';
+import { fileStepId, fileSteps } from '@/lib/run/elements';
 import type { RunState } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import { Inspector } from './inspector/inspector';
@@ -49,7 +50,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
 }
 
 function Progress({ state }: { state: RunState }): ReactNode {
-  const steps = [...state.steps.values()];
+  const steps = fileSteps(state);
   const ended = steps.filter((step) => hasEnded(step.status)).length;
   return (
     <>
@@ -57,7 +58,7 @@ function Progress({ state }: { state: RunState }): ReactNode {
         <StatusBadge status={state.status} />
       </div>
       <div className="flex items-center gap-3 text-faint text-xs tabular-nums max-md:hidden">
-        <HealCount count={steps.reduce((sum, step) => sum + countHeals(step), 0)} />
+        <HealCount count={[...state.steps.values()].reduce((sum, step) => sum + countHeals(step), 0)} />
         <span>
           {ended < steps.length && `${ended} of `}
           {formatCount(steps.length, 'step')}
@@ -80,7 +81,15 @@ function RunPanes({ run }: { run: Run }): ReactNode {
   useShortcut('showRun', () => select(undefined));
   const wide = useWideScreen();
 
-  const graph = <LazyGraph routine={state.routine} states={state.steps} selected={selected} onSelect={select} />;
+  const graph = (
+    <LazyGraph
+      routine={state.routine}
+      states={state.steps}
+      runId={run.origin.id}
+      selected={selected && fileStepId(selected)}
+      onSelect={select}
+    />
+  );
   const timeline = <Timeline state={state} selection={selection} />;
   const log = <LogPane run={run} selected={selected} />;
   const inspector = <Inspector run={run} selection={selection} />;

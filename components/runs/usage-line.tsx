@@ -1,12 +1,18 @@
 import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { formatNumber, formatSpending, formatTokens } from '@/components/ui/format';
-import type { StepState } from '@/lib/run/state';
+import { allBeneath } from '@/lib/run/elements';
+import type { RunState, StepState } from '@/lib/run/state';
 import type { Usage } from '@/lib/run/usage';
 
 /** Of all its attempts, with their repairs and diagnoses. */
 export function usageOfStep({ attempts }: StepState): Usage[] {
   return attempts.flatMap(({ effects }) => effects.flatMap(({ usage }) => usage ?? []));
+}
+
+/** With that of its elements and rounds. */
+export function usageWithin(state: RunState, step: StepState): Usage[] {
+  return [step, ...allBeneath(state, step)].flatMap(usageOfStep);
 }
 
 export function spendingOf(usage: Usage[]): string {

@@ -39,6 +39,13 @@ async function catchUp(run: Run, signal: AbortSignal): Promise<Run> {
 
 /** The reducer works in place, and what React has rendered must not change. */
 function copyOf(state: RunState): RunState {
-  const { steps, unmet, blockers, work } = state;
-  return { ...state, steps: new Map(steps), unmet: new Map(unmet), blockers: new Map(blockers), work: { ...work } };
+  const { steps, retired, unmet, blockers, work } = state;
+  return {
+    ...state,
+    steps: new Map(steps),
+    retired: new Map(retired),
+    unmet: new Map(unmet),
+    blockers: new Map(blockers),
+    work: { ...work },
+  };
 }

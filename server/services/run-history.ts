@@ -40,9 +40,8 @@ export interface RunFilter {
   routine?: string;
   /** Only the runs behind a figure of the analytics. */
   behind?: { set: RunSet; filter: HealFilter };
-  /** Only the children of this run, or of one `step` of it. */
+  /** Only the children of this run. */
   parent?: string;
-  step?: string;
   /** Child runs too. A fan-out can start thousands, so they are left out unless they are asked for or need a person. */
   children?: boolean;
   cursor?: string | null;
@@ -51,7 +50,7 @@ export interface RunFilter {
 
 export async function listRuns(
   { database }: App,
-  { status, routine, behind, parent, step, children, cursor, limit }: RunFilter,
+  { status, routine, behind, parent, children, cursor, limit }: RunFilter,
 ): Promise<{ items: RunSummary[]; next_cursor: string | null }> {
   const beforeId = cursor ?? undefined;
   const ids =
@@ -64,7 +63,7 @@ export async function listRuns(
     ));
   const parentId = parent ?? (children || routine || status === 'needs_review' ? undefined : null);
   const rows = await database.prisma.run.findMany({
-    where: ids ? { id: { in: ids } } : { status, routine, parentId, parentStep: step, id: { lt: beforeId } },
+    where: ids ? { id: { in: ids } } : { status, routine, parentId, id: { lt: beforeId } },
     orderBy: { id: 'desc' },
     take: limit + 1,
     select: SUMMARY,

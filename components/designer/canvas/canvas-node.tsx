@@ -1,10 +1,11 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react';
-import { CircleAlert, Split, TriangleAlert } from 'lucide-react';
+import { CircleAlert, Layers, Repeat, Split, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode, use } from 'react';
 import type { StepFlowNode } from '@/components/graph/elements';
 import { OverlayContext } from '@/components/graph/overlay';
+import { Mark, OpenLink } from '@/components/graph/step-marks';
 import { StepCard } from '@/components/graph/step-node';
-import { Badge } from '@/components/ui/badge';
+import { countHealsWithin } from '@/components/status/tally';
 import { cn } from '@/components/ui/cn';
 import { formatCount } from '@/components/ui/format';
 import type { CanvasFace } from './steps';
@@ -22,18 +23,28 @@ export const CanvasNode = memo(function CanvasNode({ id, data, selected }: NodeP
         id={id}
         data={data}
         state={states?.get(id)}
+        heals={countHealsWithin(states, id)}
         selected={selected}
         tabIndex={-1}
         className={cn(data.problems.length > 0 && (hasError ? 'border-bad/70' : 'border-warn/70'))}
       />
-      <span className="absolute -top-2.5 left-2 flex gap-1 *:rounded-full *:bg-raised">
+      {data.opens && <OpenLink href={data.opens} label={`Open the routine ${data.agent}`} tabIndex={-1} />}
+      <span className="absolute -top-2.5 left-2 flex gap-1">
         {data.problems.length > 0 && <ProblemMark problems={data.problems} hasError={hasError} />}
         {data.isConditional && (
-          <span className="flex" title="It runs only if its condition holds">
-            <Badge tone="neutral" className={MARK}>
-              <Split className="size-3" /> if
-            </Badge>
-          </span>
+          <Mark icon={Split} title="It runs only if its condition holds">
+            if
+          </Mark>
+        )}
+        {data.shape === 'fan-out' && (
+          <Mark icon={Layers} title="One call for each element of a list">
+            each
+          </Mark>
+        )}
+        {data.maxRounds !== undefined && (
+          <Mark icon={Repeat} title={`It repeats, for at most ${formatCount(data.maxRounds, 'round')}`}>
+            ≤ {data.maxRounds}
+          </Mark>
         )}
       </span>
       <Handle type="source" position={Position.Bottom} title="Drag to connect, or click to add the next step" />
@@ -41,21 +52,15 @@ export const CanvasNode = memo(function CanvasNode({ id, data, selected }: NodeP
   );
 });
 
-const MARK = 'h-4.5 border border-current/25 px-1.5';
-
 function ProblemMark({ problems, hasError }: { problems: CanvasFace['problems']; hasError: boolean }): ReactNode {
-  const Icon = hasError ? CircleAlert : TriangleAlert;
   return (
-    <span
-      role="img"
-      aria-label={formatCount(problems.length, 'problem')}
+    <Mark
+      icon={hasError ? CircleAlert : TriangleAlert}
+      tone={hasError ? 'bad' : 'warn'}
+      label={formatCount(problems.length, 'problem')}
       title={problems.map(({ message }) => message).join('\n')}
-      className="flex"
     >
-      <Badge tone={hasError ? 'bad' : 'warn'} className={MARK}>
-        <Icon className="size-3" />
-        {problems.length}
-      </Badge>
-    </span>
+      {problems.length}
+    </Mark>
   );
 }

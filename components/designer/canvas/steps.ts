@@ -1,4 +1,5 @@
 import type { StepFace } from '@/components/graph/elements';
+import { routineAgentPath } from '@/components/routines/routine-path';
 import type { Finding } from '@/lib/finding';
 import type { StepNode } from '@/lib/routine/graph';
 import type { Dependency } from '@/lib/routine/model';
@@ -6,6 +7,9 @@ import type { Analysis } from '../document/state';
 
 export type CanvasFace = StepFace & {
   isConditional: boolean;
+  maxRounds?: number;
+  /** The page of the routine that it calls. */
+  opens?: string;
   problems: Pick<Finding, 'severity' | 'message'>[];
 };
 
@@ -39,6 +43,10 @@ export function stepsOf({ graph }: Analysis, findings: Finding[]): CanvasStep[] 
         agent: draft.agentName?.text ?? 'No agent',
         kind: draft.agent?.kind,
         gist: gistOf(node),
+        shape: draft.forEach ? 'fan-out' : draft.repeat && 'repeat',
+        maxRounds: draft.repeat?.max,
+        hasCache: draft.map.entries.has('cache'),
+        opens: draft.agent?.kind === 'routine' ? routineAgentPath(draft.agent) : undefined,
         isConditional: draft.condition !== undefined,
         problems: problems.get(node) ?? [],
       },

@@ -33,8 +33,8 @@ export const number = (placeholder?: string) => scalar({ placeholder, shape: { t
 
 export const CONDITION: Shape = { types: ['boolean'], choices: [] };
 
-export const condition = (placeholder: string) =>
-  scalar({ placeholder, isInline: false, shape: CONDITION, reading: { syntax: 'condition', place: 'plain' } });
+export const condition = (placeholder: string, place: Reading['place']) =>
+  scalar({ placeholder, isInline: false, shape: CONDITION, reading: { syntax: 'condition', place } });
 
 export const template = (placeholder: string, place: Reading['place']) =>
   scalar({ placeholder, isInline: false, reading: { syntax: 'template', place } });

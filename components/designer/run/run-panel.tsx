@@ -13,6 +13,7 @@ import { useWideScreen } from '@/components/ui/measure';
 import { Split } from '@/components/ui/panes';
 import { setSearchParams } from '@/components/ui/search-params';
 import { Elapsed } from '@/components/ui/time';
+import { fileStepId } from '@/lib/run/elements';
 import { hasEnded } from '@/lib/run/status';
 import { useDocument, useDocumentState } from '../document/context';
 import type { RoutineDocument } from '../document/state';
@@ -49,7 +50,7 @@ export function RunSummary(): ReactNode {
 }
 
 function revealStep(document: RoutineDocument, id: string): void {
-  const draft = document.getState().good?.analysis.graph.byId.get(id)?.draft;
+  const draft = document.getState().good?.analysis.graph.byId.get(fileStepId(id))?.draft;
   if (draft?.id) document.reveal(draft.id.range);
 }
 

@@ -1,53 +1,68 @@
-import { useQuery } from '@tanstack/react-query';
 import { ArrowUpRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { api } from '@/components/api/client';
-import { Loaded } from '@/components/api/loaded';
+import { reviewPath } from '@/components/reviews/words';
 import { STATUSES, StatusIcon } from '@/components/status/status';
+import { formatNumber, formatSpending } from '@/components/ui/format';
 import { Section } from '@/components/ui/section';
-import { TimeAgo } from '@/components/ui/time';
+import type { ChildRun } from '@/lib/run/children';
+import type { StepState } from '@/lib/run/state';
+import { hasEnded } from '@/lib/run/status';
 import { runPath } from '../run-path';
 
-const SHOWN = 5;
+const MAX_SHOWN = 5;
 
-/** The newest runs that a run has started, or one step of it. */
-export function ChildRuns({ parent, step }: { parent: string; step?: string }): ReactNode {
-  const query = useQuery(api.runs.list.queryOptions({ parent, step, limit: SHOWN }));
-  if (query.data?.items.length === 0) return null;
-  const all = query.data?.next_cursor && (
-    <Link href={`/runs?parent=${parent}`} prefetch={false} className="text-accent text-xs hover:underline">
-      All child runs
+/** The runs that these steps have started, as the parent last heard of them. */
+export function ChildRuns({ runId, steps }: { runId: string; steps: StepState[] }): ReactNode {
+  const children = steps.flatMap((step) =>
+    step.attempts
+      .slice(-1)
+      .flatMap(({ child }) => child ?? [])
+      .map((child) => ({ step: step.definition.id, child })),
+  );
+  if (children.length === 0) return null;
+  const all = children.length > MAX_SHOWN && (
+    <Link href={`/runs?parent=${runId}`} prefetch={false} className="text-accent text-xs hover:underline">
+      See all {formatNumber(children.length)}
     </Link>
   );
   return (
-    <Section title={query.data?.items.length === 1 ? 'Child run' : 'Child runs'} aside={all}>
-      <Loaded query={query} what="the child runs" skeletonRows={1}>
-        {({ items }) => (
-          <ul className="divide-y overflow-hidden rounded-lg border">
-            {items.map((child) => (
-              <li key={child.id}>
-                <Link
-                  href={runPath(child.id)}
-                  prefetch={false}
-                  className="flex items-center gap-2 px-3 py-2 hover:bg-hover focus-visible:-outline-offset-2"
-                >
-                  <StatusIcon status={child.status} />
-                  <span className="truncate font-medium">{child.routine}</span>
-                  <span className="flex-1 truncate text-faint text-xs">
-                    {STATUSES[child.status].label}
-                    {step === undefined && ` · ${child.parent?.step}`}
-                  </span>
-                  <span className="shrink-0 text-faint text-xs">
-                    <TimeAgo at={child.created_at} />
-                  </span>
-                  <ArrowUpRight className="size-3.5 shrink-0 text-faint" />
-                </Link>
-              </li>
-            ))}
-          </ul>
-        )}
-      </Loaded>
+    <Section title={children.length === 1 ? 'Child run' : 'Child runs'} aside={all}>
+      <ul className="divide-y overflow-hidden rounded-lg border">
+        {children.slice(0, MAX_SHOWN).map(({ step, child }) => (
+          <Child key={child.id} child={child} step={steps.length > 1 ? step : undefined} />
+        ))}
+      </ul>
     </Section>
+  );
+}
+
+function Child({ child, step }: { child: ChildRun; step: string | undefined }): ReactNode {
+  const { id, routine, status, costUsd, hasUnknownCost, reviews = [] } = child;
+  const cost = (costUsd > 0 || hasUnknownCost) && formatSpending(costUsd, hasUnknownCost);
+  return (
+    <li>
+      <Link
+        href={runPath(id)}
+        prefetch={false}
+        className="flex items-center gap-2 px-3 py-2 hover:bg-hover focus-visible:-outline-offset-2"
+      >
+        <StatusIcon status={status} />
+        <span className="truncate font-medium">{routine}</span>{' '}
+        <span className="flex-1 truncate text-faint text-xs tabular-nums">
+          {[step, STATUSES[status].label, cost].filter(Boolean).join(' · ')}
+        </span>
+        <ArrowUpRight className="size-3.5 shrink-0 text-faint" />
+      </Link>
+      {!hasEnded(status) &&
+        reviews.slice(0, MAX_SHOWN).map((review) => (
+          <p key={review.id} className="truncate px-3 pb-2 pl-8.5 text-faint text-xs">
+            Waits for{' '}
+            <Link href={reviewPath(review.id)} prefetch={false} className="text-accent hover:underline">
+              {review.title}
+            </Link>
+          </p>
+        ))}
+    </li>
   );
 }

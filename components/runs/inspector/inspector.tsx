@@ -8,8 +8,11 @@ import { PaneBar } from '@/components/ui/pane-bar';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
 import { withKeys } from '@/components/ui/shortcuts';
+import { fileStepId } from '@/lib/run/elements';
 import { StepConversation } from '../conversation/step-conversation';
 import { hasConversation } from '../conversation/transcript';
+import { ElementList } from '../elements/element-list';
+import { parentsAround } from '../elements/listed';
 import { type Selection, select } from '../selection';
 import type { Run } from '../use-run';
 import { RunDetails } from './run-details';
@@ -29,11 +32,29 @@ export function Inspector({ run, selection }: { run: Run; selection: Selection }
   // A command that was repaired opens on its details, where the heal and its diff are.
   const isModel = talks && run.state.routine.agents[step.definition.agent]?.kind === 'model';
   const tab = tabs.find(({ value }) => value === wanted)?.value ?? (isModel ? 'conversation' : 'details');
-  const designer = routinePath(run.origin.routine) + (step ? `?step=${encodeURIComponent(step.definition.id)}` : '');
+  const inFile = step && fileStepId(step.definition.id);
+  const designer = routinePath(run.origin.routine) + (inFile ? `?step=${encodeURIComponent(inFile)}` : '');
+  const parents = step && tab !== 'yaml' ? parentsAround(run.state, step) : [];
   return (
     <aside aria-label="Inspector" className="flex h-full flex-col">
       <PaneBar>
-        <h2 className="flex-1 truncate font-semibold text-sm">{step?.definition.id ?? 'Run'}</h2>
+        <h2 className="flex-1 truncate font-semibold text-sm">
+          {inFile && inFile !== step.definition.id ? (
+            <>
+              <button
+                type="button"
+                title="Show the whole step"
+                onClick={() => select(inFile)}
+                className="text-accent hover:underline"
+              >
+                {inFile}
+              </button>
+              {step.definition.id.slice(inFile.length)}
+            </>
+          ) : (
+            (inFile ?? 'Run')
+          )}
+        </h2>
         <Segmented
           label="View"
           value={tab}
@@ -45,6 +66,11 @@ export function Inspector({ run, selection }: { run: Run; selection: Selection }
           <IconButton label={withKeys('Show the whole run', 'showRun')} icon={X} onClick={() => select(undefined)} />
         )}
       </PaneBar>
+      <div className="flex max-h-1/2 shrink-0 flex-col">
+        {parents.map((parent) => (
+          <ElementList key={parent.definition.id} run={run} parent={parent} selection={selection} />
+        ))}
+      </div>
       {tab === 'yaml' ? (
         <>
           <p className="wrap-anywhere border-b px-4 py-2 text-faint text-xs">

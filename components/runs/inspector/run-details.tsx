@@ -6,11 +6,13 @@ import { CopyButton } from '@/components/ui/copy-button';
 import { formatCost, formatCount, formatNumber } from '@/components/ui/format';
 import { Fact, Facts, Section } from '@/components/ui/section';
 import { Elapsed, TimeAgo } from '@/components/ui/time';
+import { fileSteps } from '@/lib/run/elements';
 import type { RunState } from '@/lib/run/state';
 import { runPath } from '../run-path';
 import { select } from '../selection';
-import { spendingOf, UsageLine, usageOfStep } from '../usage-line';
+import { spendingOf, UsageLine, usageOfStep, usageWithin } from '../usage-line';
 import type { Run } from '../use-run';
+import { ChildRuns } from './child-runs';
 import { ErrorNotice } from './error-notice';
 import { HealOutcome } from './heal-tree';
 import { RunConfig } from './run-config';
@@ -71,6 +73,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
       </Facts>
       <StepCosts state={state} />
       <Heals state={state} />
+      <ChildRuns runId={origin.id} steps={[...state.steps.values()]} />
       <Fields title="Inputs" runId={origin.id} fields={inputs} />
       {(state.status === 'succeeded' || Object.keys(state.outputs).length > 0) && (
         <Fields title="Outputs" runId={origin.id} fields={state.outputs} />
@@ -81,7 +84,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
 }
 
 function StepCosts({ state }: { state: RunState }): ReactNode {
-  const steps = [...state.steps].map(([id, step]) => ({ id, usage: usageOfStep(step) }));
+  const steps = fileSteps(state).map((step) => ({ id: step.definition.id, usage: usageWithin(state, step) }));
   const paying = steps.filter(({ usage }) => usage.length > 0);
   if (paying.length === 0) return null;
   return (

@@ -1,20 +1,23 @@
 import type { ReactNode } from 'react';
 import { TeachOffer } from '@/components/reviews/teach/teach-offer';
 import { StatusBadge, StatusIcon } from '@/components/status/status';
-import { formatClock } from '@/components/ui/format';
+import { formatClock, formatCount } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { setSearchParams } from '@/components/ui/search-params';
 import { Fact, Facts } from '@/components/ui/section';
 import { Segmented } from '@/components/ui/segmented';
 import { Elapsed, TimeAgo } from '@/components/ui/time';
 import type { Attempt, StepState } from '@/lib/run/state';
+import { GatheredOutput, Item } from '../elements/element-values';
 import { ResumeFromStep } from '../run-actions';
 import { select } from '../selection';
 import { attemptStatus } from '../timeline/rows';
-import { UsageLine, usageOfStep } from '../usage-line';
+import { UsageLine, usageWithin } from '../usage-line';
 import type { Run } from '../use-run';
+import { ChildRuns } from './child-runs';
 import { ErrorNotice } from './error-notice';
 import { HealTree } from './heal-tree';
+import { RunConfig } from './run-config';
 import { isDecidable, Rulings, StepReview } from './step-review';
 import { Fields, Value } from './values';
 
@@ -28,7 +31,7 @@ interface StepDetailsProps {
 export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): ReactNode {
   const { definition, attempts, startedAt, waitingUntil } = step;
   const attempt = attempts.find(({ number }) => number === attemptNumber) ?? attempts.at(-1);
-  const usage = usageOfStep(step);
+  const usage = usageWithin(run.state, step);
   const ownError = step.error?.message !== attempt?.failure?.message && step.error;
   return (
     <>
@@ -42,6 +45,13 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
       {step.reason && <Notice tone="neutral">{step.reason}</Notice>}
       <Facts>
         <Fact name="Agent">{definition.agent}</Fact>
+        {definition.forEach && <Fact name="At a time">up to {definition.forEach.maxParallel}</Fact>}
+        {definition.repeat && (
+          <Fact name="Repeats">
+            until <code className="text-xs">{definition.repeat.until}</code>, at most{' '}
+            {formatCount(definition.repeat.max, 'round')}
+          </Fact>
+        )}
         {startedAt !== undefined && (
           <Fact name="Duration">
             <Elapsed from={startedAt} to={step.endedAt} />
@@ -71,7 +81,10 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
           </button>
         </Fact>
       </Facts>
+      <ChildRuns runId={run.origin.id} steps={[step]} />
       <Rulings step={step} />
+      <Item run={run} id={definition.id} />
+      <GatheredOutput runId={run.origin.id} step={step} />
       {attempt && attempts.length > 1 && (
         <Segmented
           label="Attempt"
@@ -90,6 +103,7 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
         />
       )}
       {attempt && <AttemptDetails key={attempt.number} runId={run.origin.id} step={step} attempt={attempt} />}
+      <RunConfig run={run} agent={definition.agent} />
     </>
   );
 }

@@ -10,6 +10,7 @@ import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
 import { VirtualRows } from '@/components/ui/virtual-rows';
 import type { LogLine } from '@/lib/run/log';
+import type { StepState } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import type { Run } from '../use-run';
 import { LogLines } from './log-lines';
@@ -81,8 +82,16 @@ export function LogPane({ run, selected }: { run: Run; selected: string | undefi
 export function guttersOf(run: Run, tail: LogTail | undefined): Gutters {
   return {
     numberWidth: Math.max(2, String((tail?.lines.at(-1)?.number ?? 0) + 1).length),
-    stepWidth: Math.min(MAX_STEP_WIDTH, Math.max(...run.state.routine.steps.map(({ id }) => id.length))),
+    stepWidth: Math.min(
+      MAX_STEP_WIDTH,
+      Math.max(...run.state.routine.steps.map(({ id }) => id.length + indexWidth(run.state.steps.get(id)))),
+    ),
   };
+}
+
+/** Room for the `[3]` of its elements. */
+function indexWidth(step: StepState | undefined): number {
+  return step?.elements ? `[${step.elements.count - 1}]`.length : 0;
 }
 
 interface LogTailViewProps {

@@ -1,13 +1,15 @@
+import { STATUSES } from '@/components/status/status';
 import type { Tone } from '@/components/ui/tone';
 import { conversationsOf, subjectOf } from '@/lib/conversation/view';
 import type { Heal } from '@/lib/heal/record';
 import { isApproval } from '@/lib/review/approval';
-import type { Attempt, StepState } from '@/lib/run/state';
+import { elementsOf, fileSteps, isWithin } from '@/lib/run/elements';
+import type { Attempt, RunState, StepState } from '@/lib/run/state';
 import type { StepStatus } from '@/lib/run/status';
 import type { Usage } from '@/lib/run/usage';
 
 export type Row = { key: string; step: StepState } & (
-  | { kind: 'step'; attempt?: undefined; expandable: boolean }
+  | { kind: 'step'; attempt?: undefined; expandable: boolean; isOpen: boolean }
   | { kind: 'attempt'; attempt: Attempt }
   | { kind: 'heal'; attempt: Attempt; heal: Heal }
   | { kind: 'turn'; attempt: Attempt; name: string; gist: string; usage: Usage | undefined }
@@ -22,14 +24,24 @@ export interface Bar {
   waiting: boolean;
 }
 
-export function rowsOf(steps: Iterable<StepState>, collapsed: ReadonlySet<string>): Row[] {
+/** A step with more elements than this starts folded, so that the steps after it stay in sight. */
+const MAX_UNFOLDED = 12;
+
+/** `opened` holds what a person has folded or unfolded. A folded step still shows the way to its selected element. */
+export function rowsOf(state: RunState, opened: ReadonlyMap<string, boolean>, selected = ''): Row[] {
   const rows: Row[] = [];
-  for (const step of steps) {
+  function add(step: StepState): void {
     const { id } = step.definition;
+    const count = step.elements?.count ?? 0;
     const nested = nestedRows(step);
-    rows.push({ key: id, kind: 'step', step, expandable: nested.length > 0 });
-    if (!collapsed.has(id)) rows.push(...nested);
+    const isOpen = opened.get(id) ?? count <= MAX_UNFOLDED;
+    rows.push({ key: id, kind: 'step', step, expandable: nested.length + count > 0, isOpen });
+    if (isOpen) rows.push(...nested);
+    if (count === 0 || !(isOpen || isWithin(selected, id))) return;
+    for (const element of elementsOf(state, step))
+      if (isOpen || isWithin(selected, element.definition.id)) add(element);
   }
+  fileSteps(state).forEach(add);
   return rows;
 }
 
@@ -67,12 +79,13 @@ function rulingRows(step: StepState, attempt: Attempt | undefined): Row[] {
   );
 }
 
-export function attemptStatus(
-  { definition }: StepState,
-  { endedAt, failure }: Attempt,
-): StepStatus & keyof typeof ATTEMPT_TONES {
-  if (endedAt === undefined) return isApproval(definition) ? 'waiting' : 'running';
+export function attemptStatus(step: StepState, { endedAt, failure }: Attempt): StepStatus & keyof typeof ATTEMPT_TONES {
+  if (endedAt === undefined) return onlyWaits(step) || step.status === 'waiting' ? 'waiting' : 'running';
   return failure ? 'failed' : 'succeeded';
+}
+
+function onlyWaits({ definition }: StepState): boolean {
+  return isApproval(definition) || definition.agent === 'wait';
 }
 
 const ATTEMPT_TONES = { running: 'accent', waiting: 'warn', failed: 'bad', succeeded: 'good' } as const;
@@ -81,6 +94,7 @@ export function barsOf(row: Row): Bar[] {
   const { step } = row;
   switch (row.kind) {
     case 'step':
+      if (step.elements) return parentBars(step);
       return [
         ...leadingWait(step),
         ...step.attempts.flatMap((attempt) => [...workBars(step, attempt), ...waitAfter(step, attempt)]),
@@ -98,10 +112,18 @@ export function barsOf(row: Row): Bar[] {
   }
 }
 
+/** Its elements do the work, so it is drawn as the time that they span. */
+function parentBars({ startedAt, endedAt, status }: StepState): Bar[] {
+  const { tone } = STATUSES[status];
+  return startedAt === undefined ? [] : [{ from: startedAt, to: endedAt, tone, waiting: tone === 'warn' }];
+}
+
 /** An attempt, broken where it waited for a person. */
 export function workBars(step: StepState, attempt: Attempt): Bar[] {
   const stopped = step.status === 'cancelled' && attempt === step.attempts.at(-1);
-  const tone = stopped ? 'neutral' : ATTEMPT_TONES[attemptStatus(step, attempt)];
+  const status = attemptStatus(step, attempt);
+  // The work before a pause was work, although the step now waits.
+  const tone = stopped ? 'neutral' : ATTEMPT_TONES[status === 'waiting' && !onlyWaits(step) ? 'running' : status];
   const bars: Bar[] = [];
   let from = attempt.startedAt;
   for (const pausedAt of attempt.pausedAt ?? []) {
@@ -111,7 +133,7 @@ export function workBars(step: StepState, attempt: Attempt): Bar[] {
     if (answeredAt === undefined) return bars;
     from = answeredAt;
   }
-  return [...bars, { from, to: attempt.endedAt, tone, waiting: isApproval(step.definition) }];
+  return [...bars, { from, to: attempt.endedAt, tone, waiting: onlyWaits(step) }];
 }
 
 /** A step's own `delay_seconds`, before its first call. */

@@ -2,10 +2,12 @@ import { ChevronRight, HeartPulse, Sparkles, User } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { OUTCOMES } from '@/components/reviews/words';
 import { STATUSES, StatusIcon } from '@/components/status/status';
+import { describeTally } from '@/components/status/tally';
 import { cn } from '@/components/ui/cn';
 import { formatCost } from '@/components/ui/format';
 import { TONE_TEXT } from '@/components/ui/tone';
 import { formatDuration } from '@/lib/duration';
+import { isElementId } from '@/lib/run/elements';
 import { turnId } from '../conversation/transcript';
 import { select, selectTurn } from '../selection';
 import { attemptStatus, barsOf, type Row } from './rows';
@@ -14,18 +16,21 @@ import type { TimeScale } from './scale';
 export const TIMELINE_COLUMNS =
   'grid grid-cols-[minmax(11rem,36%)_minmax(0,1fr)_4.5rem] md:grid-cols-[36%_minmax(0,1fr)_6rem] items-center';
 
+/** Of an element under its step, in pixels. */
+const INDENT = 20;
+
 interface TimelineRowProps {
   row: Row;
   scale: TimeScale;
   now: number;
   selected: boolean;
-  collapsed: boolean;
-  onToggle: () => void;
+  onOpen: (isOpen: boolean) => void;
 }
 
-export function TimelineRow({ row, scale, now, selected, collapsed, onToggle }: TimelineRowProps): ReactNode {
+export function TimelineRow({ row, scale, now, selected, onOpen }: TimelineRowProps): ReactNode {
   const { id } = row.step.definition;
   const bars = barsOf(row);
+  const indent = (id.split('[').length - 1) * INDENT;
   return (
     <div className="relative">
       <button
@@ -42,9 +47,10 @@ export function TimelineRow({ row, scale, now, selected, collapsed, onToggle }: 
         )}
       >
         <span
+          style={{ marginLeft: indent + (row.kind === 'step' ? 0 : 34) }}
           className={cn(
             'flex h-full min-w-0 items-center gap-2 pr-3',
-            row.kind === 'step' ? 'pl-7' : 'ml-8.5 border-l pl-3.5 text-muted text-xs',
+            row.kind === 'step' ? 'pl-7' : 'border-l pl-3.5 text-muted text-xs',
           )}
         >
           <Label row={row} />
@@ -70,11 +76,12 @@ export function TimelineRow({ row, scale, now, selected, collapsed, onToggle }: 
         <button
           type="button"
           aria-label={`Details of ${id}`}
-          aria-expanded={!collapsed}
-          onClick={onToggle}
+          aria-expanded={row.isOpen}
+          onClick={() => onOpen(!row.isOpen)}
+          style={{ marginLeft: indent }}
           className="absolute top-0.5 left-0.5 grid size-6 place-items-center rounded-sm text-faint hover:text-ink"
         >
-          <ChevronRight className={cn('size-3 transition-transform', !collapsed && 'rotate-90')} />
+          <ChevronRight className={cn('size-3 transition-transform', row.isOpen && 'rotate-90')} />
         </button>
       )}
     </div>
@@ -84,13 +91,17 @@ export function TimelineRow({ row, scale, now, selected, collapsed, onToggle }: 
 function Label({ row }: { row: Row }): ReactNode {
   switch (row.kind) {
     case 'step': {
-      const { definition, status } = row.step;
+      const { definition, status, elements } = row.step;
       return (
         <>
           <StatusIcon status={status} />
-          <span className="max-w-full truncate font-medium">{definition.id}</span>
+          <span className={cn('max-w-full truncate', !isElementId(definition.id) && 'font-medium')}>
+            {definition.id}
+          </span>
           <span className="sr-only">{STATUSES[status].label}</span>
-          <span className="flex-1 truncate text-faint text-xs">{definition.agent}</span>
+          <span className="flex-1 truncate text-faint text-xs tabular-nums">
+            {elements ? describeTally(row.step, elements) : definition.agent}
+          </span>
         </>
       );
     }

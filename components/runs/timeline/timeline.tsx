@@ -12,8 +12,9 @@ import { type TimeScale, timeScale } from './scale';
 import { TIMELINE_COLUMNS, TimelineRow } from './timeline-row';
 
 export function Timeline({ state, selection }: { state: RunState; selection: Selection }): ReactNode {
-  const [collapsed, setCollapsed] = useState<ReadonlySet<string>>(new Set());
-  const rows = useMemo(() => rowsOf(state.steps.values(), collapsed), [state, collapsed]);
+  const [opened, setOpened] = useState<ReadonlyMap<string, boolean>>(new Map());
+  const selectedId = selection.step?.definition.id;
+  const rows = useMemo(() => rowsOf(state, opened, selectedId), [state, opened, selectedId]);
 
   const ended = hasEnded(state.status);
   const clock = useNow(ended ? undefined : tickMs(state));
@@ -29,12 +30,6 @@ export function Timeline({ state, selection }: { state: RunState; selection: Sel
   }, [state, start, now]);
 
   const selectedRow = useMemo(() => indexOfSelection(rows, selection), [rows, selection]);
-
-  function toggle(id: string): void {
-    const next = new Set(collapsed);
-    if (!next.delete(id)) next.add(id);
-    setCollapsed(next);
-  }
 
   return (
     <div className="relative flex h-full flex-col overflow-hidden">
@@ -63,8 +58,7 @@ export function Timeline({ state, selection }: { state: RunState; selection: Sel
                 scale={scale}
                 now={now}
                 selected={first + index === selectedRow}
-                collapsed={collapsed.has(row.step.definition.id)}
-                onToggle={() => toggle(row.step.definition.id)}
+                onOpen={(isOpen) => setOpened(new Map(opened).set(row.step.definition.id, isOpen))}
               />
             ))
         }

@@ -23,7 +23,6 @@ const filter = z.object({
   routine: name.optional(),
   behind: z.object({ set: z.enum(RUN_SETS), filter: healFilter }).optional(),
   parent: name.optional(),
-  step: name.optional(),
   children: z.boolean().optional(),
   cursor: name.nullish(),
   limit: z.number().int().min(1).max(1_000).default(50),

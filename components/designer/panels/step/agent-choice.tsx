@@ -5,11 +5,17 @@ import { agentPath } from '@/components/agents/agent-path';
 import { useDocument, useDocumentState } from '@/components/designer/document/context';
 import { buttonClass, IconButton } from '@/components/ui/button';
 import { BUILT_IN_AGENTS } from '@/lib/routine/built-ins';
+import { hasTemplate } from '@/lib/template/syntax';
 import { Choice } from '../form/choice';
 import { useEdit, useForm } from '../form/context';
 import type { ControlProps } from '../form/field-table';
-import { Row } from '../form/row';
-import { setting, writtenAt } from '../form/spot';
+import { Nested, Row } from '../form/row';
+import { type Spot, setting, writtenAt } from '../form/spot';
+import { ScalarBox, TEXT } from '../values/scalar-box';
+import { fansOut } from './repetition';
+
+/** The choice that makes `agent` a template, and its first text. */
+const BY_ELEMENT = '{{ item.agent }}';
 
 export function AgentChoice(props: ControlProps): ReactNode {
   const document = useDocument();
@@ -19,6 +25,10 @@ export function AgentChoice(props: ControlProps): ReactNode {
   const own = analysis.draft.agents.map(({ name }) => name.text);
   const names = new Set([...own, ...Object.keys(BUILT_IN_AGENTS), ...shared.keys()]);
   const name = writtenAt(props.spot);
+  const isTemplate = hasTemplate(name);
+  const options = [...names].map((option): [string, string] => [option, option]);
+  if (isTemplate || (props.spot.parent && fansOut(props.spot.parent)))
+    options.push([BY_ELEMENT, 'Chosen by each element…']);
 
   const actions = own.includes(name) ? (
     <IconButton
@@ -42,12 +52,26 @@ export function AgentChoice(props: ControlProps): ReactNode {
     )
   );
   return (
-    <Row {...props} isInline actions={actions}>
+    <Row {...props} isInline hasRows={isTemplate} actions={actions}>
       <Choice
-        value={name}
-        options={[...names].map((option) => [option, option])}
+        value={isTemplate ? BY_ELEMENT : name}
+        options={options}
         onChange={(agent) => edit(setting(props.spot, agent))}
       />
+      {isTemplate && (
+        <Nested className="mt-2">
+          <AgentTemplate spot={props.spot} />
+        </Nested>
+      )}
+    </Row>
+  );
+}
+
+function AgentTemplate({ spot }: { spot: Spot }): ReactNode {
+  const names = useForm().step?.specialists?.map(({ name }) => name);
+  return (
+    <Row spot={spot} label="Agent template" heading={null} hint={names && `One of ${names.join(', ')}`}>
+      <ScalarBox spot={spot} shape={TEXT} reading={{ syntax: 'template', place: 'start' }} />
     </Row>
   );
 }

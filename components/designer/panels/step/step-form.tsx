@@ -13,6 +13,7 @@ import { AgentChoice } from './agent-choice';
 import { Checks } from './checks';
 import { Dependencies } from './dependencies';
 import { Heal, Idempotent } from './recovery';
+import { ForEach, fansOut, Repeat } from './repetition';
 import { EngineInputs, StepInputs } from './step-inputs';
 
 const STEP_FIELDS: FieldTable<typeof STEP_KEYS> = {
@@ -21,8 +22,11 @@ const STEP_FIELDS: FieldTable<typeof STEP_KEYS> = {
   description: { label: 'Description', control: prose('A note for readers') },
   inputs: { group: 'Inputs', label: 'Inputs', control: StepInputs },
   depends_on: { group: 'When it runs', label: 'Depends on', control: Dependencies },
-  if: { group: 'When it runs', label: 'If', control: condition('Such as inputs.count > 0') },
+  if: { group: 'When it runs', label: 'If', control: condition('Such as inputs.count > 0', 'start') },
   always: { group: 'When it runs', label: 'Always', control: Flag },
+  for_each: { group: 'Fan out or repeat', label: 'For each', control: ForEach },
+  max_parallel: { group: 'Fan out or repeat', label: 'At a time', control: number('8'), when: fansOut },
+  repeat: { group: 'Fan out or repeat', label: 'Repeat', control: Repeat },
   check: { group: 'Result', label: 'Checks', control: Checks },
   secret: { group: 'Result', label: 'Secret fields', control: SecretFields },
   timeout: { group: 'Failure', label: 'Timeout', control: number('30m') },
@@ -44,7 +48,7 @@ export function StepForm({ spot }: { spot: Spot }): ReactNode {
       <EngineInputs inputs={spotIn(spot, 'inputs')} />
       {step && (
         <Group title="What it gives" isIdle>
-          <Contract label="Output" shape={analysis.scopes.outputOf(step)} />
+          <Contract label="Output" shape={analysis.scopes.resultOf(step)} />
         </Group>
       )}
     </TableGroups>

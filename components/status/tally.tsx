@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import { cn } from '@/components/ui/cn';
+import { formatCount, formatNumber } from '@/components/ui/format';
+import { TONE_TEXT } from '@/components/ui/tone';
+import { type Elements, elementId, endedCount } from '@/lib/run/elements';
+import type { StepState } from '@/lib/run/state';
+import { hasEnded } from '@/lib/run/status';
+import { countHeals, STATUSES } from './status';
+
+/** The bar fills from the left as elements end. */
+const ORDER = ['succeeded', 'skipped', 'cancelled', 'blocked', 'failed', 'needs_review', 'waiting', 'running'] as const;
+
+/** The share of each status. One failure in ten thousand still gets a mark that can be seen. */
+export function TallyBar({ elements, className }: { elements: Elements; className?: string }): ReactNode {
+  const { tally, count } = elements;
+  return (
+    <span aria-hidden className={cn('flex gap-px overflow-hidden rounded-full bg-pressed', className)}>
+      {ORDER.filter((status) => tally[status] > 0).map((status) => (
+        <span
+          key={status}
+          className={cn('min-w-1 bg-current', TONE_TEXT[STATUSES[status].tone])}
+          style={{ width: `${(tally[status] / count) * 100}%` }}
+        />
+      ))}
+    </span>
+  );
+}
+
+/** How far a step is through its elements or rounds, in the few words that fit on a card. */
+export function describeTally({ status, definition }: StepState, elements: Elements): string {
+  const { kind, count, tally } = elements;
+  if (kind === 'repeat') {
+    return hasEnded(status) ? formatCount(count, 'round') : `Round ${count} of ${definition.repeat?.max}`;
+  }
+  const [ended, all] = [endedCount(elements), formatNumber(count)];
+  if (!hasEnded(status)) return `${formatNumber(ended)} of ${all}`;
+  if (tally.failed > 0) return `${formatNumber(tally.failed)} of ${all} failed`;
+  return tally.succeeded === count ? `${all} done` : `${formatNumber(tally.succeeded)} of ${all} done`;
+}
+
+/** Of a step, with those of its elements and rounds. */
+export function countHealsWithin(steps: ReadonlyMap<string, StepState> | undefined, id: string): number {
+  const step = steps?.get(id);
+  let heals = step ? countHeals(step) : 0;
+  for (let index = 0; index < (step?.elements?.count ?? 0); index++)
+    heals += countHealsWithin(steps, elementId(id, index));
+  return heals;
+}
