@@ -7,6 +7,7 @@ import type { Client } from './connect';
 import { onInterrupt } from './interrupt';
 import { Progress, type ProgressOptions } from './progress';
 import { printOutcome } from './report';
+import { tellSlotWaits } from './slot-wait';
 
 /** A run's state, and how much of its log has been seen. */
 export interface Position {
@@ -64,6 +65,7 @@ export async function attend(
   options: ProgressOptions & { wait?: boolean },
 ): Promise<number> {
   const progress = new Progress(from.state, options);
+  const stopTelling = tellSlotWaits(client, id, progress);
   const stopListening = onInterrupt(2, () => client.runs.cancel.mutate({ id }).catch(() => {}));
   try {
     await follow(client, id, from, options.wait ? 'ended' : 'idle', (events, lines) => progress.show(events, lines));
@@ -72,6 +74,7 @@ export async function attend(
     throw error;
   } finally {
     stopListening();
+    await stopTelling();
     progress.close();
   }
   return printOutcome(await client.runs.report.query({ id }), { ...options, isStored: true });

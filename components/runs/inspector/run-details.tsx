@@ -15,6 +15,7 @@ import type { Run } from '../use-run';
 import { ChildRuns } from './child-runs';
 import { ErrorNotice } from './error-notice';
 import { HealOutcome } from './heal-tree';
+import { SlotNotice, WorkspaceFacts } from './isolation';
 import { RunConfig } from './run-config';
 import { Fields } from './values';
 
@@ -26,6 +27,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
   return (
     <>
       {state.error && <ErrorNotice type={state.error.type} message={state.error.message} />}
+      <SlotNotice run={run} />
       <Facts>
         <Fact name="Routine">
           <Link href={routinePath(origin.routine)} prefetch={false} className="text-accent hover:underline">
@@ -59,6 +61,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
             <Elapsed from={state.startedAt} to={state.endedAt} />
           </Fact>
         )}
+        <WorkspaceFacts run={run} />
         {usage.length > 0 && (
           <>
             <Fact name="Cost">

@@ -3,7 +3,8 @@ import { RUN_SETS } from '@/lib/analytics/filter';
 import { RUN_STATUSES } from '@/lib/run/status';
 import { cancelRun, executeRun, resumeRun, startRun } from '@/server/services/run-control';
 import { describeRun, followRun, listRuns, readEvents, readValue } from '@/server/services/run-history';
-import { found, reportOf } from '@/server/services/run-records';
+import { found } from '@/server/services/run-records';
+import { slotWaitOf, withSlotWait } from '@/server/services/run-slot';
 import { procedureFor, router } from '../trpc';
 import { healFilter } from './healing';
 import { adHocRoutine, credentials, jsonObject, name, position } from './inputs';
@@ -50,7 +51,10 @@ export const runs = router({
     .query(({ ctx, input }) => describeRun(ctx.app, input.id)),
   report: procedureFor('viewer')
     .input(run)
-    .query(async ({ ctx, input }) => reportOf(found(input.id, await ctx.app.readRun(input.id)))),
+    .query(async ({ ctx, input }) => withSlotWait(ctx.app, found(input.id, await ctx.app.readRun(input.id)))),
+  slot: procedureFor('viewer')
+    .input(run)
+    .query(({ ctx, input }) => slotWaitOf(ctx.app, input.id)),
   events: procedureFor('viewer')
     .input(run.extend({ after: position }))
     .query(({ ctx, input }) => readEvents(ctx.app, input.id, input.after)),
