@@ -6,13 +6,26 @@ import { POSTGRES_URL } from './project';
 import { classify } from './suites/classify';
 import { commands } from './suites/commands';
 import { designer } from './suites/designer';
+import { fanOut } from './suites/fan-out';
 import { healing } from './suites/healing';
 import { logs } from './suites/logs';
 import { models } from './suites/models';
+import { runPage } from './suites/run-page';
 import { runs } from './suites/runs';
 import { tools } from './suites/tools';
 
-const SUITES: Record<string, Suite> = { commands, runs, logs, classify, healing, designer, models, tools };
+const SUITES: Record<string, Suite> = {
+  commands,
+  runs,
+  'fan-out': fanOut,
+  logs,
+  classify,
+  healing,
+  designer,
+  'run-page': runPage,
+  models,
+  tools,
+};
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
 const unknown = positionals.find((name) => !Object.hasOwn(SUITES, name));

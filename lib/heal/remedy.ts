@@ -2,6 +2,7 @@ import { type JsonObject, ownValue } from '@/lib/json';
 import { checkValue } from '@/lib/routine/contract';
 import { inputSyntax, prepareCall, refuseLineBreaks } from '@/lib/routine/step-inputs';
 import { didYouMean } from '@/lib/routine/suggest';
+import { fileStepId } from '@/lib/run/elements';
 import { evaluateCondition } from '@/lib/template/condition';
 import { TemplateError } from '@/lib/template/error';
 import { parseTemplate } from '@/lib/template/parse';
@@ -60,7 +61,10 @@ function scopeOfFix(request: HealRequest, { errorType, fields }: Diagnosis): Sco
   const { message, status, exitCode } = failure;
   const error = { type: errorType, message, status, exit_code: exitCode, fields: fields ?? {} };
   const { config, secrets } = scope.names;
-  return { ...scope, names: { inputs, error, routine, step: step.id, attempt: earlier.length + 1, config, secrets } };
+  return {
+    ...scope,
+    names: { inputs, error, routine, step: fileStepId(step.id), attempt: earlier.length + 1, config, secrets },
+  };
 }
 
 /** A run holds only the secrets that its routine reads, so a rule cannot hand a routine any other. */

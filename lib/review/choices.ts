@@ -1,7 +1,9 @@
 import type { Remedy } from '@/lib/heal/record';
+import { culpritsOf, fileStepId, isParent } from '@/lib/run/elements';
 import { withDescendants } from '@/lib/run/graph';
 import { isStopped, reasonToSkip } from '@/lib/run/next';
 import { haveAllEnded } from '@/lib/run/reducer';
+import { reopenedFrom, touchedBy } from '@/lib/run/reopening';
 import { planResume } from '@/lib/run/resume';
 import { currentAttempts, freshRuling, type RunState, type StepState, stepOf } from '@/lib/run/state';
 import { isApproval } from './approval';
@@ -31,7 +33,19 @@ export function waitingRemedy(step: StepState): Remedy | undefined {
 export function reopenedBy(state: RunState, id: string, action: DecisionAction): string[] {
   if (stepOf(state, id).review?.pause) return [];
   const staysPut = action === 'accept' ? stepOf(state, id).status === 'needs_review' : closes(action);
-  return staysPut ? [] : [...withDescendants(state.graph, [id])];
+  return staysPut ? [] : reopenedFrom(state, subjectsOf(state, id, action));
+}
+
+/** Retrying or skipping a step with failed elements does so to those, and keeps the work of the others. */
+export function subjectsOf(state: RunState, id: string, action: DecisionAction): string[] {
+  if (action !== 'retry' && action !== 'skip') return [id];
+  return culpritsOf(state, stepOf(state, id)).map(({ definition }) => definition.id);
+}
+
+/** The step of the file that ends as skipped if this one is skipped. A `for_each` goes on without an element. */
+function skippedInFile(state: RunState, id: string): string[] {
+  const step = stepOf(state, fileStepId(id));
+  return step.elements?.kind === 'for_each' ? [] : [step.definition.id];
 }
 
 function closes(action: DecisionAction): boolean {
@@ -40,7 +54,7 @@ function closes(action: DecisionAction): boolean {
 
 /** The steps that would be skipped because this one is. */
 export function skippedWith(state: RunState, id: string): string[] {
-  return [...skippedFrom(state, [id])].slice(1);
+  return [...skippedFrom(state, skippedInFile(state, id))].filter((other) => other !== id);
 }
 
 function skippedFrom(state: RunState, ids: string[]): Set<string> {
@@ -62,7 +76,10 @@ function refusalOfSkip(state: RunState, id: string): string | undefined {
   const alongside = [...state.steps.values()]
     .filter((step) => step.status === 'pending' && freshRuling(step)?.action === 'skip')
     .map(({ definition }) => definition.id);
-  const skipped = skippedFrom(state, [id, ...alongside]);
+  const skipped = skippedFrom(
+    state,
+    [id, ...alongside].flatMap((each) => skippedInFile(state, each)),
+  );
   const runsAnyway = (next: string): boolean => !skipped.has(next) && !stepOf(state, next).definition.always;
   for (const gate of [...skipped].filter((other) => isApproval(stepOf(state, other).definition))) {
     const skippedBehind = [...withDescendants(state.graph, [gate])].filter((other) => skipped.has(other));
@@ -77,12 +94,20 @@ export function refusalOf(state: RunState, id: string, action: DecisionAction, n
   const step = stepOf(state, id);
   if (step.review?.pause) return refusalOnPause(id, step.review.pause, action);
   if (isApproval(step.definition)) return refusalAtGate(step, action, now);
+  if (step.elements && step.status === 'needs_review') {
+    return `Step "${id}" waits for a decision on one of its elements. Decide that instead.`;
+  }
   if (step.status !== 'failed' && step.status !== 'needs_review') {
     return `Step "${id}" is ${step.status}, so there is nothing to decide.`;
   }
   if (action === 'approve') return `Step "${id}" is not an approval.`;
   if ((action === 'accept' || action === 'reject') && !waitingRemedy(step)) return `No patch waits for step "${id}".`;
   if (closes(action)) return step.review ? undefined : `Step "${id}" has failed already.`;
+  if (action === 'edit' && step.elements)
+    return `Each element of "${id}" has its own inputs. Edit those of one element.`;
+  if (action === 'supply' && isParent(step.definition) && step.definition.secretFields.length > 0) {
+    return `The outputs of "${id}" hold secrets, so supply them one element at a time.`;
+  }
   if (action === 'edit' && currentAttempts(step).length === 0) {
     return `Step "${id}" failed before it had inputs. Mend the routine and run it again, or supply the output.`;
   }
@@ -93,9 +118,12 @@ export function refusalOf(state: RunState, id: string, action: DecisionAction, n
   if (bypass) return bypass;
   if (isStopped(state, step) && !haveAllEnded(state)) return 'The run is stopping. Wait until it has ended.';
 
-  const plan = planResume(state, [id]);
+  const plan = planResume(state, subjectsOf(state, id, action));
   if (plan.refusal !== undefined) return plan.refusal;
-  const parked = plan.steps.find((other) => other !== id && stepOf(state, other).status === 'needs_review');
+  const parked = touchedBy(state, plan.steps).find((other) => {
+    const { status, elements } = stepOf(state, other);
+    return other !== id && status === 'needs_review' && !elements;
+  });
   return parked && `Step "${parked}" would run again, and it waits for a decision of its own. Decide that first.`;
 }
 

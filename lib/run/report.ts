@@ -4,6 +4,7 @@ import { repairResultOf } from '@/lib/heal/repair';
 import type { Json, JsonObject } from '@/lib/json';
 import { type ConfigReport, reportConfig } from '@/lib/routine/config';
 import { wouldContinue } from './effects';
+import { allBeneath, elementsOf, fileSteps } from './elements';
 import type { Review } from './events';
 import type { StepError } from './failure';
 import type { Pause } from './pause';
@@ -46,6 +47,14 @@ export interface StepReport {
   can_continue: boolean;
   started_at: string | null;
   ended_at: string | null;
+  /** Those of its `for_each`, or the rounds of its `repeat`, in order. Its attempts and cost are their sum. */
+  elements?: ElementReport[];
+}
+
+export interface ElementReport extends StepReport {
+  /** Such as `fetch[3]`. It serves wherever a step's id does. */
+  id: string;
+  agent: string;
 }
 
 export type HealStatus = 'running' | 'success' | 'failed' | 'proposed';
@@ -87,7 +96,7 @@ export function reportRun(origin: RunOrigin, inputs: JsonObject, state: RunState
     inputs,
     outputs: state.outputs,
     config: reportConfig(state.routine, config),
-    steps: Object.fromEntries(steps.map((step) => [step.definition.id, reportStep(step)])),
+    steps: Object.fromEntries(fileSteps(state).map((step) => [step.definition.id, reportStep(state, step)])),
     heals: steps.flatMap(reportHeals),
     reviews: steps.flatMap(({ definition, review }) =>
       review ? { id: review.id, kind: review.kind, step: definition.id, title: review.title, pause: review.pause } : [],
@@ -99,7 +108,7 @@ export function costOf(state: Pick<RunState, 'costUsd' | 'hasUnknownCost'>): num
   return state.hasUnknownCost ? null : Number(state.costUsd.toFixed(8));
 }
 
-function spendingOf({ attempts }: Pick<StepState, 'attempts'>): Pick<StepReport, 'cost_usd' | 'tokens'> {
+function spendingOf(attempts: Attempt[]): Pick<StepReport, 'cost_usd' | 'tokens'> {
   const usages = attempts.flatMap(({ effects }) => effects.flatMap(({ usage }) => usage ?? []));
   const costUsd = usages.reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0);
   return {
@@ -108,18 +117,33 @@ function spendingOf({ attempts }: Pick<StepState, 'attempts'>): Pick<StepReport,
   };
 }
 
-function reportStep(step: StepState): StepReport {
+function reportStep(state: RunState, step: StepState): StepReport {
+  const attempts = step.elements ? allBeneath(state, step).flatMap((each) => each.attempts) : step.attempts;
   const last = step.attempts.at(-1);
   return {
     status: step.status,
-    attempts: step.attempts.length,
+    attempts: attempts.length,
     output: outputOf(step) ?? null,
     error: step.error ?? null,
-    ...spendingOf(step),
+    ...spendingOf(attempts),
     can_continue: last !== undefined && step.status !== 'succeeded' && wouldContinue(step, last.inputs),
     started_at: isoTime(step.startedAt),
     ended_at: isoTime(step.endedAt),
+    ...(step.elements && { elements: elementsOf(state, step).map((each) => reportElement(state, each)) }),
   };
+}
+
+function reportElement(state: RunState, element: StepState): ElementReport {
+  return { id: element.definition.id, agent: element.definition.agent, ...reportStep(state, element) };
+}
+
+/** Each step of a report by its id, followed by its elements. */
+export function withElements(steps: RunReport['steps']): [string, StepReport][] {
+  const from = (id: string, step: StepReport): [string, StepReport][] => [
+    [id, step],
+    ...(step.elements ?? []).flatMap((element) => from(element.id, element)),
+  ];
+  return Object.entries(steps).flatMap(([id, step]) => from(id, step));
 }
 
 function reportHeals(step: StepState): HealReport[] {

@@ -1,8 +1,12 @@
 import { isApproval } from '@/lib/review/approval';
 import { didYouMean } from '@/lib/routine/suggest';
+import { keptParents } from './element-changes';
+import { culpritsOf, fileSteps, isElementId } from './elements';
 import { withDescendants } from './graph';
 import { pastOf } from './next';
+import { nameSome } from './next-of-parent';
 import { blockerAbove, haveAllEnded, isFatalFailure } from './reducer';
+import { reopenedFrom, touchedBy } from './reopening';
 import { mayHaveTakenEffect, type RunState, type StepState, stepOf } from './state';
 
 export type ResumePlan = { steps: string[]; refusal?: undefined } | { refusal: string };
@@ -10,29 +14,35 @@ export type ResumePlan = { steps: string[]; refusal?: undefined } | { refusal: s
 /**
  * The steps that start afresh when a person resumes a run: those named in `from` or, with none named, those that
  * failed or were cancelled; and all their descendants. A step that may have taken effect must be named, and so
- * must a rejected approval.
+ * must a rejected approval. Of a step with elements, only those that failed run again, unless the step is named.
  */
 export function planResume(state: RunState, from: string[]): ResumePlan {
   const unknown = from.find((id) => !state.steps.has(id));
   if (unknown) return { refusal: `The run has no step "${unknown}".${didYouMean(unknown, state.steps.keys())}` };
 
-  const all = [...state.steps.values()];
+  const all = fileSteps(state);
   const isOver = haveAllEnded(state);
-  const stopped = isOver ? all.filter((step) => step.status === 'cancelled' || isFatalFailure(step)) : [];
+  const halted = isOver ? all.filter((step) => step.status === 'cancelled' || isFatalFailure(step)) : [];
+  const stopped = from.length > 0 ? [] : halted.flatMap((step) => culpritsOf(state, step));
   const roots = from.length > 0 ? from : stopped.filter((step) => !isRejected(step)).map(idOf);
-  const reopened = withDescendants(state.graph, roots);
+  const steps = reopenedFrom(state, roots);
+  const reopened = new Set(touchedBy(state, steps));
 
   const isInQuestion = (step: StepState): boolean => reopened.has(idOf(step)) || state.status === 'needs_review';
-  const doubtful = from.length === 0 && all.find((step) => mayHaveTakenEffect(step) && isInQuestion(step));
-  if (doubtful) {
-    const id = idOf(doubtful);
+  const doubtful =
+    from.length > 0 ? [] : [...state.steps.values()].filter((step) => mayHaveTakenEffect(step) && isInQuestion(step));
+  if (doubtful[0]) {
+    const id = idOf(doubtful[0]);
+    const alike = doubtful.slice(1).filter((step) => isElementId(idOf(step)));
+    const more = alike.length > 0 ? ` The same holds for ${nameSome(alike)}.` : '';
     return {
-      refusal: `Step "${id}" was cut off and may have taken effect. Check that, then resume from "${id}" to run it again.`,
+      refusal: `Step "${id}" was cut off and may have taken effect. Check that, then resume from "${id}" to run it again.${more}`,
     };
   }
 
+  const kept = keptParents(steps);
   for (const id of reopened) {
-    if (stepOf(state, id).status === 'running') {
+    if (stepOf(state, id).status === 'running' && !kept.has(id)) {
       return { refusal: `Step "${id}" is still running. Wait for it, or cancel the run first.` };
     }
   }
@@ -56,7 +66,7 @@ export function planResume(state: RunState, from: string[]): ResumePlan {
       return { refusal: `The approval "${idOf(gate)}" was rejected. To ask again, resume from "${idOf(gate)}".` };
     return { refusal: 'No step of this run failed. To run a step again, name the step to resume from.' };
   }
-  return { steps: [...reopened] };
+  return { steps };
 }
 
 function isShut({ definition, status }: StepState): boolean {

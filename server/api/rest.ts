@@ -5,13 +5,16 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import type { DecisionResult } from '@/lib/review/decision';
 import { didYouMean } from '@/lib/routine/suggest';
+import { fileStepId, isParent } from '@/lib/run/elements';
 import type { RunStatus } from '@/lib/run/status';
 import { UserError } from '@/server/platform/errors';
 import { logText } from '@/server/services/logs';
 import { describeRun } from '@/server/services/run-history';
 import { readJsonBody } from './body';
 import type { Http, HttpContext } from './http-context';
+import { restEvents } from './rest-events';
 import { restHeals } from './rest-heals';
+import { restSchedules } from './rest-schedules';
 import { appRouter } from './router';
 import { jsonObject } from './routers/inputs';
 import { logName } from './routers/logs';
@@ -52,6 +55,8 @@ function procedures(c: HttpContext, signal?: AbortSignal): ReturnType<typeof app
 /** The procedures again, for scripts. */
 export const rest = new Hono<Http>()
   .route('/heals', restHeals)
+  .route('/', restEvents)
+  .route('/schedules', restSchedules)
   .post('/routines/:name/runs', async (c) => {
     const body = startBody.parse(await readJsonBody(c.env.incoming));
     const request = { ...body, routine: c.req.param('name'), idempotencyKey: c.req.header('idempotency-key') };
@@ -105,9 +110,14 @@ export const rest = new Hono<Http>()
     authorised(actor, 'viewer');
     const log = logName.parse({ ...c.req.param(), step: c.req.query('step') || undefined });
     // Fails for an unknown run, and so proves that the id is fit for a header.
-    const steps = (await describeRun(app, log.id)).snapshot.routine.steps.map(({ id }) => id);
-    if (log.step !== undefined && !steps.includes(log.step)) {
-      throw new UserError('not-found', `The run has no step "${log.step}".${didYouMean(log.step, steps)}`);
+    const { steps } = (await describeRun(app, log.id)).snapshot.routine;
+    const step = steps.find(({ id }) => id === fileStepId(log.step ?? ''));
+    if (log.step !== undefined && !step) {
+      const hint = didYouMean(
+        log.step,
+        steps.map(({ id }) => id),
+      );
+      throw new UserError('not-found', `The run has no step "${log.step}".${hint}`);
     }
     const response = c.env.outgoing.writeHead(200, {
       'content-type': 'text/plain; charset=utf-8',
@@ -115,6 +125,8 @@ export const rest = new Hono<Http>()
       'content-security-policy': 'sandbox',
     });
     // A failure in mid-stream cuts the connection, which is how the client learns of it.
-    await pipeline(Readable.from(logText(app, log), { highWaterMark: 1 }), response).catch(() => {});
+    await pipeline(Readable.from(logText(app, log, step && isParent(step)), { highWaterMark: 1 }), response).catch(
+      () => {},
+    );
     return RESPONSE_ALREADY_SENT;
   });

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { didYouMean } from '@/lib/routine/suggest';
+import { fileStepId, isWithin } from '@/lib/run/elements';
 import { UserError } from '@/server/platform/errors';
 import { type Client, type CommonOptions, withClient } from './connect';
 import { EXIT } from './exit';
@@ -13,7 +14,7 @@ export function logs(run: string | undefined, options: LogsOptions): Promise<num
     const id = run ?? (await newestRun(client, options.routine));
     const start = await startOf(client, id);
     const { step } = options;
-    if (step !== undefined && !start.state.steps.has(step)) {
+    if (step !== undefined && !start.state.steps.has(fileStepId(step))) {
       throw new UserError('not-found', `The run has no step "${step}".${didYouMean(step, start.state.steps.keys())}`);
     }
     if (options.follow && process.stderr.isTTY) {
@@ -40,7 +41,7 @@ function jsonPrinter(step: string | undefined): Pick<Progress, 'show' | 'close'>
   process.stdout.write('[');
   return {
     show(_, lines) {
-      const shown = lines.filter((line) => step === undefined || line.step === step);
+      const shown = lines.filter((line) => step === undefined || isWithin(line.step, step));
       if (shown.length === 0) return;
       const texts = shown.map((line) => JSON.stringify({ ...line, at: new Date(line.at) }));
       process.stdout.write(`${separator}\n${texts.join(',\n')}`);

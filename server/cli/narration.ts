@@ -4,10 +4,12 @@ import { drawPhases, storyOf } from '@/lib/heal/story';
 import type { Json } from '@/lib/json';
 import { PAST_TENSE } from '@/lib/review/decision';
 import { describeAnswer } from '@/lib/review/pauses';
+import { fileStepId } from '@/lib/run/elements';
 import type { RunEvent } from '@/lib/run/events';
 import type { LogLine } from '@/lib/run/log';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
 import type { LogLevel } from './log-level';
+import { headwayOf, isDetail, milestoneOf } from './narrate-elements';
 import { harmless, type Paint, STATUS_LOOKS } from './terminal';
 
 export interface Sentence {
@@ -32,6 +34,14 @@ export function narrateLine({ step, stream, text }: Omit<LogLine, 'number'>, { c
 
 /** `state` already holds the event. */
 export function narrateEvent(event: RunEvent, state: RunState, voice: Voice): Sentence[] {
+  const sentences = sentencesOn(event, state, voice);
+  if (!('step' in event)) return sentences;
+  const told = isDetail(event, state) ? sentences.map(({ text }): Sentence => ({ level: 'debug', text })) : sentences;
+  const milestone = !voice.isTerminal && milestoneOf(event, state);
+  return milestone ? [...told, { level: 'info', text: `[${fileStepId(event.step)}] ${milestone}` }] : told;
+}
+
+function sentencesOn(event: RunEvent, state: RunState, voice: Voice): Sentence[] {
   const { color, isTerminal } = voice;
   if (event.type === 'run.stopping') {
     return [{ level: 'warn', text: event.reason === 'timeout' ? 'The run timed out.' : 'Cancelling.' }];
@@ -53,6 +63,10 @@ export function narrateEvent(event: RunEvent, state: RunState, voice: Voice): Se
       // A terminal shows what is running below the log.
       return [say(isTerminal ? 'debug' : 'info', `started${again}`), say('debug', `inputs: ${brief(event.inputs)}`)];
     }
+    case 'step.expanded':
+      return [say('info', `started for ${event.count} ${event.count === 1 ? 'element' : 'elements'}`)];
+    case 'step.repeated':
+      return [say(isTerminal ? 'debug' : 'info', headwayOf(step) ?? '')];
     case 'call.ended':
       return [
         ...(event.output === undefined ? [] : [say('debug', `output: ${brief(event.output)}`)]),

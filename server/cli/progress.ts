@@ -1,11 +1,13 @@
 import { createLogUpdate } from 'log-update';
 import { formatDuration } from '@/lib/duration';
+import { fileSteps, isWithin } from '@/lib/run/elements';
 import type { RunEvent } from '@/lib/run/events';
 import type { LogLine } from '@/lib/run/log';
 import { applyEvent } from '@/lib/run/reducer';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import { LOG_LEVELS, type LogLevel } from './log-level';
+import { headwayOf } from './narrate-elements';
 import { narrateEvent, narrateLine, type Sentence, type Voice } from './narration';
 import { hasColor, paint, STATUS_LOOKS } from './terminal';
 
@@ -74,19 +76,20 @@ export class Progress {
   }
 
   #isShown(step: string): boolean {
-    return this.options.step === undefined || this.options.step === step;
+    return this.options.step === undefined || isWithin(step, this.options.step);
   }
 
   #draw(): void {
     if (!this.#live) return;
-    const steps = [...this.state.steps.values()];
+    const steps = fileSteps(this.state);
     const active = steps.filter(({ status }) => status === 'running' || status === 'waiting');
     const ended = steps.filter(({ status }) => hasEnded(status)).length;
     const rows = active.slice(0, MAX_LIVE_STEPS).map((step) => this.#rowOf(step));
     this.#live([...rows, this.#voice.color('dim', `${ended} of ${steps.length} steps done`)].join('\n'));
   }
 
-  #rowOf({ definition, status, startedAt, waitingUntil, review }: StepState): string {
+  #rowOf(step: StepState): string {
+    const { definition, status, startedAt, waitingUntil, review } = step;
     const { color } = this.#voice;
     const now = Date.now();
     const { icon, format } = STATUS_LOOKS[status];
@@ -96,7 +99,7 @@ export class Progress {
       waitingUntil === undefined
         ? [SPINNER.charAt(Math.floor(now / FRAME_MS) % SPINNER.length), formatDuration(now - (startedAt ?? now))]
         : [icon, `starts in ${formatDuration(waitingUntil - now)}`];
-    return `${color(format, mark)} ${definition.id} ${color('dim', time)}`;
+    return `${color(format, mark)} ${definition.id} ${color('dim', [time, headwayOf(step)].filter(Boolean).join(', '))}`;
   }
 }
 

@@ -1,7 +1,8 @@
 import { formatDuration } from '@/lib/duration';
 import { partsOfCall } from '@/lib/review/tool-call';
+import { isElementId } from '@/lib/run/elements';
 import type { Pause } from '@/lib/run/pause';
-import type { RunReport, RunSummary } from '@/lib/run/report';
+import { type RunReport, type RunSummary, type StepReport, withElements } from '@/lib/run/report';
 import type { RunStatus, StepStatus } from '@/lib/run/status';
 import { exitCodeOf } from './exit';
 import { harmless, paint, printJson, STATUS_LOOKS } from './terminal';
@@ -56,32 +57,34 @@ function outputLines({ outputs }: RunReport): string[] {
 }
 
 function nextSteps(report: RunReport): string[] {
-  const { id, status, steps, reviews } = report;
+  const { id, status, reviews } = report;
+  const steps = new Map(withElements(report.steps));
   if (status === 'running' || status === 'queued') {
     return [`If the process that drove it is gone, a server goes on with it. Or: routinely resume ${id}`];
   }
-  const asked = reviews.flatMap((review) => reviewSteps(report, review));
+  const asked = reviews.flatMap((review) => reviewSteps(steps.get(review.step), review));
   if (status === 'needs_review') return [...asked, `To give the run up: routinely cancel ${id}`];
   if (asked.length > 0) return asked;
   if (status === 'waiting')
     return [`A server goes on with it when its wait is over. Or: routinely resume ${id} --wait`];
-  const failed = status === 'failed' ? Object.keys(steps).filter((step) => steps[step]?.status === 'failed') : [];
+  const hasFailed = (step: StepReport): boolean => step.status === 'failed';
+  const failed =
+    status === 'failed' ? [...steps].filter(([, step]) => hasFailed(step) && !step.elements?.some(hasFailed)) : [];
   // These run again only when they are named.
-  const named = failed.find(
-    (step) => !steps[step]?.can_continue && MUST_BE_NAMED.includes(steps[step]?.error?.type ?? ''),
-  );
-  if (named) return [`To run "${named}" again: routinely resume ${id} --from ${named}`];
-  const deed = failed.some((step) => steps[step]?.can_continue)
+  const [named] = failed.find(([, step]) => !step.can_continue && MUST_BE_NAMED.includes(step.error?.type ?? '')) ?? [];
+  if (named)
+    return [`To run "${named}" again: routinely resume ${id} --from ${isElementId(named) ? `"${named}"` : named}`];
+  const deed = failed.some(([, step]) => step.can_continue)
     ? 'go on where it was broken off'
     : 'run the failed steps again';
   return failed.length > 0 ? [`To ${deed}: routinely resume ${id}`] : [];
 }
 
-function reviewSteps({ steps }: RunReport, review: RunReport['reviews'][number]): string[] {
+function reviewSteps(subject: StepReport | undefined, review: RunReport['reviews'][number]): string[] {
   const { id, step, title, pause } = review;
   const command = (verb: string): string => `routinely reviews ${verb} ${id}`;
   const call = pause?.type === 'tool' ? callLines(pause) : [];
-  const lines = [...call, ...answerLines(review, steps[step]?.error?.type, command), `To see more: ${command('show')}`];
+  const lines = [...call, ...answerLines(review, subject?.error?.type, command), `To see more: ${command('show')}`];
   return [`"${step}" waits for a person: ${harmless(title)}`, ...lines.map((line) => `  ${line}`)];
 }
 

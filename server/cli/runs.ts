@@ -7,6 +7,9 @@ import { EXIT } from './exit';
 import { durationText, printOutcome, statusText } from './report';
 import { harmless, printJson, table } from './terminal';
 
+const MAX_ELEMENT_ROWS = 10;
+const MAX_HEAL_ROWS = 50;
+
 export async function listRuns(
   options: CommonOptions & { status?: RunStatus; routine?: string; parent?: string; children?: boolean; limit: number },
 ): Promise<number> {
@@ -34,6 +37,13 @@ function costCells({ tokens, cost_usd }: StepReport): string[] {
   return [tokens.toLocaleString('en-US'), cost_usd === null ? 'unknown' : `$${cost_usd.toFixed(4)}`];
 }
 
+/** A step, and beneath it the first few of its elements that need a look. `--json` has them all. */
+function withTroubledElements([id, step]: [string, StepReport]): [string, StepReport][] {
+  const troubled = (step.elements ?? []).filter(({ status }) => status === 'failed' || status === 'needs_review');
+  const beneath = troubled.slice(0, MAX_ELEMENT_ROWS).map((each): [string, StepReport] => [`  ${each.id}`, each]);
+  return [[step.elements ? `${id} ×${step.elements.length}` : id, step], ...beneath];
+}
+
 function configRows({ project, agents }: ConfigReport): string[][] {
   return [['project', project] as const, ...Object.entries(agents)].flatMap(([owner, values]) =>
     Object.entries(values).map(([key, { value, source }]) =>
@@ -46,25 +56,25 @@ export async function showRun(id: string, options: CommonOptions): Promise<numbe
   const report = await withClient(options, (client) => client.runs.report.query({ id }));
   if (!options.json) {
     const hasCost = Object.values(report.steps).some(({ tokens }) => tokens > 0);
-    const steps = Object.entries(report.steps).map(([name, step]) => [
-      name,
-      statusText(step.status),
-      String(step.attempts),
-      durationText(step),
-      ...(hasCost ? costCells(step) : []),
-      step.error ? harmless(`${step.error.type}: ${step.error.message.split('\n')[0]}`) : '',
-    ]);
-    const heals = report.heals.map((heal) => [
-      heal.step,
-      String(heal.attempt),
-      heal.error_type,
-      heal.action,
-      heal.status,
-    ]);
+    const steps = Object.entries(report.steps)
+      .flatMap(withTroubledElements)
+      .map(([name, step]) => [
+        name,
+        statusText(step.status),
+        String(step.attempts),
+        durationText(step),
+        ...(hasCost ? costCells(step) : []),
+        step.error ? harmless(`${step.error.type}: ${step.error.message.split('\n')[0]}`) : '',
+      ]);
+    const heals = report.heals
+      .slice(0, MAX_HEAL_ROWS)
+      .map((heal) => [heal.step, String(heal.attempt), heal.error_type, heal.action, heal.status]);
     console.log(
       table([['STEP', 'STATUS', 'ATTEMPTS', 'TOOK', ...(hasCost ? ['TOKENS', 'COST'] : []), 'ERROR'], ...steps]),
     );
     if (heals.length > 0) console.log(`\n${table([['HEAL OF', 'ATTEMPT', 'ERROR', 'ACTION', 'RESULT'], ...heals])}`);
+    if (report.heals.length > heals.length)
+      console.log(`and ${report.heals.length - heals.length} more, which --json lists`);
     const config = configRows(report.config);
     if (config.length > 0) console.log(`\n${table([['CONFIG', 'OF', 'VALUE', 'FROM'], ...config])}`);
   }

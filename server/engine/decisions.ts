@@ -1,10 +1,11 @@
 import { applyPatch } from '@/lib/heal/patch';
 import type { JsonObject } from '@/lib/json';
-import { refusalOf, reopenedBy, waitingRemedy } from '@/lib/review/choices';
+import { refusalOf, reopenedBy, subjectsOf, waitingRemedy } from '@/lib/review/choices';
 import type { Decision, Ruling } from '@/lib/review/decision';
 import { givesUp } from '@/lib/review/pauses';
 import { inputSyntax } from '@/lib/routine/step-inputs';
 import type { StepError } from '@/lib/run/failure';
+import { touchedBy } from '@/lib/run/reopening';
 import { fieldAt } from '@/lib/run/secret-fields';
 import { type StepState, stepOf } from '@/lib/run/state';
 import type { DecisionMessage } from './journal/journal';
@@ -14,7 +15,7 @@ import { maskText, type RunContext } from './run-context';
 
 /** Starts steps afresh. An approval among them is void, whether it was given or is still open. */
 export function reopenSteps(run: RunContext, steps: string[], by: string, startsOver?: boolean): void {
-  for (const step of steps) {
+  for (const step of touchedBy(run.state, steps)) {
     // No step that is running is reopened, so a call that is still open waits for a person.
     endWait(run, step, {
       type: 'human.cancelled',
@@ -36,14 +37,14 @@ function endWait(run: RunContext, step: string, error: StepError): void {
  * Turns decisions into events. Their sender checked them against the run as it was at `seen`, so one whose step has
  * changed since is dropped. The sender learns that from the absence of its ticket.
  */
-export function applyDecisions(run: RunContext, message: DecisionMessage, isActive: (step: string) => boolean): void {
+export function applyDecisions(run: RunContext, message: DecisionMessage, isBusy: (steps: string[]) => boolean): void {
   const { state, recorder, engine, vault } = run;
   const { by, ticket, seen, credentials } = message;
   for (const { step: id, decision } of message.decisions) {
     const step = stepOf(state, id);
     const { action } = decision;
     const reopened = reopenedBy(state, id, action);
-    if (step.changedAt >= seen || refusalOf(state, id, action, engine.clock.now()) || reopened.some(isActive)) continue;
+    if (step.changedAt >= seen || refusalOf(state, id, action, engine.clock.now()) || isBusy(reopened)) continue;
 
     if (credentials) vault?.accept(credentials);
     const pause = step.review?.pause;
@@ -55,10 +56,16 @@ export function applyDecisions(run: RunContext, message: DecisionMessage, isActi
     const effect = effectOf(run, step, decision, message);
     for (const path of step.definition.secretFields) vault?.learn(`${id}.${path}`, fieldAt(effect.output, path));
     const comment = commentOf(run, message);
+    const elements = subjectsOf(state, id, action).filter((subject) => subject !== id);
     closeReview(run, id, { outcome: action, by, comment });
     reopenSteps(run, reopened, by);
     const ruling = { action, by, comment, ticket, review: step.review?.id, afterAttempt: step.attempts.length };
     recorder.record({ type: 'step.decided', step: id, ruling: { ...ruling, ...effect } });
+    for (const element of elements) {
+      const own = stepOf(state, element);
+      const passedOn = { action, by, comment, afterAttempt: own.attempts.length };
+      recorder.record({ type: 'step.decided', step: element, ruling: passedOn });
+    }
   }
 }
 

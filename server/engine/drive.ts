@@ -3,6 +3,7 @@ import { fileSteps, isElementId } from '@/lib/run/elements';
 import { isStopped } from '@/lib/run/next';
 import { haveAllEnded, replay } from '@/lib/run/reducer';
 import { mapPayloads, mapValues } from '@/lib/run/references';
+import { touchedBy } from '@/lib/run/reopening';
 import { planResume } from '@/lib/run/resume';
 import { stepOf, workedMs } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
@@ -236,7 +237,7 @@ class Driver implements Drive {
       return;
     }
     if (message.type === 'decide') {
-      applyDecisions(this.#run, message, (id) => this.#active.has(id));
+      applyDecisions(this.#run, message, (steps) => this.#isBusy(steps));
       return;
     }
     if (message.type === 'cancel') {
@@ -254,8 +255,13 @@ class Driver implements Drive {
     if (message.credentials) this.#run.vault?.accept(message.credentials);
     // The sender was given any refusal. One here means that the run has moved on since.
     const plan = planResume(state, message.from);
-    if (plan.refusal !== undefined || plan.steps.some((id) => this.#active.has(id))) return;
+    if (plan.refusal !== undefined || this.#isBusy(plan.steps)) return;
     reopenSteps(this.#run, plan.steps, message.by, message.from.length > 0 || undefined);
+  }
+
+  #isBusy(steps: string[]): boolean {
+    const { state } = this.#run;
+    return touchedBy(state, steps).some((id) => this.#active.has(id) && !stepOf(state, id).elements);
   }
 
   #rouse(id: string): void {

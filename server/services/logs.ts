@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { isWithin } from '@/lib/run/elements';
 import type { LogLine } from '@/lib/run/log';
 import { type LogChunkRow, MAX_CHUNK_LINES, unpackLines } from '@/server/engine/store/log-chunks';
 import type { App } from './app';
@@ -59,9 +60,10 @@ export async function searchLog(
   return { lines, cursor, more: false };
 }
 
-/** The whole log as text, in pieces. Each line starts with its time and step. */
-export async function* logText(app: App, log: LogName): AsyncGenerator<string> {
-  for await (const chunk of scan(app, log, 0)) {
+/** The whole log as text, in pieces. Each line starts with its time and step. The log of a parent is that of its elements. */
+export async function* logText(app: App, log: LogName, isParent = false): AsyncGenerator<string> {
+  for await (const lines of scan(app, isParent ? { id: log.id } : log, 0)) {
+    const chunk = isParent ? lines.filter(({ step }) => isWithin(step, log.step ?? step)) : lines;
     // Lines come in bursts with one time, and formatting it is most of the work.
     const times = new Map([...new Set(chunk.map(({ at }) => at))].map((at) => [at, new Date(at).toISOString()]));
     yield chunk.map(({ at, step, text }) => `${times.get(at)} ${step} | ${plain(text)}\n`).join('');

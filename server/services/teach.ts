@@ -13,6 +13,7 @@ import { draftRule } from '@/lib/heal/teach/draft';
 import { fixByModel, fixByPerson, isTeachable } from '@/lib/heal/teach/lesson';
 import { nameOfFile } from '@/lib/routine/file-name';
 import type { AgentDefinition } from '@/lib/routine/model';
+import { fileStepId } from '@/lib/run/elements';
 import type { Failure } from '@/lib/run/failure';
 import { stepOf } from '@/lib/run/state';
 import { catalogWith } from '@/server/healing/catalog';
@@ -83,7 +84,7 @@ export async function draftFromFix(app: App, fixed: FixedStep): Promise<Draft> {
   const named = model && isTeachable(model.errorType) ? model.errorType : undefined;
   const draft = draftRule({
     routine: routine.name,
-    step: definition.id,
+    step: fileStepId(definition.id),
     agent: routine.agents[definition.agent] as AgentDefinition,
     failure,
     errorType: (errorType === 'unknown' && named) || errorType,
@@ -126,13 +127,14 @@ export async function previewRule(app: App, request: FixedStep & { text: string 
   const groups = new Map<string, MatchGroup>();
   const failures = await storedFailures(app, { limit: FAILURES_SEARCHED });
   const deadline = performance.now() + SEARCH_MILLISECONDS;
-  for (const { failure, run, at, routine, step, errorType } of failures) {
+  for (const { failure, run, at, routine, step: id, errorType } of failures) {
     if (performance.now() > deadline) break;
     // This process also drives runs, and a pattern that is still being typed may be slow.
     await letOthersRun();
     preview.searched++;
     const quote = quoteOf(rules, failure);
     if (quote === undefined) continue;
+    const step = fileStepId(id);
     const key = JSON.stringify([routine, step, errorType]);
     const group = groups.get(key) ?? { routine, step, errorType, count: 0, latest: { run, at, quote } };
     groups.set(key, group);

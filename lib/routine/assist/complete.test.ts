@@ -69,7 +69,7 @@ test('keys are those of the place, in the spelling of the file, without those th
   ]);
   expect(labelsAt('workflow:\n  - ‸').slice(0, 5)).toEqual(['step', 'agent', 'description', 'inputs', 'depends_on']);
   expect(labelsAt('steps:\n- name: a\n  ‸\n  agent: set').slice(0, 3)).toEqual(['description', 'inputs', 'requires']);
-  expect(labelsAt('workflow:\n  - ‸')).not.toContain('for_each');
+  expect(labelsAt('workflow:\n  - ‸')).toContain('for_each');
   expect(labelsAt('inputs:\n  a:\n    items: { ‸ }').slice(0, 3)).toEqual(['type', 'description', 'default']);
   expect(labelsAt('agents:\n  - output_schema: { properties: { a: { type: ‸')).toContain('integer');
 });

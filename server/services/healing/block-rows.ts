@@ -24,7 +24,8 @@ function quarterSql(column: string): string {
   return `floor(date_part('epoch', ${column}) / ${QUARTER_MS / 1000})`;
 }
 
-export const HEAL_KIND_SQL = `routine, step, "errorType", action, result, CASE "errorType" WHEN 'unknown' THEN signature END`;
+/** An element counts under its step. */
+export const HEAL_KIND_SQL = `routine, split_part(step, '[', 1), "errorType", action, result, CASE "errorType" WHEN 'unknown' THEN signature END`;
 
 /** Rows as arrays, in one value: the embedded database's client takes longer over a row than its server does. */
 export async function queryArrays<Row>(sql: Sql, columns: string, from: string, values: unknown[]): Promise<Row[]> {
@@ -47,15 +48,16 @@ export async function readBlock(sql: Sql, afterId: string, lastId?: string): Pro
   );
   const ids = runs.map(([id]) => id);
   const heals: HealRow[] = [];
+  let last: [step: string, ...HealRow] | undefined;
   for (let isMore = ids.length > 0; isMore; ) {
-    const last = heals.at(-1);
-    const page = await queryArrays<HealRow>(
+    const page = await queryArrays<[step: string, ...HealRow]>(
       sql,
-      `"runId", attempt, ${quarterSql('at')}, "spentMs", "costUsd", ${HEAL_KIND_SQL}`,
+      `step, "runId", attempt, ${quarterSql('at')}, "spentMs", "costUsd", ${HEAL_KIND_SQL}`,
       `"Heal" WHERE ("runId", step, attempt) > ($1, $2, $3) AND "runId" <= $4 ORDER BY "runId", step, attempt LIMIT $5`,
-      [last?.[0] ?? ids[0], last?.[6] ?? '', last?.[1] ?? 0, ids.at(-1), HEALS_IN_QUERY],
+      [last?.[1] ?? ids[0], last?.[0] ?? '', last?.[2] ?? 0, ids.at(-1), HEALS_IN_QUERY],
     );
-    heals.push(...page);
+    last = page.at(-1);
+    for (const [, ...row] of page) heals.push(row);
     isMore = page.length === HEALS_IN_QUERY;
   }
   return { block: blockOf(runs, heals), ids };

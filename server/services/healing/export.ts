@@ -59,6 +59,7 @@ type Row = [
   usd: number,
   signature: string,
   failure: string,
+  step: string,
   ...kind: HealKind,
 ];
 
@@ -75,13 +76,13 @@ export async function* exportHeals(
     while (ids.length > 0) {
       const rows = await queryArrays<Row>(
         app.database,
-        `"runId", attempt, round(date_part('epoch', at) * 1000), outcome, "spentMs", "costUsd", signature, failure, ${HEAL_KIND_SQL}`,
+        `"runId", attempt, round(date_part('epoch', at) * 1000), outcome, "spentMs", "costUsd", signature, failure, step, ${HEAL_KIND_SQL}`,
         `"Heal" WHERE "runId" = ANY(string_to_array($1, ' ')) ORDER BY "runId" DESC, at DESC, attempt DESC`,
         [ids.splice(0, RUNS_IN_QUERY).join(' ')],
       );
-      const lines = rows.map(([run, attempt, at, outcome, spent_ms, cost_usd, signature, failure, ...kind]) => {
+      const lines = rows.map(([run, attempt, at, outcome, spent_ms, cost_usd, signature, failure, step, ...kind]) => {
         if (!isMatch(filter, kind) || lookUp(slotOf, Math.floor(at / QUARTER_MS) - first) < 0) return '';
-        const [routine, step, error_type, action, result] = kind;
+        const [routine, , error_type, action, result] = kind;
         const { message } = JSON.parse(failure) as Failure;
         const where = { time: new Date(at).toISOString(), run, routine, step, attempt };
         return format.line({ ...where, error_type, action, outcome, result, spent_ms, cost_usd, signature, message });

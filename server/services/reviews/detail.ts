@@ -4,6 +4,7 @@ import type { Choice } from '@/lib/review/decision';
 import { formOf } from '@/lib/review/pauses';
 import type { ReviewDetail, ReviewSummary, StepCase } from '@/lib/review/review';
 import { didYouMean } from '@/lib/routine/suggest';
+import { culpritsOf, fileStepId, isParent } from '@/lib/run/elements';
 import { replay } from '@/lib/run/reducer';
 import { currentAttempts, mayHaveTakenEffect, outputOf, type RunState, type StepState, stepOf } from '@/lib/run/state';
 import { EVENT_BODIES_SQL, unpackEvents } from '@/server/engine/store/event-chunks';
@@ -83,7 +84,8 @@ async function caseOf(app: App, { origin, state: now }: RunRecord, state: RunSta
   const agent = state.routine.agents[step.definition.agent];
   const log = { id: origin.id, step: id };
   const lines = await countLines(app, log);
-  const hasRun = (other: string): boolean => other !== id && stepOf(state, other).startedAt !== undefined;
+  const hasRun = (other: string): boolean =>
+    fileStepId(other) !== fileStepId(id) && stepOf(state, other).startedAt !== undefined;
   const isGate = isApproval(step.definition);
   const { pause, title = '' } = step.review ?? {};
   const raise = pause?.type === 'budget' ? { title, details: null, form: formOf(pause) } : null;
@@ -97,7 +99,7 @@ async function caseOf(app: App, { origin, state: now }: RunRecord, state: RunSta
     error: step.error ?? null,
     diagnosis: last?.heal ?? null,
     remedy: waitingRemedy(step) ?? null,
-    may_have_taken_effect: pause ? pause.type === 'cut-off' : mayHaveTakenEffect(step),
+    may_have_taken_effect: pause ? pause.type === 'cut-off' : culpritsOf(state, step).some(mayHaveTakenEffect),
     tried: step.attempts.map(({ number, failure = null, heal = null }) => ({ number, failure, heal })),
     inputs: last?.inputs ?? null,
     output: outputOf(step) ?? null,
@@ -105,7 +107,7 @@ async function caseOf(app: App, { origin, state: now }: RunRecord, state: RunSta
       name: step.definition.agent,
       kind: agent?.kind ?? 'built-in',
       input_schema: agent?.inputSchema ?? null,
-      output_schema: agent?.outputSchema ?? null,
+      output_schema: isParent(step.definition) ? { type: 'array' } : (agent?.outputSchema ?? null),
     },
     log: { ...log, from: Math.max(0, lines - TAIL_LINES), limit: Math.min(lines, TAIL_LINES) },
     pause: pause ?? null,

@@ -4,8 +4,9 @@ import type { Decision } from '@/lib/review/decision';
 import { misusedSecret, secretReferencesIn } from '@/lib/review/edited-secrets';
 import { formOf } from '@/lib/review/pauses';
 import { checkValue } from '@/lib/routine/contract';
-import type { AgentDefinition, JsonSchema } from '@/lib/routine/model';
+import type { AgentDefinition, JsonSchema, Step } from '@/lib/routine/model';
 import { prepareCall } from '@/lib/routine/step-inputs';
+import { elementId, isParent } from '@/lib/run/elements';
 import { mapValues } from '@/lib/run/references';
 import { fieldAt } from '@/lib/run/secret-fields';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
@@ -24,6 +25,8 @@ export function checkedDecision(state: RunState, id: string, decision: Decision,
     case 'edit':
       return { ...decision, inputs: checkedInputs(agent, inputs, decision.inputs, vault) };
     case 'supply': {
+      if (isParent(step.definition))
+        return { ...decision, output: checkedList(step.definition, agent, decision.output, vault) };
       const lead = `The output does not fit agent "${agent.name}".`;
       const output = checkedAnswer(agent.outputSchema ?? {}, decision.output, lead, vault);
       assertHasSecretFields(step, output);
@@ -39,6 +42,20 @@ export function checkedDecision(state: RunState, id: string, decision: Decision,
     default:
       return decision;
   }
+}
+
+/** The output of a whole `for_each` or `repeat`. A step whose `agent` is a template has no one contract. */
+function checkedList(step: Step, agent: AgentDefinition | undefined, list: Json, vault: Vault | undefined): Json {
+  assertStorable(list, 'The value');
+  if (!Array.isArray(list)) {
+    throw new UserError('invalid', `The output of "${step.id}" is a list, with an entry for each of its calls.`);
+  }
+  return list.map((entry, index) => {
+    if (entry === null) return entry;
+    const id = elementId(step.id, index);
+    if (step.forEach && step.repeat) return checkedList({ ...step, id, forEach: undefined }, agent, entry, vault);
+    return checkedAnswer(agent?.outputSchema ?? {}, entry, `The output for ${id} does not fit its agent.`, vault);
+  });
 }
 
 function checkedInputs(

@@ -2,7 +2,8 @@ import { createPatch, FILE_HEADERS_ONLY } from 'diff';
 import { diagnose } from '@/lib/heal/classify';
 import type { Remedy } from '@/lib/heal/record';
 import { valueAt } from '@/lib/routine/edit/read';
-import { stepOf } from '@/lib/run/state';
+import { allBeneath } from '@/lib/run/elements';
+import { type StepState, stepOf } from '@/lib/run/state';
 import { changesFor, isOnlyDelay } from '@/lib/suggestion/changes';
 import type { Advice, Suggestion } from '@/lib/suggestion/suggestion';
 import { catalogWith } from '@/server/healing/catalog';
@@ -81,14 +82,20 @@ async function adviceOn(app: App, recurring: Recurring): Promise<Advice | undefi
 
 /** How the heal went in one run. */
 async function readExample(app: App, id: string, { heal: [stepId, errorType, action] }: Recurring) {
-  const { definition, attempts } = stepOf(found(id, await app.readRun(id)).state, stepId);
+  const { state } = found(id, await app.readRun(id));
+  const step = stepOf(state, stepId);
+  const neededIt = ({ attempts }: StepState): boolean =>
+    attempts
+      .slice(0, -1)
+      .some(({ heal }) => heal?.errorType === errorType && 'remedy' in heal && heal.remedy.action === action);
+  const { attempts } = allBeneath(state, step).find(neededIt) ?? step;
   const applied = attempts
     .slice(0, -1)
     .flatMap(({ heal, failure }) => (heal && 'remedy' in heal ? { ...heal, failure } : []));
   const own = applied.filter((heal) => heal.errorType === errorType && heal.remedy.action === action);
   return {
     id,
-    step: definition,
+    step: step.definition,
     failure: own[0]?.failure,
     remedies: own.map(({ remedy }): Remedy => remedy),
     hasOtherRepairs: applied.some((heal) => !own.includes(heal) && !isOnlyDelay(heal.remedy)),

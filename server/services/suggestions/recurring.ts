@@ -36,9 +36,9 @@ export async function routinesThatHeal(sql: Sql, routines: string[], runIds: str
   return rows.map(({ name }) => name);
 }
 
-// A heal counts when healing got its step through, even if that took another heal after it.
+// A heal counts when healing got its step through, even if that took another heal after it. An element counts under its step.
 const CURES = `(
-  SELECT json_agg(json_build_array(step, "errorType", action, round(date_part('epoch', at) * 1000)) ORDER BY at)
+  SELECT json_agg(json_build_array(split_part(step, '[', 1), "errorType", action, round(date_part('epoch', at) * 1000)) ORDER BY at)
   FROM (SELECT *, bool_or(result = 'succeeded') OVER (PARTITION BY step) AS cured FROM "Heal" WHERE "runId" = r.id) h
   WHERE cured AND result <> 'none')`;
 

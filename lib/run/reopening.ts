@@ -1,0 +1,32 @@
+import { retiredWith } from './element-changes';
+import { fileStepId, parseElementId } from './elements';
+import { withDescendants } from './graph';
+import type { RunState } from './state';
+
+/** The steps that start afresh with `roots`: for an element the steps above it, and for all their descendants. */
+export function reopenedFrom(state: RunState, roots: string[]): string[] {
+  const tops = [...new Set(roots.map(fileStepId))];
+  const descendants = withDescendants(
+    state.graph,
+    tops.flatMap((id) => state.graph.get(id) ?? []),
+  );
+  // A step that starts over makes its elements anew, so naming one of them adds nothing.
+  const whole = new Set([...roots, ...descendants]);
+  const reopened = new Set<string>();
+  for (const root of roots) {
+    const above = ancestorsOf(root);
+    if (!above.some((id) => whole.has(id))) for (const id of [root, ...above]) reopened.add(id);
+  }
+  for (const { definition } of retiredWith(state, [...reopened])) reopened.delete(definition.id);
+  return [...new Set([...reopened, ...descendants])];
+}
+
+/** `ids`, and the elements that are given up with them. */
+export function touchedBy(state: RunState, ids: string[]): string[] {
+  return [...ids, ...retiredWith(state, ids).map(({ definition }) => definition.id)];
+}
+
+function ancestorsOf(id: string): string[] {
+  const parent = parseElementId(id)?.parent;
+  return parent === undefined ? [] : [parent, ...ancestorsOf(parent)];
+}
