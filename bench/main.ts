@@ -12,11 +12,13 @@ import { logs } from './suites/logs';
 import { models } from './suites/models';
 import { runPage } from './suites/run-page';
 import { runs } from './suites/runs';
+import { slots } from './suites/slots';
 import { tools } from './suites/tools';
 
 const SUITES: Record<string, Suite> = {
   commands,
   runs,
+  slots,
   'fan-out': fanOut,
   logs,
   classify,

@@ -46,6 +46,11 @@ function sentencesOn(event: RunEvent, state: RunState, voice: Voice): Sentence[]
   if (event.type === 'run.stopping') {
     return [{ level: 'warn', text: event.reason === 'timeout' ? 'The run timed out.' : 'Cancelling.' }];
   }
+  if (event.type === 'workspace.opened') {
+    return [
+      { level: 'info', text: harmless(`Checked out ${event.ref} (${event.commit.slice(0, 12)}) in ${event.folder}`) },
+    ];
+  }
   if (!('step' in event)) return [];
   const step = stepOf(state, event.step);
   const say = (level: LogLevel, text: string): Sentence => ({

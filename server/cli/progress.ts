@@ -62,7 +62,10 @@ export class Progress {
         sentences.push(...narrateEvent(event, this.state, this.#voice));
     }
     for (const line of pending.slice(next)) sentences.push(narrateLine(line, this.#voice));
+    this.tell(sentences);
+  }
 
+  tell(sentences: Sentence[]): void {
     const texts = sentences.filter(({ level }) => LOG_LEVELS.indexOf(level) >= this.#minimum).map(({ text }) => text);
     if (texts.length === 0) return;
     this.#live?.clear();

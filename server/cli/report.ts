@@ -4,7 +4,9 @@ import { isElementId } from '@/lib/run/elements';
 import type { Pause } from '@/lib/run/pause';
 import { type RunReport, type RunSummary, type StepReport, withElements } from '@/lib/run/report';
 import type { RunStatus, StepStatus } from '@/lib/run/status';
+import { describeWorkspace } from '@/lib/run/workspace';
 import { exitCodeOf } from './exit';
+import { slotWaitLines } from './slot-wait';
 import { harmless, paint, printJson, STATUS_LOOKS } from './terminal';
 
 const MAX_CALL_LINES = 30;
@@ -23,7 +25,7 @@ export function printOutcome(
   report: RunReport,
   { json, isStored, answer }: { json?: boolean; isStored: boolean; answer?: string },
 ): number {
-  const next = isStored ? nextSteps(report) : [];
+  const next = [...workspaceLines(report), ...(isStored ? nextSteps(report) : [])];
   if (json) printJson(report);
   else if (answer === undefined) console.log(['', headline(report), ...outputLines(report), ...next].join('\n'));
   else {
@@ -56,9 +58,17 @@ function outputLines({ outputs }: RunReport): string[] {
   });
 }
 
+function workspaceLines({ id, workspace }: RunReport): string[] {
+  if (!workspace) return [];
+  return [
+    harmless(`Workspace of ${workspace.ref} (${workspace.commit.slice(0, 12)}): ${describeWorkspace(id, workspace)}`),
+  ];
+}
+
 function nextSteps(report: RunReport): string[] {
   const { id, status, reviews } = report;
   const steps = new Map(withElements(report.steps));
+  if (report.waits_for) return [...slotWaitLines(report.waits_for), `To give the run up: routinely cancel ${id}`];
   if (status === 'running' || status === 'queued') {
     return [`If the process that drove it is gone, a server goes on with it. Or: routinely resume ${id}`];
   }
