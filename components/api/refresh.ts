@@ -5,6 +5,8 @@ import { api, queryClient } from './client';
 export interface Poke {
   runs: { id: string; status: RunStatus }[];
   project: boolean;
+  schedules?: true;
+  events?: true;
   all: boolean;
 }
 
@@ -41,6 +43,10 @@ export function refreshAfter(poke: Poke): void {
   void refresh(api.reviews.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.teach.idempotence.pathKey(), LIST_PAUSE_MS);
   if (poke.all || statusChanged || poke.project) void refresh(api.routines.list.pathKey(), LIST_PAUSE_MS);
+  if (poke.all || poke.project || poke.schedules) void refresh(api.schedules.pathKey(), LIST_PAUSE_MS);
+  else if (statusChanged) void refresh(api.schedules.ticks.pathKey(), LIST_PAUSE_MS);
+  if (poke.all || poke.events)
+    for (const list of [api.events.list, api.events.deliveries]) void refresh(list.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.routines.get.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.knowledge.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.describe.pathKey(), LIST_PAUSE_MS);

@@ -7,6 +7,7 @@ import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { Card, CardRows } from '@/components/healing/card';
 import { RunTable } from '@/components/runs/run-table';
+import { SchedulesCard } from '@/components/schedules/schedules-card';
 import { PageHeader } from '@/components/shell/page-header';
 import { ReviewsCard, StatusCard } from './cards';
 import { SpendingCard } from './spending';
@@ -32,6 +33,7 @@ export function OverviewPage(): ReactNode {
                   icon={Coffee}
                   empty="Nothing is running."
                 />
+                <SchedulesCard />
                 <Trend />
                 <SpendingCard />
                 <StatusCard title="Failed" statuses={['failed']} icon={CircleCheck} empty="No run has failed." />

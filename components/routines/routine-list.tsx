@@ -4,6 +4,7 @@ import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { api, type Outputs } from '@/components/api/client';
 import { inViewerZone } from '@/components/healing/address';
+import { ScheduleLink } from '@/components/schedules/schedule-link';
 import { STATUSES } from '@/components/status/status';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
@@ -13,6 +14,7 @@ import { TimeAgo } from '@/components/ui/time';
 import { TONE_TEXT } from '@/components/ui/tone';
 import type { Spending } from '@/lib/analytics/report';
 import type { RunSummary } from '@/lib/run/report';
+import type { ScheduleReport } from '@/lib/schedule/tick';
 import { FindingCounts } from './findings';
 import { LazyRunDialog } from './lazy-run-dialog';
 import { routinePath } from './routine-path';
@@ -23,6 +25,8 @@ export function RoutineList({ routines }: { routines: ListedRoutine[] }): ReactN
   const [starting, setStarting] = useState<string>();
   const spending = useQuery(api.healing.report.queryOptions(inViewerZone({}))).data?.spending;
   const spendingOf = new Map(spending?.map((row) => [row.routine, row]));
+  const schedules = useQuery(api.schedules.list.queryOptions()).data;
+  const scheduleOf = new Map(schedules?.map((schedule) => [schedule.routine, schedule]));
   if (routines.length === 0) {
     return (
       <EmptyState icon={FilePlus} title="No routines yet">
@@ -39,6 +43,7 @@ export function RoutineList({ routines }: { routines: ListedRoutine[] }): ReactN
             key={routine.file}
             routine={routine}
             spending={spendingOf.get(routine.name)}
+            schedule={scheduleOf.get(routine.name)}
             onRun={() => setStarting(routine.name)}
           />
         ))}
@@ -51,10 +56,11 @@ export function RoutineList({ routines }: { routines: ListedRoutine[] }): ReactN
 interface RoutineRowProps {
   routine: ListedRoutine;
   spending: Spending | undefined;
+  schedule: ScheduleReport | undefined;
   onRun: () => void;
 }
 
-function RoutineRow({ routine, spending, onRun }: RoutineRowProps): ReactNode {
+function RoutineRow({ routine, spending, schedule, onRun }: RoutineRowProps): ReactNode {
   const { name, errorCount, recentRuns } = routine;
   return (
     <li className="relative flex h-15 items-center gap-3 border-b px-4 transition-colors hover:bg-hover">
@@ -67,6 +73,7 @@ function RoutineRow({ routine, spending, onRun }: RoutineRowProps): ReactNode {
             {name}
           </Link>
           <FindingCounts errors={errorCount} warnings={routine.warningCount} />
+          {schedule && <ScheduleLink schedule={schedule} />}
         </div>
         <p className="truncate text-faint text-xs">{routine.description ?? routine.file}</p>
       </div>

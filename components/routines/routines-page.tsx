@@ -9,6 +9,7 @@ import { ArchivedRoutines } from '@/components/designer/file/archived';
 import { Importer } from '@/components/designer/file/importer';
 import { NewDialog } from '@/components/designer/file/new-dialog';
 import { UnsavedWork } from '@/components/designer/file/unsaved-work';
+import { OpenSchedule } from '@/components/schedules/open-schedule';
 import { PageHeader } from '@/components/shell/page-header';
 import { Button } from '@/components/ui/button';
 import { SearchField } from '@/components/ui/fields';
@@ -51,6 +52,7 @@ export function RoutinesPage(): ReactNode {
           )}
         </Loaded>
       </div>
+      <OpenSchedule />
       {isCreating && (
         <NewDialog taken={query.data?.routines.map(({ name }) => name) ?? []} onClose={() => setCreating(false)} />
       )}

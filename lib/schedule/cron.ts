@@ -61,7 +61,7 @@ export function isTimeZone(name: string): boolean {
 }
 
 /** The instants after `after`, in milliseconds, for as long as they are asked for. The timing must be sound. */
-export function* ticksAfter({ cron, timezone }: Timing, after: number): Generator<number, undefined> {
+function* ticksAfter({ cron, timezone }: Timing, after: number): Generator<number, undefined> {
   const compiled = compile(cron, timezone);
   for (let at = compiled.nextRun(new Date(after)); at; at = compiled.nextRun(at)) yield at.getTime();
 }
@@ -72,15 +72,17 @@ export function nextTicks(timing: Timing, after: number, count: number): number[
   return ticks;
 }
 
-/** The last `count` instants from `first` to `last`, both included, found in time that does not grow with the span. */
+/** The last `count` instants from `first` to `last`, both included. The work hardly grows with the time between them. */
 export function lastTicks(timing: Timing, first: number, last: number, count: number): number[] {
-  for (let span = count * 60_000; ; span *= 2) {
+  const plenty = 4 * count;
+  // The span before `last` doubles until it holds enough, and is halved back if it holds far too many.
+  let [tooShort, tooLong] = [0, Number.POSITIVE_INFINITY];
+  for (let span = count * 60_000; ; span = Math.min(2 * tooShort, Math.round((tooShort + tooLong) / 2))) {
     const from = Math.max(first, last - span);
     const ticks: number[] = [];
-    for (const at of ticksAfter(timing, from - 1)) {
-      if (at > last) break;
-      ticks.push(at);
-    }
-    if (ticks.length >= count || from === first) return ticks.slice(-count);
+    for (const at of ticksAfter(timing, from - 1)) if (at > last || ticks.push(at) > plenty) break;
+    if (ticks.length > plenty) tooLong = span;
+    else if (ticks.length >= count || from === first) return ticks.slice(-count);
+    else tooShort = span;
   }
 }

@@ -20,6 +20,8 @@ export function explainYamlError({ code, message, pos: [start] }: YAMLError, tex
   if (/(^ *|[:-])[\u00a0\u3000]/.test(line))
     return 'This line has a no-break or wide space. Type a plain space in its place.';
   if (/^[\s-]*[\w-]+\uff1a/.test(line)) return 'This key ends in a wide colon. Type ":" and a space in its place.';
+  if (/^[^#]*: +\*(?:\/\d+)? +[\d*]/.test(line))
+    return 'YAML reads the "*" that starts this as an alias. If it is cron text, put it in quotes.';
   const lastLine = text.slice(0, start).trimEnd().split('\n').at(-1) ?? '';
   if (message.includes('Flow map') && lastLine.lastIndexOf('{{') > lastLine.lastIndexOf('}}'))
     return 'The template before this is not closed. End it with "}}" on the line where it starts.';

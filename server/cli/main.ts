@@ -1,9 +1,10 @@
 #!/bin/sh
-// The build adds a line that has the shell start `node --`. Without the `--`, Node reads a command's --env-file itself.
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { REVIEW_KINDS } from '@/lib/review/review';
 import { ROLES } from '@/lib/roles';
 import { RUN_STATUSES } from '@/lib/run/status';
+// The build adds a line that has the shell start `node --`. Without the `--`, Node reads a command's --env-file itself.
+import { OUTCOMES } from '@/lib/triggers/delivery';
 import { UserError } from '@/server/platform/errors';
 import { VERSION } from '@/server/platform/package';
 import { EXIT, exit, printFailureJson, reportFailure } from './exit';
@@ -99,6 +100,39 @@ reporting(runs, 'list', 'list runs, newest first')
 reporting(runs, 'show <run>', "show a run's steps, heals and outputs").action(
   handledBy(async () => (await import('./runs')).showRun),
 );
+
+const schedules = program.command('schedules').description('see when routines run by themselves, and pause them');
+reporting(schedules, 'list', 'list the schedules, with their next times').action(
+  handledBy(async () => (await import('./schedules')).listSchedules),
+);
+reporting(schedules, 'pause <routine>', 'skip its ticks until it is resumed').action(
+  handledBy(async () => (await import('./schedules')).pauseSchedule),
+);
+reporting(schedules, 'resume <routine>', 'go on from its next tick').action(
+  handledBy(async () => (await import('./schedules')).resumeSchedule),
+);
+reporting(schedules, 'ticks <routine>', 'list its ticks and what came of each, newest first')
+  .option('--limit <count>', 'how many', integerUpTo(1_000, 1), 50)
+  .action(handledBy(async () => (await import('./schedules')).listTicks));
+
+const events = program.command('events').description('read and write the event stream, and see what triggers did');
+reporting(events, 'list', 'list events, newest first')
+  .option('--name <name>', 'only events of this name')
+  .option('--run <run>', 'only those that this run emitted')
+  .option('--limit <count>', 'how many', integerUpTo(1_000, 1), 50)
+  .action(handledBy(async () => (await import('./events')).listEvents));
+reporting(events, 'emit <name>', 'store an event, and print its id')
+  .addOption(new Option('--payload <json>', 'what comes with it').conflicts('payloadFile'))
+  .option('--payload-file <file>', 'a JSON file of the payload; - is standard input')
+  .option('--agent-role <role>', 'who it is from')
+  .option('--stage <stage>', 'where the work stands')
+  .option('--idempotency-key <key>', 'stores one event, however often it is sent')
+  .action(handledBy(async () => (await import('./events')).emitEvent));
+reporting(events, 'deliveries', 'list what triggers made of webhooks, events and the ends of runs')
+  .option('--routine <name>', "only this routine's")
+  .addOption(new Option('--outcome <outcome>', 'only those with this outcome').choices(OUTCOMES))
+  .option('--limit <count>', 'how many', integerUpTo(1_000, 1), 50)
+  .action(handledBy(async () => (await import('./events')).listDeliveries));
 
 const reviews = program.command('reviews').description('see what waits for a person, and decide');
 reporting(reviews, 'list', 'list the open reviews, newest first')

@@ -10,8 +10,13 @@ export type Notice =
   | { type: 'inbox'; id: string }
   | { type: 'jobs' }
   | { type: 'project' }
+  /** One has ticked, changed, or been paused or resumed. */
+  | { type: 'schedules' }
   /** One that belongs to no run has opened or closed. */
   | { type: 'reviews' }
+  /** An event, or the end of a run that a trigger names, was stored. */
+  | { type: 'events' }
+  | { type: 'deliveries' }
   /** Notices may have been missed. */
   | { type: 'gap' };
 

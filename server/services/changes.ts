@@ -6,6 +6,8 @@ import type { Bus } from '@/server/platform/bus';
 export interface Changes {
   runs: { id: string; status: RunStatus }[];
   project: boolean;
+  schedules?: true;
+  events?: true;
   /** Anything may have changed. */
   all: boolean;
 }
@@ -16,23 +18,29 @@ const MAX_RUNS_NAMED = 500;
 export async function* watchChanges(bus: Bus, signal: AbortSignal): AsyncGenerator<Changes> {
   const runs = new Map<string, RunStatus>();
   let [project, all] = [false, true];
+  let schedules: true | undefined;
+  let events: true | undefined;
   let wake = (): void => {};
   const unsubscribe = bus.subscribe((notice) => {
     if (notice.type === 'run' && runs.size < MAX_RUNS_NAMED) runs.set(notice.id, notice.status);
     else if (notice.type === 'run' || notice.type === 'gap' || notice.type === 'reviews') all = true;
     else if (notice.type === 'project') project = true;
+    else if (notice.type === 'schedules') schedules = true;
+    else if (notice.type === 'events' || notice.type === 'deliveries') events = true;
     else return;
     wake();
   });
   signal.addEventListener('abort', () => wake());
   try {
     while (!signal.aborted) {
-      if (runs.size === 0 && !project && !all) {
+      if (runs.size === 0 && !project && !schedules && !events && !all) {
         await new Promise<void>((resolve) => (wake = resolve));
         continue;
       }
-      const changes = { runs: [...runs].map(([id, status]) => ({ id, status })), project, all };
+      const changes = { runs: [...runs].map(([id, status]) => ({ id, status })), project, schedules, events, all };
       runs.clear();
+      schedules = undefined;
+      events = undefined;
       [project, all] = [false, false];
       yield changes;
       await sleep(GATHER_MS);

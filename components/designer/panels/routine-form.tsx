@@ -1,8 +1,10 @@
+import { Triggers } from './trigger-fields';
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { useDocument, useDocumentState } from '@/components/designer/document/context';
 import { AgentIcon } from '@/components/graph/agent-icon';
+import { ScheduleFields } from '@/components/schedules/schedule-fields';
 import { ACTIONS } from '@/lib/heal/actions';
 import type { JsonObject } from '@/lib/json';
 import { freeId } from '@/lib/routine/edit/ids';
@@ -29,6 +31,8 @@ const ROUTINE_FIELDS: FieldTable<typeof ROUTINE_KEYS> = {
     label: 'Outputs',
     control: map('output', UNKNOWN, { syntax: 'template', place: 'plain' }),
   },
+  schedule: { group: 'Schedule', label: 'Schedule', control: ScheduleFields },
+  triggers: { group: 'Triggers', label: 'Triggers', control: Triggers },
   agents: { group: 'Agents', label: 'Agents', control: OwnAgents },
   constraints: { group: 'Constraints', label: 'Constraints', control: Constraints },
   concurrency: { group: 'Runs at the same time', label: 'Concurrency', control: Concurrency },

@@ -6,6 +6,7 @@ import type { Completion } from '@/lib/routine/assist/completion';
 import { definition } from '@/lib/routine/assist/definition';
 import { hover } from '@/lib/routine/assist/hover';
 import { agentsOf, type Source } from '@/lib/routine/assist/place';
+import { scheduleHint } from '@/lib/routine/assist/schedule-note';
 import type { Binding } from './binding';
 import { LANGUAGE, rangeIn } from './monaco';
 
@@ -60,6 +61,15 @@ export function registerProviders(document: RoutineDocument, binding: Binding): 
         const head = `**${escapeMarkdown(found.title)}**${found.detail ? ` · ${escapeMarkdown(found.detail)}` : ''}`;
         const value = [head, ...found.paragraphs.map(escapeMarkdown)].join('\n\n');
         return { range: rangeIn(model, found.range), contents: [{ value }] };
+      },
+    }),
+    languages.registerInlayHintsProvider(selector, {
+      provideInlayHints() {
+        const hint = scheduleHint(model.getValue());
+        const hints = hint
+          ? [{ label: hint.label, position: model.getPositionAt(hint.offset), paddingLeft: true }]
+          : [];
+        return { hints, dispose() {} };
       },
     }),
     languages.registerDefinitionProvider(selector, {

@@ -57,6 +57,8 @@ const PARTS: Record<string, string> = {
   'editor.findMatchHighlightBackground': 'warn 0.2',
   'editorError.foreground': 'bad',
   'editorWarning.foreground': 'warn',
+  'editorInlayHint.foreground': 'faint',
+  'editorInlayHint.background': 'hover',
   'editorLightBulb.foreground': 'warn',
   'editorLightBulbAutoFix.foreground': 'warn',
   'editorLink.activeForeground': 'accent',

@@ -8,6 +8,7 @@ import { FILTER_NOTES } from './filter-notes';
 import { entryOf, outline, type Part } from './outline';
 import { typeLabel } from './paths';
 import { agentsOf, idOf, type Source, stepsOf } from './place';
+import { scheduleHover } from './schedule-note';
 import { type Subject, subjectAt } from './subject';
 
 const MAX_LISTED = 12;
@@ -26,7 +27,8 @@ type Note = Pick<Hover, 'title' | 'detail'> & { paragraphs: (string | undefined)
 export function hover(source: Source, offset: number): Hover | undefined {
   const root = outline(source.text);
   const subject = subjectAt(source, root, offset);
-  const note = subject && describe(subject, root, source);
+  if (!subject) return scheduleHover(root, offset);
+  const note = describe(subject, root, source);
   return note && { ...note, range: subject.range, paragraphs: note.paragraphs.flatMap((text) => text || []) };
 }
 

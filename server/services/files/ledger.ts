@@ -50,13 +50,15 @@ export async function readAndRecord(sql: Sql, dir: string, name: string): Promis
   return disk;
 }
 
-/** Takes the versions and positions along. If a deleted routine had the new name, they are numbered on from its own. */
+/** Takes the versions, positions and schedule along. If a deleted routine had the new name, they are numbered on from its own. */
 export async function moveHistory(sql: Sql, from: string, to: string): Promise<void> {
   const find = async (name: string) =>
     (await sql.query<{ id: number; latest: number }>(`SELECT id, latest FROM "Routine" WHERE name = $1`, [name]))[0];
   const [moved, deleted] = [await find(from), await find(to)];
   if (!moved) return;
   if (deleted) {
+    await sql.query(`DELETE FROM "Schedule" WHERE "routineId" = $1`, [deleted.id]);
+    await sql.query(`UPDATE "Schedule" SET "routineId" = $2 WHERE "routineId" = $1`, [moved.id, deleted.id]);
     await sql.query(
       `UPDATE "RoutineVersion" SET "routineId" = $2, number = number + $3::int,
          detail = CASE origin WHEN 'restored' THEN (detail::int + $3::int)::text ELSE detail END
