@@ -8,9 +8,11 @@ import { allBeneath, elementsOf, fileSteps } from './elements';
 import type { Review } from './events';
 import type { StepError } from './failure';
 import type { Pause } from './pause';
+import type { SlotWait } from './slot';
 import { type Attempt, outputOf, type RunState, type StepState } from './state';
 import { hasEnded, type RunStatus, type StepStatus } from './status';
 import { tokensIn } from './usage';
+import type { RunWorkspace } from './workspace';
 
 // A run as scripts see it: in `--json` and in the REST API. Times are ISO 8601.
 
@@ -79,6 +81,9 @@ export interface RunReport extends RunSummary {
   config: ConfigReport;
   steps: Record<string, StepReport>;
   heals: HealReport[];
+  workspace?: RunWorkspace;
+  /** Of a run that is queued for a slot. */
+  waits_for?: SlotWait;
   /** The open ones. */
   reviews: (Pick<Review, 'id' | 'kind' | 'title'> & { step: string; pause?: Pause })[];
 }
@@ -95,6 +100,7 @@ export function reportRun(origin: RunOrigin, inputs: JsonObject, state: RunState
     error: state.error ?? null,
     inputs,
     outputs: state.outputs,
+    workspace: state.workspace,
     config: reportConfig(state.routine, config),
     steps: Object.fromEntries(fileSteps(state).map((step) => [step.definition.id, reportStep(state, step)])),
     heals: steps.flatMap(reportHeals),

@@ -5,23 +5,28 @@ import { haveAllEnded, replay } from '@/lib/run/reducer';
 import { mapPayloads, mapValues } from '@/lib/run/references';
 import { touchedBy } from '@/lib/run/reopening';
 import { planResume } from '@/lib/run/resume';
-import { stepOf, workedMs } from '@/lib/run/state';
+import { stepOf, timeLimitOf, workedMs } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import { Vault } from '@/server/platform/secrets/vault';
-import { Budget } from './budget';
+import { budgetOf } from './children/budget';
+import { parentageOf } from './children/children';
+import { newsForParent, receiveNews, revivedBy } from './children/news';
 import { after } from './clock';
 import { applyDecisions, reopenSteps } from './decisions';
 import { endingOf } from './ending';
-import { ClaimLost, type Journal, type Message } from './journal/journal';
+import { type ChildMessage, ClaimLost, type Journal, type Message } from './journal/journal';
 import { Recorder } from './journal/recorder';
 import { closeReview } from './reviews';
 import { type Engine, publishStep, type RunContext, type StoredRun, scopeOf } from './run-context';
 import { receiveSignal } from './signals';
 import { advanceStep, failStep, StepControl } from './step';
 import { Turns } from './turns';
+import { Workspace } from './workspace/workspace';
 
 /** A shorter wait is sat out: parking and waking would cost more than they save. */
 const PARK_AFTER_MS = 60_000;
+/** Never for long, since its children may need its place in the worker. */
+const [MIN_LINGER_MS, MAX_LINGER_MS] = [100, 3_000];
 /** More steps at once than this would run a machine out of processes or open files. */
 const MAX_ACTIVE_STEPS = 256;
 /** Pure steps never wait, so a long series of them lets other work in this often. */
@@ -54,7 +59,12 @@ class Driver implements Drive {
   readonly #due = new Set<string>();
   readonly #sleepers = new Map<string, number>();
   readonly #turns: Turns;
+  readonly #lacksSlot: boolean;
+  /** A step could go on, if the run had a slot. */
+  #wantsSlot = false;
   #draining = false;
+  /** Until when it stays for news of its children. */
+  #lingerEnd: number | undefined;
   #fault: { reason: unknown } | undefined;
   #wake = (): void => {};
 
@@ -71,12 +81,23 @@ class Driver implements Drive {
     const inputs = vault ? mapValues(stored.inputs, (value) => vault.reveal(value)) : stored.inputs;
     const { id, snapshot } = stored;
     const state = replay(snapshot.routine, events);
-    const recorder = new Recorder({ state, journal, vault, clock: engine.clock, onFailure: (e) => this.abandon(e) });
+    const recorder = new Recorder({
+      state,
+      journal,
+      vault,
+      clock: engine.clock,
+      newsOf: newsForParent(stored, state.status),
+      onFailure: (e) => this.abandon(e),
+    });
+    const parentage = parentageOf(stored);
     recorder.record({ type: 'run.claimed' });
+    if (parentage && events.length === 0) recorder.record({ type: 'run.limited', seconds: parentage.timeout_seconds });
     const scope = scopeOf(stored, inputs, state.startedAt ?? 0, engine, vault);
     for (const step of fileSteps(state)) if (hasEnded(step.status)) publishStep(scope, step);
 
     const { canPark } = journal;
+    const workspaceOwner = snapshot.routine.workspace ? id : stored.workspaceOf;
+    this.#lacksSlot = stored.lacksSlot ?? false;
     this.#run = {
       id,
       engine,
@@ -84,10 +105,12 @@ class Driver implements Drive {
       state,
       recorder,
       vault,
-      budget: new Budget(state),
+      cause: stored,
+      budget: budgetOf(stored, state, engine),
       canPark,
       scope,
       logged: new Map(),
+      workspace: workspaceOwner === undefined ? undefined : new Workspace(workspaceOwner),
     };
     this.#turns = new Turns(state, (step) => this.#due.add(step));
     this.#reconsiderAll();
@@ -131,9 +154,18 @@ class Driver implements Drive {
       if (this.#active.size > 0) await this.#pause(wakeAt);
       else if (this.#draining && !this.#isOver()) return this.#run.recorder.commit();
       else if (wakeAt !== undefined && !this.#shouldPark()) await this.#pause(wakeAt);
-      else if (await this.#run.recorder.settle(endingOf(this.#run, finite(wakeAt)))) return;
+      else if (this.#lingerMs() > 0) await this.#pause(wakeAt, this.#lingerMs());
+      else if (await this.#settle(finite(wakeAt))) return;
       else if ((await this.#readInbox()) === 0) throw new ClaimLost();
     }
+  }
+
+  async #settle(wakeAt: number | undefined): Promise<boolean> {
+    const { recorder, workspace } = this.#run;
+    if (this.#wantsSlot) return recorder.settle({ type: 'run.parked', status: 'queued', wakeAt });
+    const ending = endingOf(this.#run, wakeAt);
+    if (workspace && ending.type === 'run.ended') await workspace.close(this.#run, ending.status === 'succeeded');
+    return recorder.settle(ending);
   }
 
   #isOver(): boolean {
@@ -142,9 +174,18 @@ class Driver implements Drive {
 
   /** A wait for a person is never sat out, however soon it expires. */
   #shouldPark(): boolean {
+    if (this.#lacksSlot) return true;
     const { state, engine } = this.#run;
     const soon = engine.clock.now() + PARK_AFTER_MS;
     return this.journal.canPark && [...this.#sleepers].every(([id, until]) => until > soon || stepOf(state, id).review);
+  }
+
+  /** Children that work often end soon, and the longer a run is, the more it costs to pick up again. */
+  #lingerMs(): number {
+    const { work, eventCount, steps } = this.#run.state;
+    if (work.calls === 0) return 0;
+    this.#lingerEnd ??= performance.now() + Math.min(MAX_LINGER_MS, MIN_LINGER_MS + eventCount + steps.size);
+    return this.#lingerEnd - performance.now();
   }
 
   #launchDue(): void {
@@ -153,6 +194,7 @@ class Driver implements Drive {
       if (this.#active.has(id)) continue;
       this.#due.delete(id);
       const control = new StepControl();
+      control.draining = this.#lacksSlot;
       this.#active.set(id, control);
       advanceStep(this.#run, id, control).then(
         (until) => this.#afterStep(id, until),
@@ -164,7 +206,8 @@ class Driver implements Drive {
   #afterStep(id: string, until: number | undefined): void {
     const { state } = this.#run;
     this.#active.delete(id);
-    if (until !== undefined && !this.#due.has(id)) this.#sleepers.set(id, until);
+    if (this.#lacksSlot && until !== undefined && until <= this.#run.engine.clock.now()) this.#wantsSlot = true;
+    else if (until !== undefined && !this.#due.has(id)) this.#sleepers.set(id, until);
     if (hasEnded(stepOf(state, id).status)) {
       for (const next of state.graph.get(id) ?? []) if (state.unmet.get(next) === 0) this.#due.add(next);
     }
@@ -193,13 +236,14 @@ class Driver implements Drive {
     return earliest;
   }
 
-  async #pause(wakeAt: number | undefined): Promise<void> {
+  async #pause(wakeAt: number | undefined, atMostMs?: number): Promise<void> {
     if (this.#fault || this.hasMail) return;
     const timers: (() => void)[] = [];
     await new Promise<void>((resolve) => {
       this.#wake = resolve;
       const timeLeft = this.#timeLeftMs();
       if (wakeAt !== undefined && Number.isFinite(wakeAt)) timers.push(this.#run.engine.clock.wakeAt(wakeAt, resolve));
+      if (atMostMs !== undefined) timers.push(after(atMostMs, resolve));
       if (timeLeft !== undefined && this.#active.size > 0) timers.push(after(timeLeft, resolve));
     });
     for (const cancel of timers) cancel();
@@ -207,7 +251,7 @@ class Driver implements Drive {
 
   #timeLeftMs(): number | undefined {
     const { state, engine } = this.#run;
-    const { timeoutSeconds } = state.routine.constraints;
+    const timeoutSeconds = timeLimitOf(state);
     if (timeoutSeconds === undefined || state.stopping) return undefined;
     return timeoutSeconds * 1000 - workedMs(state, engine.clock.now());
   }
@@ -226,7 +270,9 @@ class Driver implements Drive {
     if (messages.length === 0) return 0;
     for (const message of messages) this.#obey(message);
     recorder.record({ type: 'inbox.read', count: state.inboxRead + messages.length });
-    if (messages.some(({ type }) => type !== 'signal')) this.#reconsiderAll();
+    this.#lingerEnd = undefined;
+    if (messages.some(({ type }) => type !== 'signal' && type !== 'child')) this.#reconsiderAll();
+    for (const message of messages) if (message.type === 'child') this.#revive(message);
     return messages.length;
   }
 
@@ -236,13 +282,18 @@ class Driver implements Drive {
       if (receiveSignal(this.#run, message)) this.#rouse(message.step);
       return;
     }
+    if (message.type === 'child') {
+      receiveNews(this.#run, message);
+      if (state.steps.get(message.step)?.startedAt !== undefined) this.#rouse(message.step);
+      return;
+    }
     if (message.type === 'decide') {
       applyDecisions(this.#run, message, (steps) => this.#isBusy(steps));
       return;
     }
     if (message.type === 'cancel') {
       const steps = [...state.steps.values()];
-      if (haveAllEnded(state)) return;
+      if (haveAllEnded(state) || (message.isReplaced && state.isCancelled)) return;
       // Before the first step there is nothing for an `always` step to clean up.
       const gentle = !state.isCancelled && steps.some((step) => step.startedAt !== undefined);
       recorder.record({ type: 'run.stopping', reason: gentle ? 'cancel' : 'force', by: message.by });
@@ -253,6 +304,7 @@ class Driver implements Drive {
       return;
     }
     if (message.credentials) this.#run.vault?.accept(message.credentials);
+    if (message.seconds !== undefined) recorder.record({ type: 'run.limited', seconds: message.seconds });
     // The sender was given any refusal. One here means that the run has moved on since.
     const plan = planResume(state, message.from);
     if (plan.refusal !== undefined || this.#isBusy(plan.steps)) return;
@@ -264,6 +316,13 @@ class Driver implements Drive {
     return touchedBy(state, steps).some((id) => this.#active.has(id) && !stepOf(state, id).elements);
   }
 
+  #revive({ step, news }: ChildMessage): void {
+    const steps = revivedBy(this.#run.state, step);
+    if (steps.length === 0 || steps.some((id) => this.#active.has(id))) return;
+    reopenSteps(this.#run, steps, news.routine);
+    this.#reconsiderAll();
+  }
+
   #rouse(id: string): void {
     this.#sleepers.delete(id);
     this.#due.add(id);
@@ -271,6 +330,7 @@ class Driver implements Drive {
 
   #reconsiderAll(): void {
     const { state } = this.#run;
+    this.#wantsSlot = false;
     this.#sleepers.clear();
     this.#due.clear();
     this.#turns.clear();
