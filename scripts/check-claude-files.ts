@@ -13,6 +13,7 @@ const SPELLINGS: Record<string, string> = {
   Write: 'Write|WriteFile',
   Edit: 'Edit|MultiEdit',
   Glob: 'Glob|LS',
+  Agent: 'Agent|Task',
 };
 
 function agentFaults(text: string, name: string): (string | false)[] {
@@ -25,9 +26,9 @@ function agentFaults(text: string, name: string): (string | false)[] {
       ? list.includes(tool)
       : new RegExp(`(^|[\\s,"[])(${SPELLINGS[tool] ?? tool})\\b`).test(list);
   const [listed = '*', banned = ''] = [written('tools|allowedTools'), written('disallowedTools')];
-  const meant = [...new Set([...ALL_TOOLS, ...(listed.match(/mcp__[\w-]+/g) ?? [])])].filter(
-    (tool) => (listed === '*' || names(listed, tool)) && !names(banned, tool),
-  );
+  const meant = [
+    ...new Set([...ALL_TOOLS, ...(listed === '*' ? [] : ['Agent']), ...(listed.match(/mcp__[\w-]+/g) ?? [])]),
+  ].filter((tool) => (listed === '*' || names(listed, tool)) && !names(banned, tool));
   const windows = read(`\ufeff${text.replace(/\r?\n/g, '\r\n')}`);
   return [
     agent.name !== (written('name')?.replaceAll('"', '') ?? basename(name, '.md')) && `its name is ${agent.name}`,

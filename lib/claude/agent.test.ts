@@ -20,7 +20,7 @@ test.each([
   ['tools:\n\t- Read\n\t- Grep', ['Read', 'Grep']],
   ['tools： Read，Grep', ['Read', 'Grep']],
   ['tools: { read: true, bash: false }', ['Read']],
-  ['tools: LS, MultiEdit, Task, read_file, search_files', ['Glob', 'Edit', 'Read', 'Grep']],
+  ['tools: LS, MultiEdit, Task, read_file, search_files', ['Glob', 'Edit', 'Agent', 'Read', 'Grep']],
   ['tools: mcp__db__*, mcp__web__open', ['mcp__db', 'mcp__web__open']],
   ['Tools: Read', ['Read']],
   ['tool: Read', ['Read']],

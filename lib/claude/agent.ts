@@ -1,4 +1,5 @@
 import type { Finding } from '@/lib/finding';
+import { AGENT_TOOL } from '@/lib/permissions/rules';
 import type { Report } from '@/lib/report';
 import { isReservedName } from '@/lib/routine/built-ins';
 import { nameOfFile } from '@/lib/routine/file-name';
@@ -123,14 +124,14 @@ function readGrant(report: Report, keys: Keys, defaultTools: string[] | undefine
     const message = `Claude Code ignores this key on an agent. Here it limits the agent as "tools" does.`;
     report.warning('unknown-key', keys.entry('allowedTools')?.key.range ?? TOP, message);
   }
-  const start = { tools: !defaultTools ? [] : isListed ? ALL_TOOLS : defaultTools, only: [] };
+  const start = { tools: !defaultTools ? [] : isListed ? [...ALL_TOOLS, AGENT_TOOL] : defaultTools, only: [] };
   const listed = narrowedBy(report, keys, 'allowedTools', narrowedBy(report, keys, 'tools', start));
   const modes = keys.all('permissionMode').length > 0 ? [keys.text('permissionMode') ?? 'default'] : [];
   const isReadOnly = modes.some((mode) => /plan|read-?only/i.test(mode)) || keys.text('readonly') === 'true';
   if (!isReadOnly && modes.some((mode) => !/^(default|acceptEdits)$/.test(mode))) {
     keys.warn('permissionMode', `The mode "${modes[0]}" is not supported. The project's rules decide what is asked.`);
   }
-  const readable = { ...READ_ONLY, tools: [...READ_ONLY.tools, 'WebFetch', 'Skill'] };
+  const readable = { ...READ_ONLY, tools: [...READ_ONLY.tools, 'WebFetch', 'Skill', AGENT_TOOL] };
   return withoutDisallowed(keys, isReadOnly ? commonGrant(listed, readable) : listed);
 }
 

@@ -1,5 +1,5 @@
 import type { Finding } from '@/lib/finding';
-import { WRITING_TOOLS } from '@/lib/permissions/rules';
+import { AGENT_TOOL, WRITING_TOOLS } from '@/lib/permissions/rules';
 import { nameOfFile } from '@/lib/routine/file-name';
 import { GENERAL_AGENT } from '@/lib/routine/library';
 import type { AgentDefinition, ModelAgent, Skill } from '@/lib/routine/model';
@@ -48,7 +48,10 @@ export function importCommand(source: string, file: string): ImportedCommand {
 
   const asAgent: ImportedCommand['asAgent'] = (findAgent) => {
     const base = baseOf(keys, findAgent);
-    const listed = narrowedBy(report, keys, 'tools', { tools: base.tools, only: base.only ?? [] });
+    const lists = [...keys.all('tools'), ...keys.all('allowedTools')];
+    const delegates = base === GENERAL_AGENT && lists.some((entry) => toolsIn(entry).tools.includes(AGENT_TOOL));
+    const offered = delegates ? [...base.tools, AGENT_TOOL] : base.tools;
+    const listed = narrowedBy(report, keys, 'tools', { tools: offered, only: base.only ?? [] });
     const { tools, only, deny } = withoutDisallowed(keys, listed);
     const { lacksGuard, hooks, mcpServers } = readExtras(report, keys);
     const approved = keys.all('allowedTools').flatMap((entry) => {

@@ -81,10 +81,24 @@ export function textOfReply({ content }: Reply): string {
 }
 
 /** The inputs that say most about a call, by the names that Claude Code's tools give them. */
-const SUBJECTS = ['command', 'pattern', 'file_path', 'url', 'path', 'query', 'skill'];
+const SUBJECTS = [
+  'command',
+  'pattern',
+  'file_path',
+  'url',
+  'path',
+  'query',
+  'skill',
+  'subject',
+  'message',
+  'description',
+];
 
 /** What a call is about: its command, pattern, path or address, or else all its input. */
 export function subjectOf(input: JsonObject): string {
+  if (typeof input.taskId === 'string') return [`task ${input.taskId}`, input.status].filter(Boolean).join(' ');
   const subject = SUBJECTS.map((name) => input[name]).find((value) => typeof value === 'string');
+  const addressee = input.subagent_type ?? input.to;
+  if (subject && typeof addressee === 'string') return `${addressee}: ${subject}`;
   return subject ?? (Object.keys(input).length > 0 ? JSON.stringify(input) : '');
 }

@@ -1,7 +1,7 @@
 import { compilePattern } from '@/lib/routine/pattern';
 
 export const TOOL_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'] as const;
-export const HOOK_EVENTS = [...TOOL_EVENTS, 'UserPromptSubmit', 'Notification', 'Stop'] as const;
+export const HOOK_EVENTS = [...TOOL_EVENTS, 'UserPromptSubmit', 'Notification', 'Stop', 'SubagentStop'] as const;
 
 export type HookEvent = (typeof HOOK_EVENTS)[number];
 
@@ -9,7 +9,7 @@ export const DEFAULT_HOOK_SECONDS = 600;
 
 export interface Hook {
   event: HookEvent;
-  /** Of a tool's name, or of a notification's type. */
+  /** Of a tool's name, a subagent's name, or a notification's type. */
   matcher?: string;
   /** A Bash script or, with `args`, a program. */
   command: string;

@@ -18,9 +18,11 @@ export interface PermissionRule {
 
 /** Not a tool: its rules say which commands in the sandbox reach the network. */
 export const NETWORK = 'Network';
+/** Calls a subagent. An agent has it only if it asks for it by name, or lists `subagents`. */
+export const AGENT_TOOL = 'Agent';
 export const READING_TOOLS = ['Read', 'Glob', 'Grep'];
 export const WRITING_TOOLS = ['Edit', 'Write'];
-export const RULE_SUBJECTS = [...READING_TOOLS, ...WRITING_TOOLS, 'Bash', 'WebFetch', NETWORK];
+export const RULE_SUBJECTS = [...READING_TOOLS, ...WRITING_TOOLS, 'Bash', 'WebFetch', AGENT_TOOL, NETWORK];
 
 export function isAboutKnownTool({ tool }: PermissionRule): boolean {
   return RULE_SUBJECTS.includes(tool) || tool.startsWith('mcp__') || tool.includes('*');
@@ -31,7 +33,9 @@ const RULE = /^([\w.*-]+)(?:\((.*)\))?$/s;
 /** Reads a rule, or an entry of `tools`. Text that is neither gives what is wrong with it. */
 export function parseRule(written: string): PermissionRule | { problem: string } {
   const text = written.trim();
-  const [, tool, inside] = RULE.exec(text) ?? [];
+  const [, word, inside] = RULE.exec(text) ?? [];
+  // Its older name, which Claude Code still takes.
+  const tool = word === 'Task' ? AGENT_TOOL : word;
   if (tool === undefined) return { problem: 'Write Tool or Tool(specifier), as in Bash(npm test:*).' };
   const specifier = inside?.trim();
   if (specifier === undefined || specifier === '*') return { text, tool };

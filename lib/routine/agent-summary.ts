@@ -26,6 +26,7 @@ export function settingsOf(agent: AgentDefinition): Record<string, Json | undefi
   const rules = Object.entries(agent.permissions).filter(([, list]) => list.length > 0);
   return {
     ...{ role, model, provider, tools: rulesOf({ tools, only }) },
+    subagents: agent.subagents,
     allowed_paths: agent.allowedPaths,
     write_paths: agent.writePaths,
     permissions: rules.length > 0 ? Object.fromEntries(rules) : undefined,

@@ -1,5 +1,5 @@
 import { ownValue } from '@/lib/json';
-import { READING_TOOLS } from '@/lib/permissions/rules';
+import { AGENT_TOOL, READING_TOOLS } from '@/lib/permissions/rules';
 
 // What a list such as "Read, Bash(git log:*), read_file" grants, in whichever words its author wrote it.
 
@@ -23,6 +23,8 @@ const OTHER_NAMES: Record<string, string> = {
   greptool: 'Grep',
   runcommand: 'Bash',
   fetchurl: 'WebFetch',
+  agent: AGENT_TOOL,
+  task: AGENT_TOOL,
 };
 
 const NEGATION = /^(no|not|never|except|excluding|without|but)$/i;
@@ -71,15 +73,15 @@ export function readToolList(texts: string[]): ToolGrant & { unknown: string[] }
     const tool = word.startsWith('mcp__') && specifier && specifier !== '*' ? undefined : toolNamed(word);
     if (!tool) unknown.add(entry);
     else if (specifier === undefined || specifier.trim() === '*') whole.add(tool);
-    else for (const part of specifiersIn(specifier)) rules.add(`${tool}(${part})`);
+    else for (const part of specifiersIn(tool, specifier)) rules.add(`${tool}(${part})`);
     if (tool) tools.add(tool);
   }
   return { tools: [...tools], only: [...rules].filter((rule) => !whole.has(toolOfRule(rule))), unknown: [...unknown] };
 }
 
-/** `Bash(git diff:*, git log:*)` is two rules, since `:*` can only end one. */
-function specifiersIn(specifier: string): string[] {
-  return specifier.split(/(?<=:\*),/).map((part) => part.trim());
+/** `Bash(git diff:*, git log:*)` is two rules, since `:*` can only end one. So is `Agent(a, b)`. */
+function specifiersIn(tool: string, specifier: string): string[] {
+  return specifier.split(tool === AGENT_TOOL ? ',' : /(?<=:\*),/).map((part) => part.trim());
 }
 
 /** Whether these name a tool, be it through its server. */
@@ -117,7 +119,7 @@ export function withoutTools(grant: ToolGrant, banned: ToolGrant): ToolGrant & {
 
 /** The tools that can change something or reach out. */
 export function actingTools(tools: string[]): string[] {
-  return tools.filter((tool) => !READING_TOOLS.includes(tool) && tool !== 'Skill');
+  return tools.filter((tool) => !READING_TOOLS.includes(tool) && tool !== 'Skill' && tool !== AGENT_TOOL);
 }
 
 /** The grant as permission rules. */

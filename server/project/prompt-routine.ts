@@ -14,7 +14,7 @@ export function promptRoutine(project: Project, { agent: name, command, allowedT
   const named = task && name === undefined ? task : findModelAgent(project, name ?? GENERAL_AGENT.name);
   const chosen = task && task !== named ? withTask(named, task) : named;
   const { source, agent } = planPrompt(allowedTools ? withOnly(chosen, allowedTools) : chosen);
-  const context = { ...project.context, agents: new Map([[agent.name, agent]]) };
+  const context = { ...project.context, agents: new Map([...project.context.agents, [agent.name, agent]]) };
   const file = checkRoutineText({ context }, 'prompt.yaml', source);
   return { ...file, routine: file.routine && { ...file.routine, isPrompt: true }, name: trialName(agent.name) };
 }

@@ -1,8 +1,9 @@
 import { artifactSites } from '@/lib/artifacts/assemble';
 import { isReservedName } from '@/lib/routine/built-ins';
+import { subagentNamesOf, teamNamesOf } from '@/lib/routine/rules/delegates';
 import { type Site, sitesIn, sitesOfAgent, sitesOfLaunch } from '@/lib/routine/sites';
 import { mapMembers, scalarOf } from '@/lib/yaml/edit/change';
-import type { YamlMap, YamlNode, YamlScalar } from '@/lib/yaml/tree';
+import { stringsIn, type YamlMap, type YamlNode, type YamlScalar } from '@/lib/yaml/tree';
 import { analyse } from './edges';
 import { renameKey } from './fields';
 import { nameProblem, stepIdProblem } from './ids';
@@ -12,6 +13,8 @@ import { type NameReader, readInput, readStep, renameIn } from './references';
 
 /** New texts for scalars. */
 type Texts = Map<YamlNode, string>;
+
+const DELEGATES = ['agents.*.subagents', 'workflow.*.inputs.lead', 'workflow.*.inputs.members'];
 
 /** Where each kind of text stands; `*` is any key or element. An alias elsewhere of the same scalar keeps its meaning. */
 const PLACES = {
@@ -23,7 +26,8 @@ const PLACES = {
     'artifacts.*.requires',
     'artifacts.*.depends_on',
   ],
-  agentNames: ['workflow.*.agent', 'workflow.*.heal.repair', 'agents.*.name'],
+  agentNames: ['workflow.*.agent', 'workflow.*.heal.repair', 'agents.*.name', ...DELEGATES],
+  agentRules: ['agents.*.permissions', 'agents.*.tools'],
   templates: [
     'workflow.*.inputs',
     'workflow.*.if',
@@ -76,12 +80,26 @@ export function renameAgent(root: YamlMap, from: string, to: string): YamlMap {
   const name = requireOwner(root, { agent: from }).entries.get('name')?.value;
   if (from === to) return root;
   refuseAgentName(root, to);
-  const calls = analyse(root).draft.steps.flatMap(({ agentName, repairerName }) => [agentName, repairerName]);
+  const { steps, agents } = analyse(root).draft;
+  const calls = [
+    ...steps.flatMap((step) => [step.agentName, step.repairerName, ...teamNamesOf(step)]),
+    ...agents.flatMap(subagentNamesOf),
+  ];
   if (calls.some((call) => call?.text === to)) {
     throw new Refusal(`A step already calls another agent named "${to}". Choose another name.`);
   }
   const texts = renamed([name?.kind === 'scalar' ? name : undefined, ...calls], new Map([[from, to]]));
-  return withTexts(root, texts, PLACES.agentNames);
+  // A rule that kept the old name would no longer deny anything.
+  const lists = agents.flatMap(({ map }) =>
+    ['permissions', 'tools'].flatMap((key) => map.entries.get(key)?.value ?? []),
+  );
+  const spellings = new Map(['Agent', 'Task'].map((tool) => [`${tool}(${from})`, `${tool}(${to})`]));
+  for (const [node, text] of renamed(
+    lists.flatMap((list) => [...stringsIn(list)]),
+    spellings,
+  ))
+    texts.set(node, text);
+  return withTexts(root, texts, [...PLACES.agentNames, ...PLACES.agentRules]);
 }
 
 export function refuseAgentName(root: YamlMap, name: string): void {

@@ -1,6 +1,7 @@
 import type { Range } from '@/lib/finding';
 import { readHooks } from '@/lib/hooks/read';
 import { readPaths, readPermissions } from '@/lib/permissions/read';
+import { AGENT_TOOL } from '@/lib/permissions/rules';
 import type { Report } from '@/lib/report';
 import { isReservedName } from '@/lib/routine/built-ins';
 import type { AgentDraft } from '@/lib/routine/draft';
@@ -26,6 +27,7 @@ const MODEL_KEYS = [
   'allowed_paths',
   'write_paths',
   'hooks',
+  'subagents',
   'memory',
   'max_turns',
   'max_tokens',
@@ -101,7 +103,9 @@ function readModel(report: Report, { values, entries }: AgentFields): Omit<Model
     if (entries[key] && values[key] === 0)
       report.error('invalid-value', entries[key].value.range, `"${key}" must be at least 1.`);
   }
-  const { tools, only } = grant;
+  const subagents = values.subagents?.map(({ text }) => text);
+  const { only } = grant;
+  const tools = subagents?.length ? [...new Set([...grant.tools, AGENT_TOOL])] : grant.tools;
   const permissions = readPermissions(values.permissions, report, { strict: true });
   return {
     kind: 'model',
@@ -115,6 +119,7 @@ function readModel(report: Report, { values, entries }: AgentFields): Omit<Model
     allowedPaths: readPaths(values.allowed_paths, report),
     writePaths: readPaths(values.write_paths, report),
     hooks: values.hooks && readHooks(values.hooks, report, { strict: true }),
+    ...(subagents && { subagents }),
     memory: values.memory ?? true,
     maxTurns: values.max_turns,
     maxTokens: values.max_tokens,

@@ -1,5 +1,6 @@
 import { overlaps } from '@/lib/permissions/patterns';
 import {
+  AGENT_TOOL,
   isAboutKnownTool,
   NETWORK,
   namesTool,
@@ -31,6 +32,14 @@ export function checkPermissions(report: Report, { map, definition }: AgentDraft
     const rule = parseRule(text);
     if ('problem' in rule || !kept.has(rule.text) || !isAboutKnownTool(rule) || hasEffect(rule, definition.tools))
       continue;
+    if (rule.tool === AGENT_TOOL) {
+      report.warning(
+        'no-effect',
+        range,
+        'This agent has no subagents. List them under "subagents", or remove the rule.',
+      );
+      continue;
+    }
     const tool = rule.tool === NETWORK ? 'Bash' : rule.tool;
     report.warning(
       'no-effect',

@@ -67,7 +67,7 @@ export class Calls {
     const announced = (tool: Tool): Tool => ({
       ...tool,
       async run(given, scope) {
-        isTold = !tool.readOnly;
+        isTold = !tool.readOnly && !tool.staysInRun;
         if (isTold) await context.log('system', `${heading}\n`);
         return tool.run(given, scope);
       },

@@ -1,6 +1,6 @@
 import { type Opening, type Reply, SUBMIT_TOOL } from '@/lib/conversation/record';
 import { textOfReply } from '@/lib/conversation/view';
-import { type Json, textOf } from '@/lib/json';
+import { textOf } from '@/lib/json';
 import type { ModelAgent } from '@/lib/routine/model';
 import type { Failure } from '@/lib/run/failure';
 import type { CallContext, CallResult } from '@/server/engine/agent';
@@ -18,6 +18,16 @@ const MAX_REPAIRS = 2;
 
 /** The conversation's result, or nothing while it goes on. */
 type Outcome = CallResult | undefined;
+
+/** The team around a conversation. Asked again about a turn, it gives the same answer. */
+export interface Company {
+  /** Otherwise the conversation only rests between tasks. */
+  givesResult: boolean;
+  /** The mail that has come by the end of this turn's calls. */
+  news(turn: number): Promise<string>;
+  /** Waits until there is more to tell the model. Empty when its result may be taken. */
+  rest(turn: number, said: string): Promise<string | Failure>;
+}
 
 /** Decides from stored records alone, so that a replay arrives at the same request, byte for byte. */
 export class Loop {
@@ -39,6 +49,7 @@ export class Loop {
     private readonly calls: Calls,
     private readonly gate: Gate,
     private readonly context: CallContext,
+    private readonly company?: Company,
   ) {
     this.#rung = context.rung ?? 0;
     this.#history = new History(opening, turns.choice, context);
@@ -107,14 +118,27 @@ export class Loop {
     };
     if (isWorkOnly) {
       this.#repairs = 0;
-      return goOn(this.#replies === this.#maxTurns - 1 ? 'Your next reply is your last: give your result now.' : '');
+      const news = await this.company?.news(this.turns.number);
+      if (news) this.turns.note(news);
+      const warning = this.#replies === this.#maxTurns - 1 && 'Your next reply is your last: give your result now.';
+      return goOn([news, warning].filter(Boolean).join('\n\n'));
     }
     if (answers.some(({ isError }) => isError)) {
       return goOn('Error: the result was not taken, because a call beside it failed. Deal with that first.');
     }
 
+    if (this.company) {
+      if (!this.company.givesResult && (await this.#isSentBack(text, goOn))) return undefined;
+      const waking = await this.company.rest(this.turns.number, text);
+      if (typeof waking !== 'string') return { failure: waking };
+      if (waking) {
+        this.turns.note(waking);
+        return goOn(submissions.length > 0 ? `The result was not taken, as there is news.\n\n${waking}` : waking);
+      }
+    }
+
     const reading = readAnswer(submissions, outputSchema, text);
-    if ('output' in reading) return this.#finish(reading.output, goOn);
+    if ('output' in reading) return (await this.#isSentBack(textOf(reading.output), goOn)) ? undefined : reading;
     const advice = outputSchema
       ? `Call ${SUBMIT_TOOL} once, with a result that fits its schema.`
       : 'Reply with the result as text.';
@@ -122,14 +146,15 @@ export class Loop {
     return this.#repair({ type: 'contract.output', message }, reply, () => goOn(`Error: ${reading.problem} ${advice}`));
   }
 
-  async #finish(output: Json, goOn: (request: string) => undefined): Promise<Outcome> {
+  async #isSentBack(answer: string, goOn: (request: string) => void): Promise<boolean> {
     const key = `stop ${this.turns.number}`;
-    const { goOn: reason } = await this.gate.onStop(key, textOf(output), this.#wasSentBack);
-    if (reason === undefined) return { output };
+    const { goOn: reason } = await this.gate.onStop(key, answer, this.#wasSentBack);
+    if (reason === undefined) return false;
     this.#wasSentBack = true;
     this.#repairs = 0;
     this.turns.note(`A Stop hook sent the agent back: ${reason}`);
-    return goOn(`You are not done yet. A check says: ${reason}`);
+    goOn(`You are not done yet. A check says: ${reason}`);
+    return true;
   }
 
   /** Asks again, unless repairs are spent. Under `model: auto`, a failed contract goes to the next model up. */

@@ -10,7 +10,7 @@ import type { Tool } from './tools/tool';
 
 export const WRAPPER_KEY = 'result';
 
-export function systemPromptOf(agent: ModelAgent, hasTools: boolean, context: CallContext): string {
+export function systemPromptOf(agent: ModelAgent, hasTools: boolean, context: CallContext, briefing?: string): string {
   const finish = agent.outputSchema
     ? `Give your result by calling ${SUBMIT_TOOL} once.`
     : 'Your final reply is the result and is passed on as it is, so add no preamble.';
@@ -24,6 +24,7 @@ export function systemPromptOf(agent: ModelAgent, hasTools: boolean, context: Ca
     ...(task.length > 0 ? task : [agent.description]),
     agent.config && `Your settings:\n\n<config>\n${JSON.stringify(context.conceal(agent.config), null, 2)}\n</config>`,
     rules,
+    briefing,
     hasTools && toolRules(context),
     memory && `The project's own instructions:\n\n<project_memory>\n${memory}\n</project_memory>`,
     `Today is ${new Date().toISOString().slice(0, 10)} (UTC).`,

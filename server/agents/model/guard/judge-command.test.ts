@@ -12,7 +12,7 @@ function judge({ allow = [], ask = [], deny = [], only = [], hasSandbox = false,
   const dir = workFolder({ 'sub/b.txt': '', '.env': '', '../outside.txt': '' });
   symlinkSync('../outside.txt', join(dir, 'link'));
   const limits = new PathLimits(
-    { source: 'built-in', allowedPaths },
+    [{ source: 'built-in', allowedPaths }],
     testContext({ workDir: dir }).context,
     parseRules(deny),
     [],

@@ -1,5 +1,12 @@
 import { resolve } from 'node:path';
-import { matchesDomain, namesTool, type PermissionRule, parseRules, READING_TOOLS } from '@/lib/permissions/rules';
+import {
+  matchesDomain,
+  matchesWildcard,
+  namesTool,
+  type PermissionRule,
+  parseRules,
+  READING_TOOLS,
+} from '@/lib/permissions/rules';
 import type { Access } from '../tools/tool';
 import type { PathLimits } from './limits';
 import { realPathOf } from './real-path';
@@ -35,6 +42,14 @@ export const askBy = ({ text }: PermissionRule): string => `The rule ${text} ask
 export const askForSecrets = (names: string[]): string =>
   `It would get the value of ${names.join(' and ')}, and no allow rule covers it.`;
 
+/** What holds for a subagent, of its own judgement and its parent's. */
+export function stricterOf(a: Judgement, b: Judgement): Judgement {
+  if (a.verdict === 'deny') return a;
+  if (b.verdict === 'deny') return b;
+  const asks = [a, b].filter((judgement) => judgement.verdict === 'ask');
+  return { ...(asks.find(({ isDefault }) => !isDefault) ?? asks[0] ?? a), network: a.network && b.network };
+}
+
 /** The specifiers that limit a tool. One that cannot be read still limits it, and covers nothing. */
 export function limitsOn(tool: string, { only }: Policy): string[] {
   return only.filter((text) => text.startsWith(`${tool}(`));
@@ -59,6 +74,7 @@ export function coversUse(
 ): boolean {
   if (!isAbout(rule, tool)) return false;
   if (rule.specifier === undefined) return true;
+  if (access.kind === 'agent') return matchesWildcard(rule.specifier.toLowerCase(), access.name.toLowerCase());
   if (access.kind === 'fetch') return matchesDomain(rule.specifier, access.url);
   // A specifier that cannot be tested must not let a forbidden call through.
   if (access.kind !== 'read' && access.kind !== 'write') return forbids;

@@ -20,6 +20,10 @@ export interface Refusal {
 
 export type Verdict = { ok: true; real: string } | { ok: false; reason: string; cause: Refusal['cause'] };
 
+interface Grant extends Record<Kind, PathSet> {
+  patterns: Record<Kind, string[]>;
+}
+
 /** Package managers fill these with hard links to their stores. */
 export const PACKAGE_FOLDERS = ['node_modules', 'site-packages'];
 const MAX_PATH_LENGTH = 4096;
@@ -30,28 +34,27 @@ export const hasOtherNames = (stats: Stats | undefined): boolean => stats?.isFil
 export class PathLimits {
   readonly folders: Folders;
   readonly protected: Protected;
-  readonly allowed: Record<Kind, PathSet>;
+  /** The agent's own, and for a subagent its parent's. A path must be in each. */
+  readonly grants: Grant[];
   readonly denied: Record<Kind, PathSet>;
   readonly #bases: Bases;
-  readonly #ownPatterns: Record<Kind, string[]>;
 
-  constructor(agent: ModelAgent, context: CallContext, deny: PermissionRule[], hooks: Hook[]) {
+  constructor(agents: ModelAgent[], context: CallContext, deny: PermissionRule[], hooks: Hook[]) {
     const real = (path: string): string => realPathOf(resolve(path)) ?? path;
     const [work, project, home] = [real(context.workDir), real(context.projectDir), real(homedir())];
     this.folders = { work, project, home, data: real(context.dataDir) };
     this.#bases = { root: '/', home, work, project };
-    const source = resolve(project, agent.source);
     const definitions = [
-      ...(statsOf(source)?.isFile() ? [source] : []),
+      ...agents.map(({ source }) => resolve(project, source)).filter((source) => statsOf(source)?.isFile()),
       ...(context.models?.memoryPaths ?? []).flatMap((path) => [resolve(project, path), resolve(work, path)]),
       ...hooks.flatMap((hook) => scriptsOf(hook, this.folders)),
     ];
     this.protected = new Protected(this.folders, definitions);
 
-    const read = agent.allowedPaths ?? ['.'];
-    this.#ownPatterns = { read, write: agent.writePaths ?? read };
-    const own = (kind: Kind) => new PathSet(this.#ownPatterns[kind], { ...this.#bases, project: work });
-    this.allowed = { read: own('read'), write: own('write') };
+    const own = (patterns: string[]) => new PathSet(patterns, { ...this.#bases, project: work });
+    this.grants = agents.map(({ allowedPaths: read = ['.'], writePaths: write = read }) => {
+      return { read: own(read), write: own(write), patterns: { read, write } };
+    });
     this.denied = { read: this.setOf(deny, READING_TOOLS, true), write: this.setOf(deny, WRITING_TOOLS, true) };
   }
 
@@ -72,17 +75,19 @@ export class PathLimits {
     if (why) return { why, cause: 'protected' };
     const rule = this.denied.read.find(path) ?? (kind === 'write' ? this.denied.write.find(path) : undefined);
     if (rule) return { why: `a deny rule names ${rule}`, cause: 'rule' };
-    if (this.#isGranted(kind, path)) return undefined;
-    const patterns = this.#ownPatterns[kind].map((text) => (text === '.' ? this.folders.work : text));
+    const lacking = this.grants.find((grant) => !isGranted(grant, kind, path));
+    if (!lacking) return undefined;
+    const who = lacking === this.grants[0] ? 'this agent' : 'the agent that called this one';
+    const patterns = lacking.patterns[kind].map((text) => (text === '.' ? this.folders.work : text));
     return {
-      why: `this agent may ${kind} ${patterns.length > 0 ? `only ${patterns.join(', ')}` : 'no file'}`,
+      why: `${who} may ${kind} ${patterns.length > 0 ? `only ${patterns.join(', ')}` : 'no file'}`,
       cause: 'outside',
     };
   }
 
   /** Whether a search has to pass through this folder to reach what it may read. */
   leadsToReadable(folder: string): boolean {
-    return this.allowed.read.reachesInto(folder) || this.allowed.write.reachesInto(folder);
+    return this.grants.every(({ read, write }) => read.reachesInto(folder) || write.reachesInto(folder));
   }
 
   check(kind: Kind, path: string): Verdict {
@@ -117,11 +122,9 @@ export class PathLimits {
     const { work } = this.folders;
     return this.leadsToReadable(folder) && (folder === work || !isWithin(folder, work));
   }
+}
 
-  /** What it may write, it may read. */
-  #isGranted(kind: Kind, path: string): boolean {
-    return (
-      (this.allowed.write.find(path) ?? (kind === 'read' ? this.allowed.read.find(path) : undefined)) !== undefined
-    );
-  }
+/** What it may write, it may read. */
+function isGranted({ read, write }: Grant, kind: Kind, path: string): boolean {
+  return (write.find(path) ?? (kind === 'read' ? read.find(path) : undefined)) !== undefined;
 }

@@ -3,6 +3,7 @@ import { setImmediate as pause } from 'node:timers/promises';
 import { hasWildcard } from '@/lib/permissions/patterns';
 import type { SandboxPolicy } from '@/server/platform/sandbox/policy';
 import { hasOtherNames, PACKAGE_FOLDERS, type PathLimits } from './limits';
+import type { PathSet } from './path-set';
 import { entriesOf } from './protected';
 import { isWithin, realPathOf, statsOf } from './real-path';
 
@@ -14,12 +15,14 @@ const MAX_PATHS = 2_500;
 const FILES_BETWEEN_PAUSES = 500;
 
 const isReal = (path: string): boolean => realPathOf(path) === path;
+const headsOf = ({ patterns }: PathSet): string[] => patterns.map(({ head }) => head);
+const headsIn = ({ grants, denied }: PathLimits): string[] =>
+  [...grants, denied].flatMap(({ read, write }) => [read, write].flatMap(headsOf));
 
 /** A sandbox knows paths and not patterns, so the patterns are applied to what is on the disk now. */
 export async function sandboxPolicyOf(limits: PathLimits, network: boolean): Promise<SandboxPolicy> {
-  const { folders, allowed, denied } = limits;
-  const sets = [allowed.read, allowed.write, denied.read, denied.write];
-  const heads = sets.flatMap(({ patterns }) => patterns.map(({ head }) => head));
+  const { folders, grants, denied } = limits;
+  const heads = headsIn(limits);
   const roots = [...new Set([folders.work, folders.project, ...heads.filter(isReal)])];
   const walk = new Walk(limits);
   for (const root of roots) {
@@ -27,21 +30,24 @@ export async function sandboxPolicyOf(limits: PathLimits, network: boolean): Pro
   }
 
   // What a pattern spells out may not exist yet.
-  const spelled = (set: PathLimits['allowed']['read']): string[] =>
+  const spelled = (set: PathSet): string[] =>
     set.patterns.flatMap(({ head, rest, isException }) => {
       const names = rest.filter((name) => name !== '**');
       return isException || names.some(hasWildcard) ? [] : [join(head, ...names)];
     });
-  const toCreate = spelled(allowed.write).filter(
-    (path) => !statsOf(path) && isReal(path) && !limits.refusalOf('write', path),
-  );
+  const toCreate = grants
+    .flatMap(({ write }) => spelled(write))
+    .filter((path) => !statsOf(path) && isReal(path) && !limits.refusalOf('write', path));
   const pathsOf = (places: { path: string }[]): string[] =>
     places.map(({ path }) => path).filter((path) => !SYSTEM_FOLDERS.includes(path));
+  const readable = grants
+    .flatMap(({ read }) => headsOf(read))
+    .filter((path) => grants.every(({ read }) => headsOf(read).some((head) => isWithin(head, path))));
   const policy = {
     writable: [...walk.writable, ...toCreate],
     readOnly: [...new Set([...walk.readOnly, ...pathsOf(limits.protected.readOnly), ...spelled(denied.write)])],
     hidden: [...new Set([...walk.hidden, ...pathsOf(limits.protected.hidden)])],
-    visible: [folders.work, ...allowed.read.patterns.map(({ head }) => head).filter(isReal)],
+    visible: [folders.work, ...readable.filter(isReal)],
     network,
   };
   if (policy.writable.length + policy.readOnly.length + policy.hidden.length <= MAX_PATHS) return policy;
@@ -91,9 +97,7 @@ class Walk {
 
   /** Whether the work folder, or the fixed start of a pattern, lies in this folder. */
   #isSingledOut(folder: string): boolean {
-    const { allowed, denied, folders } = this.limits;
-    const patterns = [allowed.read, allowed.write, denied.read, denied.write].flatMap((set) => set.patterns);
-    return isWithin(folder, folders.work) || patterns.some(({ head }) => isWithin(folder, head));
+    return [this.limits.folders.work, ...headsIn(this.limits)].some((head) => isWithin(folder, head));
   }
 
   #hide(path: string): false {

@@ -10,13 +10,18 @@ import { type CallContext, Parked } from '@/server/engine/agent';
 import { messageOf } from '@/server/platform/errors';
 import type { Hooks, Occasion } from '../hooks/run';
 import type { PathGuard, Tool, ToolResult } from '../tools/tool';
-import { coversUse, type Judgement, judgeUse, type Policy } from './judge';
+import { coversUse, type Judgement, judgeUse, type Policy, stricterOf } from './judge';
 import { judgeCommand, reachOf } from './judge-command';
+import { sandboxPolicyOf } from './sandbox-policy';
 import { withoutSecrets, withSecrets } from './secrets';
+import { onlyReads, type Sharing } from './write-lock';
 
 export interface Guards {
   context: CallContext;
   policy: Policy;
+  /** Of a subagent: its parent's, which judges each call too. */
+  parentPolicy?: Policy;
+  sharing?: Sharing;
   hooks: Hooks;
   hasSandbox(): Promise<boolean>;
   pathsFor(leave: Leave): PathGuard;
@@ -66,14 +71,15 @@ export class ToolCall {
     const isWatched = (['PostToolUse', 'PostToolUseFailure'] as const).some(
       (event) => hooks.matching(this.occasion(event)).length > 0,
     );
-    const record = await this.run(isWatched ? resultKey : this.key, admitted.input, admitted.leave, before);
-    return isWatched ? this.finish(record) : record;
+    const run = () => this.run(isWatched ? resultKey : this.key, admitted.input, admitted.leave, before);
+    const record = await this.inTurn(admitted.input, run);
+    return isWatched && !record.refusedBy ? this.finish(record) : record;
   }
 
   /** Gives the input to run with, or the record of its refusal. */
   private async admit(hook: HookAnswer): Promise<{ input: JsonObject; leave: Leave } | ToolRecord> {
     const { context, hooks } = this.guards;
-    const secrets = context.secretsIn(this.input);
+    const secrets = this.tool.staysInRun ? [] : context.secretsIn(this.input);
     const revealed = secrets.length > 0 ? withSecrets(this.tool, this.input, context) : { input: this.input };
     if ('problem' in revealed) return this.refuse('rule', revealed.problem);
     const judgement = await this.judge(revealed.input, secrets);
@@ -113,26 +119,58 @@ export class ToolCall {
 
   /** A path or an address is judged with its secrets in it, and a command with their references, as they stay data. */
   private async judge(revealed: JsonObject, secrets: string[]): Promise<Judgement> {
-    const { policy, hasSandbox } = this.guards;
+    const { policy, parentPolicy, hasSandbox } = this.guards;
     const access = this.tool.access(this.input);
-    if (access.kind === 'command') return judgeCommand(access.command, secrets, policy, await hasSandbox());
-    return judgeUse({ tool: this.tool.name, access: this.tool.access(revealed), secrets }, policy);
+    const under = async (rules: Policy): Promise<Judgement> =>
+      access.kind === 'command'
+        ? judgeCommand(access.command, secrets, rules, await hasSandbox())
+        : judgeUse({ tool: this.tool.name, access: this.tool.access(revealed), secrets }, rules);
+    return parentPolicy ? stricterOf(await under(policy), await under(parentPolicy)) : under(policy);
+  }
+
+  /** Waits for the writers beside it before its start is stored, so a crash meanwhile leaves nothing in doubt. */
+  private async inTurn(input: JsonObject, run: () => Promise<ToolRecord>): Promise<ToolRecord> {
+    const { sharing, policy, hasSandbox } = this.guards;
+    if (!sharing) return run();
+    const access = this.tool.access(input);
+    if (access.kind === 'command') {
+      if (onlyReads(access.command)) return run();
+      // A command does not say what it writes, so it is taken to write all that it can. The tool reports a fault in that.
+      const sandbox = (await hasSandbox())
+        ? await sandboxPolicyOf(policy.limits, false).catch(() => undefined)
+        : undefined;
+      return sharing.lock.during(sandbox?.writable ?? ['/'], run);
+    }
+    if (access.kind !== 'write') return run();
+    const checked = policy.limits.check('write', access.path);
+    if (!checked.ok) return run();
+    return sharing.lock.during([checked.real], async () => {
+      const holder = await sharing.holds?.take(checked.real);
+      if (!holder) return run();
+      return this.refuse(
+        'path',
+        `${holder} is changing ${access.path}. Ask them to make the change, or to say when they are done.`,
+      );
+    });
   }
 
   private run(key: string, input: JsonObject, leave: Leave, hook: HookAnswer): Promise<ToolRecord> {
     const { context, pathsFor } = this.guards;
     const effect = async () => {
       const start = performance.now();
-      const result = await this.tool.run(input, { context, paths: pathsFor(leave) }).catch((error): ToolResult => {
-        if (error instanceof Parked || context.signal.aborted) throw error;
-        return { text: messageOf(error), isError: true };
-      });
+      const result = await this.tool
+        .run(input, { context, paths: pathsFor(leave), key: this.key })
+        .catch((error): ToolResult => {
+          if (error instanceof Parked || context.signal.aborted) throw error;
+          return { text: messageOf(error), isError: true };
+        });
       const changed = hook.updatedInput && 'A hook changed the input of this call before it ran.';
       const record = this.recordOf(withoutSecrets(result, context), Math.round(performance.now() - start));
       return { value: withNotes(record, changed, hook.context) };
     };
     const ifCutOff = this.recordOf({ text: CUT_OFF, isError: true });
-    return context.once<ToolRecord>(key, effect, this.tool.readOnly ? undefined : { unsafe: this.subject(), ifCutOff });
+    const isSafe = this.tool.readOnly || this.tool.staysInRun;
+    return context.once<ToolRecord>(key, effect, isSafe ? undefined : { unsafe: this.subject(), ifCutOff });
   }
 
   private async finish(record: ToolRecord): Promise<ToolRecord> {

@@ -5,6 +5,7 @@ import { combineAnswers, type HookAnswer, readAnswer } from '@/lib/hooks/answer'
 import { compileMatcher, type Hook, type HookEvent } from '@/lib/hooks/hook';
 import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
+import { AGENT_TOOL } from '@/lib/permissions/rules';
 import type { CallContext } from '@/server/engine/agent';
 import { runProcess, SpawnError } from '@/server/platform/spawn';
 import { withProjectDir } from './scripts';
@@ -21,18 +22,26 @@ export interface Occasion {
   meets?(rule: string): boolean;
 }
 
-type CompiledHook = Hook & { matches(name: string): boolean };
+/** One that `grantsNothing` may refuse or ask, but its `allow` is not heeded. */
+export type GuardingHook = Hook & { grantsNothing?: true };
+
+type CompiledHook = GuardingHook & { matches(name: string): boolean };
 
 /** The hooks of one conversation. */
 export class Hooks {
   readonly #hooks: CompiledHook[];
 
   constructor(
-    hooks: Hook[],
+    hooks: GuardingHook[],
     private readonly agentName: string,
     private readonly context: CallContext,
+    private readonly subagentId?: string,
   ) {
-    this.#hooks = hooks.map((hook) => ({ ...hook, matches: compileMatcher(hook.matcher) }));
+    this.#hooks = hooks.map((hook) => {
+      const matches = compileMatcher(hook.matcher);
+      // Older files know the Agent tool as Task.
+      return { ...hook, matches: (name) => matches(name) || (name === AGENT_TOOL && matches('Task')) };
+    });
   }
 
   /** A command that is named twice runs once. */
@@ -54,6 +63,7 @@ export class Hooks {
             'system',
             `${hook.event} hook "${hook.command.split('\n')[0]?.slice(0, 80)}": ${answer.notice}\n`,
           );
+        if (hook.grantsNothing && answer.decision === 'allow') answer.decision = undefined;
         return { value: hook.async ? {} : answer };
       }),
     );
@@ -76,6 +86,7 @@ export class Hooks {
       permission_mode: 'default',
       hook_event_name: hook.event,
       agent_type: this.agentName,
+      ...(this.subagentId && { agent_id: this.subagentId, agent_transcript_path: transcript }),
       ...context.conceal(details),
     };
     // Not a shell step's Bash: these scripts are written for one that goes on after a command fails.

@@ -2,10 +2,11 @@ import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { z } from 'zod';
 import type { JsonSchema } from '@/lib/routine/model';
+import { Parked } from '@/server/engine/agent';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
 import type { Access, Tool, ToolResult, ToolScope } from './tool';
 
-interface Definition<Input> extends Pick<Tool, 'name' | 'description' | 'readOnly'> {
+interface Definition<Input> extends Pick<Tool, 'name' | 'description' | 'readOnly' | 'staysInRun'> {
   input: z.ZodType<Input>;
   access(input: Input): Access;
   /** Whatever it throws is told to the model. */
@@ -28,6 +29,7 @@ export async function orError({ context }: ToolScope, work: () => Promise<ToolRe
     return { ...result, text: result.text.toWellFormed() };
   } catch (error) {
     context.signal.throwIfAborted();
+    if (error instanceof Parked) throw error;
     return { text: messageOf(error).toWellFormed(), isError: true };
   }
 }

@@ -8,6 +8,7 @@ export type Access =
   | { kind: 'read' | 'write'; path: string }
   | { kind: 'command'; command: string }
   | { kind: 'fetch'; url: string }
+  | { kind: 'agent'; name: string }
   | { kind: 'other' };
 
 export interface PathGuard {
@@ -19,6 +20,8 @@ export interface PathGuard {
 export interface ToolScope {
   context: CallContext;
   paths: PathGuard;
+  /** What the call's result will be stored under. */
+  key?: string;
 }
 
 export type ToolResult = {
@@ -40,8 +43,10 @@ export interface Tool {
   checksOwnInput?: boolean;
   /** Such calls may run together, and again after a crash. */
   readOnly: boolean;
+  /** It stores what it does, so it can run again after a crash. Secrets stay references in its input. */
+  staysInRun?: boolean;
   /** `input` has passed `inputSchema`, here and in `run`. */
   access(input: JsonObject): Access;
-  /** What the model can mend comes back as `isError`. It throws only when the call is aborted. */
+  /** What the model can mend comes back as `isError`. It throws only when the call is aborted or parked. */
   run(input: JsonObject, scope: ToolScope): Promise<ToolResult>;
 }
