@@ -42,7 +42,7 @@ export class PathLimits {
   constructor(agents: ModelAgent[], context: CallContext, deny: PermissionRule[], hooks: Hook[]) {
     const real = (path: string): string => realPathOf(resolve(path)) ?? path;
     const [work, project, home] = [real(context.workDir), real(context.projectDir), real(homedir())];
-    this.folders = { work, project, home, data: real(context.dataDir) };
+    this.folders = { work, project, home, data: real(context.dataDir), worktree: context.worktree };
     this.#bases = { root: '/', home, work, project };
     const definitions = [
       ...agents.map(({ source }) => resolve(project, source)).filter((source) => statsOf(source)?.isFile()),

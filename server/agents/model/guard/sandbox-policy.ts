@@ -24,9 +24,13 @@ export async function sandboxPolicyOf(limits: PathLimits, network: boolean): Pro
   const { folders, grants, denied } = limits;
   const heads = headsIn(limits);
   const roots = [...new Set([folders.work, folders.project, ...heads.filter(isReal)])];
+  const tree = folders.worktree?.root;
   const walk = new Walk(limits);
   for (const root of roots) {
-    if (!roots.some((other) => other !== root && isWithin(other, root))) await walk.visit(root, false);
+    // A walk from above stops at the data folder.
+    const isApart = (other: string): boolean => !!tree && isWithin(tree, root) && !isWithin(tree, other);
+    if (!roots.some((other) => other !== root && isWithin(other, root) && !isApart(other)))
+      await walk.visit(root, false);
   }
 
   // What a pattern spells out may not exist yet.
@@ -48,6 +52,7 @@ export async function sandboxPolicyOf(limits: PathLimits, network: boolean): Pro
     readOnly: [...new Set([...walk.readOnly, ...pathsOf(limits.protected.readOnly), ...spelled(denied.write)])],
     hidden: [...new Set([...walk.hidden, ...pathsOf(limits.protected.hidden)])],
     visible: [folders.work, ...readable.filter(isReal)],
+    unhidden: folders.worktree && [folders.worktree.root, folders.worktree.gitDir],
     network,
   };
   if (policy.writable.length + policy.readOnly.length + policy.hidden.length <= MAX_PATHS) return policy;
