@@ -20,7 +20,7 @@ export function logs(run: string | undefined, options: LogsOptions): Promise<num
     if (options.follow && process.stderr.isTTY) {
       console.error(`Following run ${id}. If its process was killed, it moves only after "routinely resume ${id}".`);
     }
-    const printer = options.json ? jsonPrinter(step) : new Progress(start.state, options);
+    const printer = options.json ? jsonPrinter(step) : new Progress(start.state, { ...options, isWholeLog: true });
     const readerLeft = once(process.stdout, 'error');
     const printed = follow(client, id, start, options.follow ? 'idle' : 'stored', (events, lines) => {
       printer.show(events, lines);

@@ -3,6 +3,7 @@ import type { RunEvent } from '@/lib/run/events';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
 
 const MAX_FAILURES_TOLD = 5;
+const MAX_LOGS_TOLD = 20;
 const MILESTONES = 4;
 /** A shorter list is over before a milestone is of use. */
 const MIN_FOR_MILESTONES = 100;
@@ -16,6 +17,12 @@ export function isDetail(event: StepEvent, state: RunState): boolean {
   const { tally, kind } = stepOf(state, fileStepId(event.step)).elements ?? {};
   const isRound = kind === 'repeat' || event.step.includes('][');
   return event.status !== 'failed' || isRound || (tally?.failed ?? 0) > MAX_FAILURES_TOLD;
+}
+
+/** Whether a step is one of so many elements that their logs would bury the progress. */
+export function isInLongList(state: RunState, id: string): boolean {
+  const elements = isElementId(id) ? state.steps.get(fileStepId(id))?.elements : undefined;
+  return elements?.kind === 'for_each' && elements.count > MAX_LOGS_TOLD;
 }
 
 /** For a pipe, where nothing else shows that a long fan-out moves. */

@@ -7,7 +7,7 @@ import { applyEvent } from '@/lib/run/reducer';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import { LOG_LEVELS, type LogLevel } from './log-level';
-import { headwayOf } from './narrate-elements';
+import { headwayOf, isInLongList } from './narrate-elements';
 import { narrateEvent, narrateLine, type Sentence, type Voice } from './narration';
 import { hasColor, paint, STATUS_LOOKS } from './terminal';
 
@@ -19,6 +19,8 @@ export interface ProgressOptions {
   answer?: string;
   /** Show only this step. */
   step?: string;
+  /** Show the lines of a long fan-out too. */
+  isWholeLog?: boolean;
 }
 
 type Line = Omit<LogLine, 'number'>;
@@ -55,13 +57,13 @@ export class Progress {
     let next = 0;
     for (const event of events) {
       for (let line = pending[next]; line && comesBefore(line, event, this.state); line = pending[++next]) {
-        sentences.push(narrateLine(line, this.#voice));
+        sentences.push(this.#narrate(line));
       }
       applyEvent(this.state, event);
       if (!('step' in event) || this.#isShown(event.step))
         sentences.push(...narrateEvent(event, this.state, this.#voice));
     }
-    for (const line of pending.slice(next)) sentences.push(narrateLine(line, this.#voice));
+    for (const line of pending.slice(next)) sentences.push(this.#narrate(line));
     this.tell(sentences);
   }
 
@@ -76,6 +78,11 @@ export class Progress {
   close(): void {
     clearInterval(this.#timer);
     this.#live?.clear();
+  }
+
+  #narrate(line: Line): Sentence {
+    const sentence = narrateLine(line, this.#voice);
+    return !this.options.isWholeLog && isInLongList(this.state, line.step) ? { ...sentence, level: 'debug' } : sentence;
   }
 
   #isShown(step: string): boolean {
