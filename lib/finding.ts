@@ -34,6 +34,7 @@ export const FINDING_CODES = [
   'duplicate-artifact',
   'no-producer',
   'cycle',
+  'trigger-loop',
   'needs-always',
   'runs-at-once',
   'parallel-writes',

@@ -1,5 +1,10 @@
 import { findAgent } from './agents/lookup';
-import { systemClock } from './engine/clock';
+import { databaseArtifacts, temporaryArtifacts } from './engine/artifacts/store';
+import { databaseCache, removeExpiredOutputs } from './engine/cache-table';
+import { databaseChildren } from './engine/children/database';
+import { type Clock, systemClock } from './engine/clock';
+import { storedStream } from './engine/events/stored-stream';
+import { memoryStream } from './engine/events/stream';
 import type { Engine } from './engine/run-context';
 import { runCreator } from './engine/store/new-runs';
 import { openSnapshots } from './engine/store/snapshots';
@@ -10,6 +15,7 @@ import { openBus } from './platform/bus';
 import type { Database } from './platform/database/database';
 import type { ProcessRole } from './platform/folder-lock';
 import { providerFrom } from './platform/provider';
+import { repeat } from './platform/repeat';
 import { loadKey } from './platform/secrets/key';
 import type { Settings } from './platform/settings';
 import { removeLeftovers } from './project/leftovers';
@@ -17,13 +23,16 @@ import { watchProject } from './project/watch';
 import { openQueue, privateLane, SHARED_LANE } from './queue/queue';
 import type { Accounts } from './services/accounts';
 import type { App } from './services/app';
+import { keepSweepingArtifacts } from './services/artifacts';
 import { followFolder } from './services/files/follow';
 import { keepRollingUp } from './services/healing/blocks';
 import { SERVER_CONNECTION } from './services/run-control';
 import { runReader } from './services/run-records';
+import { startScheduler } from './services/schedules/scheduler';
 import { readPagesUrl, writePagesUrl } from './services/stored-settings';
 import { watchForRecurringHeals } from './services/suggestions/watch';
 import { tokenReader } from './services/tokens';
+import { dispatchTriggers, isWatched } from './services/triggers/dispatch';
 
 export interface Runtime {
   app: App;
@@ -37,7 +46,9 @@ export function engineFor({ projectDir, dataDir, env }: Settings, pagesUrl?: str
     heal,
     graveSignIn,
     clock: systemClock,
+    events: memoryStream(),
     workDir: projectDir,
+    artifacts: temporaryArtifacts,
     dataDir,
     provider: providerFrom(env),
     pagesUrl,
@@ -48,7 +59,7 @@ export function engineFor({ projectDir, dataDir, env }: Settings, pagesUrl?: str
 export async function openRuntime(
   settings: Settings,
   database: Database,
-  { role, pagesUrl }: { role: ProcessRole; pagesUrl?: string },
+  { role, pagesUrl, clock = systemClock }: { role: ProcessRole; pagesUrl?: string; clock?: Clock },
 ): Promise<Runtime> {
   const key = await loadKey(settings, database);
   const queue = await openQueue(database);
@@ -65,7 +76,12 @@ export async function openRuntime(
   });
   await follower?.record(project.current());
   const snapshots = openSnapshots(database);
-  const engine = engineFor(settings, await readPagesUrl(database));
+  const engine = { ...engineFor(settings, await readPagesUrl(database)), clock };
+  engine.events = storedStream(store);
+  store.isWatched = (routine) => isWatched(project.current(), routine);
+  const createRun = runCreator(store, snapshots);
+  engine.children = databaseChildren(store, createRun);
+  engine.cache = databaseCache(store);
   const worker = startWorker(store, snapshots, engine);
   let accounts: Promise<Accounts> | undefined;
 
@@ -82,18 +98,24 @@ export async function openRuntime(
       );
       return accounts;
     },
-    createRun: runCreator(store, snapshots),
+    createRun,
     readRun: runReader(database, snapshots),
     actorOfToken: tokenReader(database),
   };
   const suggester = watchForRecurringHeals(app, role === 'server' ? [...project.current().routines.keys()] : []);
+  const scheduler = role === 'server' ? startScheduler(app) : undefined;
+  const dispatcher = role === 'server' ? dispatchTriggers(app) : undefined;
+  const cleaner =
+    role === 'server' ? repeat('empty the cache', 3_600_000, () => removeExpiredOutputs(database)) : undefined;
   const roller = role === 'server' ? keepRollingUp(database) : undefined;
 
   return {
     app,
     async close(graceMs) {
+      await scheduler?.stop();
+      await dispatcher?.stop();
       await worker.stop(graceMs);
-      await Promise.all([suggester.stop(), roller?.stop()]);
+      await Promise.all([suggester.stop(), roller?.stop(), cleaner?.stop()]);
       await project.close();
       await follower?.close();
       await Promise.all([queue.close(), bus.flush()]);

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { Activity, BookOpen, Bot, HeartPulse, House, Inbox, LogOut, Settings, Workflow } from 'lucide-react';
+import { Activity, BookOpen, Bot, HeartPulse, House, Inbox, LogOut, Radio, Settings, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
@@ -16,6 +16,7 @@ const PAGES = [
   { href: '/routines', label: 'Routines', icon: Workflow },
   { href: '/agents', label: 'Agents', icon: Bot },
   { href: '/runs', label: 'Runs', icon: Activity },
+  { href: '/events', label: 'Events', icon: Radio },
   { href: '/reviews', label: 'Reviews', icon: Inbox },
   { href: '/healing', label: 'Healing', icon: HeartPulse },
   { href: '/knowledge', label: 'Knowledge', icon: BookOpen },

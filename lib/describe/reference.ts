@@ -13,6 +13,7 @@ import {
 } from '@/lib/routine/keys';
 import type { AgentDefinition, JsonSchema } from '@/lib/routine/model';
 import { shapeOfSchema } from '@/lib/routine/shape';
+import { ROUTINE_END_KEYS, TRIGGER_KEYS, WEBHOOK_KEYS } from '@/lib/triggers/trigger';
 
 // What a model needs in order to write a routine. It is made from the checker's own tables, so it cannot fall behind.
 
@@ -27,6 +28,9 @@ const TABLES: Record<string, KeyTable> = {
   'A step': STEP_KEYS,
   'A check that is a map': CHECK_KEYS,
   heal: HEAL_KEYS,
+  'A trigger (its templates read trigger.body and trigger.headers)': TRIGGER_KEYS,
+  webhook: WEBHOOK_KEYS,
+  'routine, in a trigger': ROUTINE_END_KEYS,
   'An agent (with "command" it is a program, otherwise a model)': AGENT_KEYS,
 };
 

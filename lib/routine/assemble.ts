@@ -9,6 +9,7 @@ import type { JsonObject } from '@/lib/json';
 import type { Report } from '@/lib/report';
 import { parseTemplate } from '@/lib/template/parse';
 import { type Expression, type Reference, referencesIn, type Segment, SyntaxProblem } from '@/lib/template/syntax';
+import { triggersOf } from '@/lib/triggers/read';
 import { toJson, type YamlMap } from '@/lib/yaml/tree';
 import { assembleElements } from './assemble-elements';
 import type { RoutineDraft, StepDraft } from './draft';
@@ -18,7 +19,12 @@ import type { Site } from './sites';
 import { inputReadBy } from './step-inputs';
 
 const objectOf = (map: YamlMap | undefined): JsonObject => (map ? (toJson(map) as JsonObject) : {});
-const agentsOf = ({ agent, repairer, specialists = [] }: StepDraft) => [agent, repairer, ...specialists];
+const agentsOf = ({ agent, repairer, specialists = [], team = [] }: StepDraft) => [
+  agent,
+  repairer,
+  ...specialists,
+  ...team,
+];
 const referencesOf = (sites: Site[]): Reference[] => sites.flatMap(({ template }) => template.references);
 
 /** Turns a draft that has no errors into plain data. */
@@ -29,7 +35,7 @@ export function assembleRoutine(
   graph: Graph,
   outputSites: Site[],
 ): Routine {
-  const called = draft.steps.flatMap(agentsOf);
+  const called = [...draft.steps.flatMap(agentsOf), ...(draft.delegates ?? [])];
   const agents = new Map(called.flatMap((agent) => (agent ? [[agent.name, agent] as const] : [])));
   const references = referencesOf([
     ...graph.nodes.flatMap(({ sites }) => sites),
@@ -44,11 +50,13 @@ export function assembleRoutine(
     constraints: draft.constraints,
     steps: graph.nodes.map((node) => assembleStep(report, node, draft, graph, reads)),
     outputs: objectOf(draft.outputs),
+    ...(draft.hasBareOutput && { hasBareOutput: true }),
     agents: Object.fromEntries(agents),
     ...(draft.schedule && { schedule: draft.schedule }),
     artifacts: assembleArtifacts(report, draft, graph, outputSites),
     ...(draft.concurrency && { concurrency: { ...draft.concurrency, key: draft.concurrency.key?.text } }),
     ...(draft.workspace && { workspace: { ref: draft.workspace.ref.text } }),
+    ...(draft.triggers.length > 0 && { triggers: triggersOf(draft.triggers) }),
     ...(draft.hooks && { hooks: draft.hooks }),
     ...findSecrets([...references, ...[...agents.values()].flatMap(envReferences)], graph, outputSites),
   };
@@ -117,6 +125,7 @@ function assembleStep(report: Report, node: StepNode, routine: RoutineDraft, gra
     if: draft.condition?.text,
     checks: draft.checks.map(({ kind, node: { text } }) => ({ [kind]: text }) as Check),
     timeoutSeconds: draft.timeoutSeconds,
+    ...(draft.cacheSeconds !== undefined && { cacheSeconds: draft.cacheSeconds }),
     idempotent: draft.idempotent ?? draft.agent?.idempotent ?? false,
     secretFields: draft.secretFields.map(({ text }) => text),
     readFields: read === 'all' ? read : [...read],
@@ -129,8 +138,15 @@ function assembleStep(report: Report, node: StepNode, routine: RoutineDraft, gra
   };
 }
 
+/** A routine reads its secrets from its caller, as if by these templates. */
+function templatesOf(agent: AgentDefinition): string[] {
+  if (agent.kind !== 'routine') return agent.kind === 'program' ? Object.values(agent.env) : [];
+  const fallback = (name: string): string => (agent.optionalSecrets?.includes(name) ? '| default: nil' : '');
+  return agent.secrets.map((name) => `{{ secrets[${JSON.stringify(name)}] ${fallback(name)} }}`);
+}
+
 export function envReferences(agent: AgentDefinition): Reference[] {
-  const templates = Object.values(agent.kind === 'program' ? agent.env : {}).map((text) => parseTemplate(text));
+  const templates = templatesOf(agent).map((text) => parseTemplate(text));
   return templates.flatMap((template) => (template instanceof SyntaxProblem ? [] : template.references));
 }
 

@@ -1,3 +1,5 @@
+import { TEAM_AGENT } from '@/lib/team/contract';
+import { EMIT_AGENT, WAIT_AGENT } from '@/lib/triggers/built-ins';
 import type { BuiltInAgent, BuiltInName, JsonSchema } from './model';
 
 const SCALAR = ['string', 'number', 'boolean'];
@@ -8,11 +10,11 @@ export const STDOUT: JsonSchema = { type: 'string', description: 'The standard o
 export const STDERR: JsonSchema = { type: 'string', description: 'The standard error.' };
 export const RESPONSE_HEADERS: JsonSchema = {
   type: 'object',
-  description: 'The response headers, by their names in lower case.',
+  description: 'The headers, by their names in lower case.',
 };
 
 /** Reserved, and refused by name. */
-export const UNSUPPORTED_BUILT_INS: ReadonlySet<string> = new Set(['wait', 'emit', 'team']);
+export const UNSUPPORTED_BUILT_INS: ReadonlySet<string> = new Set([]);
 export const UNSUPPORTED_APPROVAL_INPUTS = ['approvers', 'quorum'];
 
 /** Valid on every step. The engine takes them out before the agent is called. */
@@ -128,6 +130,8 @@ export const BUILT_IN_AGENTS: Record<BuiltInName, BuiltInAgent> = {
       },
     },
   },
+  wait: WAIT_AGENT,
+  emit: EMIT_AGENT,
   approval: {
     kind: 'built-in',
     name: 'approval',
@@ -158,6 +162,7 @@ export const BUILT_IN_AGENTS: Record<BuiltInName, BuiltInAgent> = {
       },
     },
   },
+  team: TEAM_AGENT,
 };
 
 export function isReservedName(name: string): boolean {

@@ -2,6 +2,7 @@ import { checkArtifactReads, checkArtifacts, checkStepOutputs } from '@/lib/arti
 import type { Finding } from '@/lib/finding';
 import type { JsonObject } from '@/lib/json';
 import { Report } from '@/lib/report';
+import { checkTriggers, checkWaitAndEmit } from '@/lib/triggers/rules';
 import { parseYaml } from '@/lib/yaml/parse';
 import { assembleRoutine } from './assemble';
 import type { RoutineDraft, StepDraft } from './draft';
@@ -13,10 +14,12 @@ import { checkAgentInputs } from './rules/agent-inputs';
 import { type KnownAgents, resolveAgents } from './rules/agent-names';
 import { checkAlways } from './rules/always';
 import { checkApproval } from './rules/approval';
+import { checkCache } from './rules/cache';
 import { checkCommands } from './rules/commands';
 import { checkConditions } from './rules/conditions';
 import { reportCycles } from './rules/cycles';
 import { checkDelay } from './rules/delay';
+import { resolveDelegates } from './rules/delegates';
 import { checkList, checkPrevious, findSpecialists } from './rules/elements';
 import { checkFinalNewlines } from './rules/final-newline';
 import { checkHeal } from './rules/heal';
@@ -37,8 +40,10 @@ const STEP_RULES: StepRule[] = [
   checkAgentInputs,
   checkDelay,
   checkApproval,
+  checkWaitAndEmit,
   checkSecretFields,
   checkHeal,
+  checkCache,
 ];
 const SITE_RULES: SiteRule[] = [
   checkReferences,
@@ -82,6 +87,7 @@ export function checkRoutine(text: string, context: CheckContext): CheckResult {
   if (!draft) return { findings: report.findings };
 
   const resolve = resolveAgents(report, draft, context);
+  resolveDelegates(report, draft, context);
   const graph = buildGraph(report, draft);
   const { order, cycles } = sortSteps(graph);
   reportCycles(report, cycles);
@@ -113,6 +119,7 @@ export function checkRoutine(text: string, context: CheckContext): CheckResult {
   reportWrittenSecrets(report);
 
   const name = nameOfFile(context.file);
+  checkTriggers(name, draft, rules);
   if (draft.name && draft.name.text !== name) {
     // No fix is offered: renaming the file is as likely to be what the author wants.
     const message = `This routine is known as "${name}", after its file. Rename the file, or change "name" to match.`;

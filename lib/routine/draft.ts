@@ -2,6 +2,7 @@ import type { ArtifactDraft } from '@/lib/artifacts/read';
 import type { Range } from '@/lib/finding';
 import type { Hook } from '@/lib/hooks/hook';
 import type { Schedule } from '@/lib/schedule/schedule';
+import type { TriggerDraft } from '@/lib/triggers/read';
 import type { YamlEntry, YamlMap, YamlNode, YamlScalar } from '@/lib/yaml/tree';
 import type { AgentDefinition, Constraints, JsonSchema, StepHeal } from './model';
 
@@ -19,12 +20,19 @@ export interface RoutineDraft {
   /** False when `agents` could not be read, so that an unknown agent may be one of them. */
   hasAllAgents: boolean;
   steps: StepDraft[];
+  /** The agents that have subagents, with those filled in, and the subagents. Set when the names are looked up. */
+  delegates?: AgentDefinition[];
+  /** One template is here as a map of one entry. */
   outputs?: YamlMap;
+  hasBareOutput?: true;
+  /** Filled in as names are looked up. */
+  calledRoutines: Set<string>;
   hooks?: Hook[];
   concurrency?: { limit: number; key?: YamlScalar; cancelPrevious: boolean };
   workspace?: { ref: YamlScalar };
   /** Absent too when its timing has a fault. */
   schedule?: Schedule;
+  triggers: TriggerDraft[];
   artifacts: ArtifactDraft[];
   /** False when one could not be read, so that an unknown name may be its. */
   hasAllArtifacts: boolean;
@@ -55,6 +63,7 @@ export interface StepDraft {
   condition?: YamlScalar;
   checks: { kind: 'condition' | 'file' | 'command'; node: YamlScalar }[];
   timeoutSeconds: number;
+  cacheSeconds?: number;
   idempotent?: boolean;
   secretFields: YamlScalar[];
   heal?: false | StepHeal;
@@ -62,6 +71,8 @@ export interface StepDraft {
   repairerName?: YamlScalar;
   /** Set when the name is looked up. */
   repairer?: AgentDefinition;
+  /** The lead, then the members. Set when the names are looked up. */
+  team?: AgentDefinition[];
   continueOnError: boolean;
   always: boolean;
   alwaysEntry?: YamlEntry;

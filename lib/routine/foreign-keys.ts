@@ -35,8 +35,7 @@ export const FOREIGN_KEYS = new Map<KeyTable, Record<string, ForeignKey>>([
         advice: 'Put the steps in one list under "workflow", and order them with "depends_on".',
       },
       on: {
-        advice:
-          'Its counterparts, "schedule" and "triggers", are not supported in this version. Start a run with "routinely run" or the API.',
+        advice: 'Write "schedule" for times, and "triggers" for webhooks, events and the ends of other routines.',
       },
       env: {
         advice:

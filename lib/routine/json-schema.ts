@@ -1,6 +1,7 @@
 import { ARTIFACT_KEYS, ARTIFACT_TYPES } from '@/lib/artifacts/artifact';
 import { isJsonObject, JSON_TYPES, type Json } from '@/lib/json';
 import { CATCH_UPS, CRON_EXAMPLES, OVERLAPS, SCHEDULE_KEYS } from '@/lib/schedule/schedule';
+import { END_STATUSES, ROUTINE_END_KEYS, TRIGGER_KEYS, WEBHOOK_KEYS } from '@/lib/triggers/trigger';
 import { BUILT_IN_AGENTS, ENGINE_INPUTS } from './built-ins';
 import { CONCURRENCY_KEYS, WORKSPACE_KEYS } from './isolation';
 import {
@@ -146,6 +147,12 @@ function scheduleSchema(): JsonSchema {
   return { ...map, ...cron, type: ['string', 'object'] };
 }
 
+function triggerSchema(): JsonSchema {
+  const status = { pattern: `^(?:${END_STATUSES.join('|')})$`, examples: [...END_STATUSES] };
+  const routine = { ...mapOf(ROUTINE_END_KEYS, { status: { ...status, items: status } }), type: [...TEXT, 'object'] };
+  return mapOf(TRIGGER_KEYS, { webhook: mapOf(WEBHOOK_KEYS), routine });
+}
+
 export const ROUTINE_SCHEMA: JsonSchema = {
   $schema: 'http://json-schema.org/draft-07/schema#',
   title: 'A Routinely routine',
@@ -159,6 +166,7 @@ export const ROUTINE_SCHEMA: JsonSchema = {
       additionalProperties: true,
     },
     schedule: scheduleSchema(),
+    triggers: { items: triggerSchema() },
     concurrency: { ...mapOf(CONCURRENCY_KEYS), ...BY_TYPE.count, type: ['integer', 'string', 'object'], minimum: 1 },
     workspace: mapOf(WORKSPACE_KEYS),
     artifacts: { items: mapOf(ARTIFACT_KEYS, { name: NAME, type: { enum: [...ARTIFACT_TYPES] } }) },

@@ -23,10 +23,10 @@ export const ROUTINE_KEYS = {
   constraints: { type: 'map', description: 'Limits on the run, and values of your own for {{ constraints.* }}.' },
   agents: { type: 'list', description: 'Agents for this routine alone.' },
   workflow: { type: 'list', required: true, alias: 'steps', description: 'The steps.' },
-  outputs: { type: 'map', description: "Name to template: the run's result." },
+  outputs: { type: 'any', description: "The run's result: name to template, or one template." },
   artifacts: { type: 'list', description: 'Files and values that steps produce or read, stored with the run.' },
   schedule: { type: 'any', description: 'When a server runs the routine by itself: cron text, or a map with "cron".' },
-  triggers: unsupported('Webhooks and events that start the routine.'),
+  triggers: { type: 'list', description: "Webhooks, events and other routines' ends that start the routine." },
   concurrency: { type: 'any', description: 'How many runs may go on at once: a number, or a map with "limit".' },
   hooks: { type: 'map', description: 'Commands to run around the tool calls of its model agents.' },
   workspace: { type: 'any', description: 'Gives each run a Git worktree of its own, at "ref".' },
@@ -73,7 +73,7 @@ export const STEP_KEYS = {
     type: 'map',
     description: 'Calls again, with previous, until a condition on output holds: { until, max }.',
   },
-  cache: unsupported('How long an output may be reused.'),
+  cache: { type: 'duration', description: 'How long its output may be reused by a call with the same inputs.' },
   outputs: { type: 'texts', description: 'Artifacts that the step produces.' },
 } as const satisfies KeyTable;
 
@@ -131,7 +131,7 @@ export const AGENT_KEYS = {
     description:
       "Its own settings, which override the project's. A program gets ROUTINELY_CONFIG, a model is told them.",
   },
-  subagents: unsupported('Agents that it may hand work to.'),
+  subagents: { type: 'texts', description: 'Model agents that it may hand work to, with no more rights than it has.' },
 } as const satisfies KeyTable;
 
 export const SETTINGS_KEYS = {

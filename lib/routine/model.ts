@@ -6,12 +6,16 @@ import type { PermissionRules } from '@/lib/permissions/rules';
 import type { McpServer } from '@/lib/providers/mcp-server';
 import type { ProviderProfile } from '@/lib/providers/profile';
 import type { Schedule } from '@/lib/schedule/schedule';
+import type { Trigger } from '@/lib/triggers/trigger';
 import type { Concurrency, Workspace } from './isolation';
 
 // A checked routine as plain data: spellings folded, defaults filled in, templates still text.
 // Runs store it in their snapshot, so a change of shape needs a migration.
 
 export type JsonSchema = JsonObject;
+
+/** Where `outputs` is one template, a run shows its value under this name. */
+export const BARE_OUTPUT = 'result';
 
 export interface Routine {
   /** Made for `run -p`, whose caller has not chosen to run anything of the project's. */
@@ -24,6 +28,8 @@ export interface Routine {
   steps: Step[];
   /** Name to template. */
   outputs: JsonObject;
+  /** `outputs` was one template. A calling step gets its value, which need not be an object. */
+  hasBareOutput?: true;
   /** Every agent that a step calls or is repaired by, built-ins included. */
   agents: Record<string, AgentDefinition>;
   /** The names that templates read from `secrets`. */
@@ -33,6 +39,7 @@ export interface Routine {
   hooks?: Hook[];
   artifacts?: RoutineArtifacts;
   schedule?: Schedule;
+  triggers?: Trigger[];
   concurrency?: Concurrency;
   workspace?: Workspace;
   /** What its providers and MCP servers read. A launch fills it in. */
@@ -63,6 +70,8 @@ export interface Step {
   if?: string;
   checks: Check[];
   timeoutSeconds: number;
+  /** How long its output may be reused. */
+  cacheSeconds?: number;
   /** Said by the step or by its agent. */
   idempotent: boolean;
   /** Dotted paths in the output. */
@@ -130,7 +139,7 @@ export interface AgentContract {
   config?: JsonObject;
 }
 
-export type BuiltInName = 'set' | 'filter' | 'shell' | 'http' | 'approval';
+export type BuiltInName = 'set' | 'filter' | 'shell' | 'http' | 'approval' | 'wait' | 'emit' | 'team';
 
 export interface BuiltInAgent extends AgentContract {
   kind: 'built-in';
@@ -161,6 +170,10 @@ export interface ModelAgent extends AgentContract {
   allowedPaths?: string[];
   writePaths?: string[];
   hooks?: Hook[];
+  /** Whom its Agent tool may call. In a checked routine, all of them are among `agents`. */
+  subagents?: string[];
+  /** No step calls it, so it needs no provider but its parent's. */
+  isOnlySubagent?: true;
   /** Those that a Claude Code file declares. A run has only the trusted ones. */
   mcpServers?: Record<string, McpServer>;
   /** Of a command, skill or checklist: the user message, before its arguments are put in. */
@@ -174,6 +187,13 @@ export interface ModelAgent extends AgentContract {
 /** Another routine, called by its name as a child run. Its `inputs` and `outputs` are the contract. */
 export interface RoutineAgent extends AgentContract {
   kind: 'routine';
+  /** Those of the routine, and of all that it calls. */
+  secrets: string[];
+  optionalSecrets?: string[];
+  /** How many levels of child runs a call can make. */
+  depth: number;
+  /** Why its output may not be cached, as words that follow its name. */
+  uncacheable?: string;
 }
 
 export type AgentDefinition = BuiltInAgent | ProgramAgent | ModelAgent | RoutineAgent;
@@ -235,4 +255,8 @@ export interface Snapshot {
   healing: ProjectHealing;
   /** Present when the run can reach a model. */
   models?: ModelSetup;
+  /** By name, every routine that it can call, at any depth. */
+  children?: Record<string, Snapshot>;
+  /** Its steps call their agents even when the cache has an output. */
+  ignoresCache?: boolean;
 }

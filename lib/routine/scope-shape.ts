@@ -4,6 +4,7 @@ import { FILTER_TYPES } from '@/lib/template/filters';
 import { parseTemplate } from '@/lib/template/parse';
 import { SCOPE_WORDS } from '@/lib/template/scope';
 import { type Expression, hasTemplate, type Segment, SyntaxProblem } from '@/lib/template/syntax';
+import { EVENT_SHAPE, triggerShape } from '@/lib/triggers/shape';
 import { toJson, type YamlNode } from '@/lib/yaml/tree';
 import { ENGINE_INPUTS } from './built-ins';
 import type { RoutineDraft, StepDraft } from './draft';
@@ -27,10 +28,7 @@ const RUN = objectShape(
   Object.entries({ id: text("The run's id."), url: text("The run's page."), started_at: text('In ISO 8601.') }),
   'This run.',
 );
-const TRIGGER = objectShape(
-  Object.entries({ type: text('What started the run.'), body: UNKNOWN, headers: UNKNOWN }),
-  'What started the run.',
-);
+const TRIGGER = triggerShape();
 const SECRETS: Shape = { types: ['object'], otherFields: text('A secret.'), description: 'Secrets, by name.' };
 
 const INDEX: Shape = { types: ['integer'], description: "The element's place in the list, from 0." };
@@ -96,10 +94,14 @@ export class Scopes {
       const names = [...this.base].filter(([name]) => !['workflow', 'steps', 'artifacts', 'trigger'].includes(name));
       return { ...scope, fields: new Map(names) };
     }
+    if (place === 'trigger') {
+      return objectShape([...this.base].filter(([name]) => ['trigger', 'config', 'constraints'].includes(name)));
+    }
     const added: [string, Shape][] = [];
     if (step && place !== 'list') added.push(...this.namesOfElement(step, place));
+    if (place === 'where' && step?.agent?.name === 'wait') added.push(['event', EVENT_SHAPE]);
     // A misspelt `filter` is reported once, and not again for its `item`.
-    if (step && (place === 'where' || (!step.agent && !step.forEach)))
+    else if (step && (place === 'where' || (!step.agent && !step.forEach)))
       added.push(['item', this.outputOf(step).element ?? UNKNOWN]);
     if (step && place === 'check') added.push(['output', this.outputOf(step)]);
     return added.length > 0 ? { ...scope, fields: new Map([...this.base, ...added]) } : scope;
@@ -159,6 +161,11 @@ export class Scopes {
       const form = inputs?.entries.get('form')?.value;
       const values = form ? shapeOfSchema(toJson(form)) : objectShape([], 'Empty, since the approval has no form.');
       return objectShape([...(shapeOfSchema(agent.outputSchema).fields ?? []), ['values', values]]);
+    }
+    if (step.team) {
+      const [lead] = step.team;
+      const result = lead?.outputSchema ? shapeOfSchema(lead.outputSchema) : text("The lead's last reply.");
+      return objectShape([...(shapeOfSchema(agent.outputSchema).fields ?? []), ['result', result]]);
     }
     const items = agent.kind === 'built-in' && agent.name === 'filter' ? inputs?.entries.get('items') : undefined;
     return items

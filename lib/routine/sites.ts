@@ -13,7 +13,7 @@ export interface Site {
   node: YamlScalar;
   syntax: ReturnType<typeof inputSyntax>;
   /** What its place adds to the scope, or for `env` takes away. `start` is a step's `if` or `agent`. */
-  place: 'plain' | 'list' | 'start' | 'check' | 'where' | 'env' | 'launch';
+  place: 'plain' | 'list' | 'start' | 'check' | 'where' | 'env' | 'launch' | 'trigger';
   template: ParsedTemplate;
   /** The agent whose own template it is. */
   agent?: AgentDraft;

@@ -22,7 +22,7 @@ export function inputSyntax(
   if (agent?.kind !== 'built-in') return 'template';
   if (agent.name === 'shell' && input === 'command') return 'command';
   if (agent.name === 'http' && input === 'url') return 'url';
-  return agent.name === 'filter' && input === 'where' ? 'condition' : 'template';
+  return ['filter', 'wait'].includes(agent.name) && input === 'where' ? 'condition' : 'template';
 }
 
 /** The input that a reference reads, as `inputs.NAME` or as a bare `NAME`. */
@@ -125,8 +125,8 @@ export function prepareCall(
 }
 
 export function checkOutput(agent: AgentDefinition, output: Json): { ok: true; value: Json } | Refusal {
-  // A built-in's output is made by this program.
-  if (agent.kind === 'built-in' || !agent.outputSchema) return { ok: true, value: output };
+  // A built-in's output is made by this program, and a routine's schema is only what the checker could infer.
+  if (agent.kind === 'built-in' || agent.kind === 'routine' || !agent.outputSchema) return { ok: true, value: output };
   const checked = checkValue(agent.outputSchema, output);
   return checked.ok
     ? checked

@@ -7,10 +7,13 @@ export const TOO_LARGE = `The request's body is over the limit of ${LIMITS.reque
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Whatever the content type says: `curl -d` sends JSON as a form. An empty body is `{}`. */
-export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
+export async function readJsonBody(
+  request: IncomingMessage,
+  parse: (text: string) => unknown = JSON.parse,
+): Promise<unknown> {
   const bytes = await readBody(request);
   try {
-    return JSON.parse(utf8.decode(bytes).trim() || '{}');
+    return parse(utf8.decode(bytes).trim() || '{}');
   } catch (error) {
     throw new TRPCError({
       code: 'BAD_REQUEST',
@@ -19,7 +22,7 @@ export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
   }
 }
 
-function readBody(request: IncomingMessage): Promise<Buffer> {
+export function readBody(request: IncomingMessage): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;

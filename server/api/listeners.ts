@@ -14,6 +14,7 @@ import { refusalOf, type Site } from './guard';
 import { errorResponse, type Http, type HttpContext, noSuchRoute } from './http-context';
 import { isPublicPage, servePage } from './pages';
 import { rest } from './rest';
+import { answerWebhook } from './rest-events';
 import { appRouter } from './router';
 import { authorised, type Context } from './trpc';
 
@@ -35,6 +36,7 @@ export function publicListener(app: App, site: Site): RequestListener {
       })
       .get('/healthz', (c) => checkHealth(app, c))
       .get('/routine.schema.json', (c) => c.json<unknown>(ROUTINE_SCHEMA))
+      .post('/api/v1/hooks/:routine', (c) => answerWebhook(app, c))
       .get(SIGN_IN_PATH, (c) => signIn(app, c))
       .get('*', (c, next) => (isPublicPage(c.env.incoming.url ?? '') ? page(c) : next()))
       .use(async (c, next) => {

@@ -1,6 +1,7 @@
 import { session, tokens } from './routers/access';
 import { agents } from './routers/agents';
 import { describe } from './routers/describe';
+import { events } from './routers/events';
 import { files } from './routers/files';
 import { healing } from './routers/healing';
 import { knowledge } from './routers/knowledge';
@@ -9,6 +10,7 @@ import { logs } from './routers/logs';
 import { reviews } from './routers/reviews';
 import { routines } from './routers/routines';
 import { runs } from './routers/runs';
+import { schedules } from './routers/schedules';
 import { doctor, providers, trust } from './routers/settings';
 import { teach } from './routers/teach';
 import { router } from './trpc';
@@ -22,7 +24,9 @@ export const appRouter = router({
   describe,
   knowledge,
   runs,
+  schedules,
   reviews,
+  events,
   teach,
   logs,
   healing,

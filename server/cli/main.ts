@@ -78,6 +78,7 @@ driving(reporting(program, 'run', 'run a routine and show its progress'))
   .option('--input <name=value>', 'an input, read by its schema; may be repeated', collect)
   .option('--inputs <file>', 'a JSON file of inputs; - is standard input')
   .addOption(new Option('--detach', 'leave the run to a server, and print its id').conflicts(['local', 'wait']))
+  .option('--no-cache', 'call every agent, even where "cache" has its output')
   .option('--local', "in memory, with no database, in this shell's environment")
   .action(handledBy(async () => (await import('./run')).run));
 

@@ -1,10 +1,11 @@
 import type { Hook } from '@/lib/hooks/hook';
 import type { Json, JsonObject } from '@/lib/json';
-import type { AgentDefinition, ModelSetup } from '@/lib/routine/model';
+import type { AgentDefinition, ModelSetup, RoutineAgent } from '@/lib/routine/model';
 import type { Failure } from '@/lib/run/failure';
 import type { LogStream } from '@/lib/run/log';
 import type { Usage } from '@/lib/run/usage';
 import type { ProviderSettings } from '@/server/platform/provider';
+import type { StepEvents } from './events/step-events';
 
 export interface CallRequest<Definition extends AgentDefinition = AgentDefinition> {
   /** A program's `env` is already rendered. */
@@ -88,6 +89,8 @@ export interface CallContext {
   worktree?: WorktreeFolders;
   models: ModelSetup | undefined;
   routineHooks: Hook[];
+  /** Those that the run has pinned, for a team and for subagents. */
+  agents: Record<string, AgentDefinition>;
   /** The rung that `model: auto` starts on, after the step's checks have failed on those below. */
   rung?: number;
   /** The caller's whole environment, for `run --local`. Without it a command gets a clean one. */
@@ -112,10 +115,13 @@ export interface CallContext {
    * then, and the wait counts toward no time-out. `within` leaves this key as it is, since the sender must know it.
    */
   wait(key: string, options?: { until?: number }): Promise<Json | undefined>;
+  events(): StepEvents;
   /** The same call, with every key under `prefix/`. */
   within(prefix: string): CallContext;
   /** Calls another agent under its contract, within `key`. Throws `Parked`. */
   call(key: string, agent: AgentDefinition, inputs: Json): Promise<CallResult>;
+  /** Starts the step's one child run, or goes on with it, and gives its result. Throws `Parked`. */
+  runChild(agent: RoutineAgent, inputs: Json): Promise<CallResult>;
   /** A secret that the run was given at its start, for a provider's key or an MCP server's variable. */
   secret(name: string): string | undefined;
   /** Puts a reference in the place of each secret. */

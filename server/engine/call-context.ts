@@ -2,7 +2,7 @@ import { rungOf } from '@/lib/heal/applied';
 import type { Hook } from '@/lib/hooks/hook';
 import { type Json, type JsonObject, ownValue } from '@/lib/json';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
-import type { AgentDefinition, ModelSetup, Step } from '@/lib/routine/model';
+import type { AgentDefinition, ModelSetup, RoutineAgent, Step } from '@/lib/routine/model';
 import { findEffect, RESULT_KEY } from '@/lib/run/effects';
 import type { Failure } from '@/lib/run/failure';
 import type { LogStream } from '@/lib/run/log';
@@ -11,8 +11,10 @@ import { evaluateCondition } from '@/lib/template/condition';
 import type { ProviderSettings } from '@/server/platform/provider';
 import type { Environment } from '@/server/platform/settings';
 import type { CallContext, CallResult, Effect, EffectOptions, ToolAnswer, ToolQuestion } from './agent';
+import { callChild } from './children/call';
 import { Effects } from './effects';
 import { scopeOfStep } from './elements';
+import { type StepEvents, stepEvents } from './events/step-events';
 import { LineSplitter } from './line-splitter';
 import { callWithin } from './nested-call';
 import { Overheard } from './overheard';
@@ -30,6 +32,7 @@ export class Call implements CallContext {
   readonly worktree: CallContext['worktree'];
   readonly models: ModelSetup | undefined;
   readonly routineHooks: Hook[];
+  readonly agents: CallContext['agents'];
   readonly rung: number;
   readonly networkAllow: string[];
   readonly provider: ProviderSettings | undefined;
@@ -58,6 +61,7 @@ export class Call implements CallContext {
     this.dataDir = run.engine.dataDir;
     this.models = run.snapshot.models;
     this.routineHooks = run.snapshot.routine.hooks ?? [];
+    this.agents = run.snapshot.routine.agents;
     this.rung = this.#attempt().endedAt === undefined ? rungOf(stepOf(run.state, step.id)) : 0;
     this.callerEnv = run.engine.callerEnv;
     this.networkAllow = run.snapshot.networkAllow;
@@ -115,6 +119,8 @@ export class Call implements CallContext {
     return this.#effects?.settle();
   }
 
+  events = (): StepEvents => stepEvents(this.run, this.step.id);
+
   secret = (name: string): string | undefined => ownValue(this.run.vault?.contents.secrets ?? {}, name);
 
   conceal = <Value extends Json>(value: Value): Value => this.run.vault?.mask(value) ?? value;
@@ -127,6 +133,11 @@ export class Call implements CallContext {
 
   call = (key: string, agent: AgentDefinition, inputs: Json): Promise<CallResult> =>
     callWithin(this, this.run.engine.findAgent, { key, agent, inputs });
+
+  runChild = (agent: RoutineAgent, inputs: Json): Promise<CallResult> => {
+    const timeoutSeconds = Number(this.#attempt().inputs.timeout_seconds ?? this.step.timeoutSeconds);
+    return callChild(this.run, this, { agent, inputs, timeoutSeconds });
+  };
 
   holds = (condition: string, names: JsonObject): boolean =>
     evaluateCondition(condition, scopeWith(scopeOfStep(this.run, this.step.id), names));

@@ -8,8 +8,13 @@ import type { ProviderSettings } from '@/server/platform/provider';
 import type { Vault, VaultContents } from '@/server/platform/secrets/vault';
 import type { Environment } from '@/server/platform/settings';
 import type { AgentLookup } from './agent';
+import type { RunArtifacts } from './artifacts/run-artifacts';
+import type { ArtifactStore } from './artifacts/store';
 import type { Budget } from './budget';
+import type { OutputCache } from './cache';
+import type { Children } from './children/children';
 import type { Clock } from './clock';
+import type { EventStream } from './events/stream';
 import type { Healer } from './healer';
 import type { Recorder } from './journal/recorder';
 import type { Workspace } from './workspace/workspace';
@@ -47,9 +52,14 @@ export interface Engine {
   heal: Healer;
   graveSignIn(output: string): Failure['graveSign'];
   clock: Clock;
+  events: EventStream;
   workDir: string;
   dataDir: string;
+  artifacts: ArtifactStore;
   provider: ProviderSettings | undefined;
+  children?: Children;
+  /** Absent where nothing is stored. */
+  cache?: OutputCache;
   /** Given to commands whole. Without it they get a clean environment. */
   callerEnv?: Environment;
   /** The address of the pages, where there are any. */
@@ -59,6 +69,7 @@ export interface Engine {
 /** What the steps of one run share while it is driven. */
 export interface RunContext {
   id: string;
+  cause: RunCause;
   engine: Engine;
   snapshot: Snapshot;
   state: RunState;
@@ -68,6 +79,7 @@ export interface RunContext {
   canPark: boolean;
   workspace: Workspace | undefined;
   scope: RunScope;
+  artifacts?: RunArtifacts;
   /** Bytes logged by each step. */
   logged: Map<string, number>;
 }

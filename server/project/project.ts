@@ -1,40 +1,24 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { type ChecklistPlan, checkChecklist, isChecklistFile } from '@/lib/checklist/check';
-import { type Finding, hasErrors } from '@/lib/finding';
-import { type CheckContext, checkRoutine } from '@/lib/routine/check';
+import { hasErrors } from '@/lib/finding';
+import type { CheckContext } from '@/lib/routine/check';
 import { checkSettings } from '@/lib/routine/check-settings';
-import { nameOfFile } from '@/lib/routine/file-name';
-import type { AgentDefinition, ProjectSettings, Routine } from '@/lib/routine/model';
+import type { ProjectSettings } from '@/lib/routine/model';
+import { withTriggerWarnings } from '@/lib/triggers/listing';
 import { UserError } from '@/server/platform/errors';
 import { type ClaudeSetup, checkClaudeSetup } from './claude-setup';
 import { checkHealingFiles, type HealingFiles } from './healing-files';
 import { SETTINGS_FILE } from './layout';
+import { checkRoutines } from './routine-calls';
 import { settleNames } from './routine-names';
+import type { CheckedFile, RoutineFile } from './routine-text';
 import { checkSharedAgents, type SharedAgents } from './shared-agents';
-import { asWarning, findingAtTop, type SourceFile } from './source-file';
+import { findingAtTop } from './source-file';
 import { areSame, SourceReader } from './source-reader';
 import { type ProjectSources, readProjectSources } from './sources';
 
-export interface CheckedFile {
-  /** Relative to the project, with `/` between its parts. */
-  file: string;
-  source: string;
-  findings: Finding[];
-}
-
-export interface RoutineFile extends CheckedFile {
-  name: string;
-  description?: string;
-  /** Only when there is no error. */
-  routine?: Routine;
-  /** Those that the file declares, called or not. */
-  ownAgents?: AgentDefinition[];
-  /** Those that its steps call, known even while it has errors. */
-  calledAgents?: AgentDefinition[];
-  checklist?: ChecklistPlan;
-}
+export { type CheckedFile, checkRoutineText, type RoutineFile } from './routine-text';
 
 export interface Project extends Pick<SharedAgents, 'agents' | 'commands' | 'hiddenAgents' | 'agentWarnings'> {
   dir: string;
@@ -56,25 +40,6 @@ interface Shared extends Omit<SharedAgents, 'brokenAgents'> {
 
 export function loadProject(dir: string): Promise<Project> {
   return new ProjectLoader(dir).load();
-}
-
-/** Checks text that is not, or not yet, a file of the project. */
-export function checkRoutineText(project: Pick<Project, 'context'>, file: string, source: string): RoutineFile {
-  if (isChecklistFile(file)) return { file, source, name: nameOfFile(file), ...checkChecklist(source, file) };
-  const { findings, routine, analysis } = checkRoutine(source, { ...project.context, file });
-  const ownAgents = analysis?.draft.agents.map(({ definition }) => definition);
-  return {
-    file,
-    source,
-    findings,
-    name: nameOfFile(file),
-    description: analysis?.draft.description,
-    routine,
-    ownAgents,
-    calledAgents: [
-      ...new Set(analysis?.draft.steps.flatMap(({ agent, repairer }) => [agent ?? [], repairer ?? []].flat())),
-    ],
-  };
 }
 
 /** Loads a project again and again, reading and checking only what changed. */
@@ -105,15 +70,19 @@ export class ProjectLoader {
     const claude = keptSetup?.project.claude ?? checkClaudeSetup(sources.claude, memory, shared.skills);
     if (keptSetup?.project.healingFiles === healingFiles && keptIf('routines')) return keptSetup.project;
 
-    const context = { ...shared.context, routineNames: new Set([...routines.keys()].map(nameOfFile)) };
-    const checked = new Map<string, RoutineFile>();
-    for (const [file, read] of routines) {
-      const before = last?.sources.routines.get(file) === read ? last.checked.get(file) : undefined;
-      // The names of other routines matter only to one that has errors.
-      const current = kept && before?.routine ? before : checkRoutineFile(context, file, read);
-      checked.set(file, before && isEquivalent(before, current, last?.shared, shared) ? before : current);
+    const unchanged = (file: string) =>
+      last?.sources.routines.get(file) === routines.get(file) ? last?.checked.get(file) : undefined;
+    // The names of other routines matter only to one that has errors.
+    const { context, checked } = checkRoutines(
+      shared.context,
+      routines,
+      (file) => kept && unchanged(file)?.routine && unchanged(file),
+    );
+    for (const [file, current] of checked) {
+      const before = unchanged(file);
+      if (before && isEquivalent(before, current, last?.shared, shared)) checked.set(file, before);
     }
-    const { listed, others } = settleNames([...checked.values()]);
+    const { listed, others } = settleNames(withTriggerWarnings([...checked.values()]));
     const project = {
       ...shared,
       dir,
@@ -138,14 +107,9 @@ async function requireFolder(dir: string): Promise<void> {
 function isEquivalent(a: RoutineFile, b: RoutineFile, before: Shared | undefined, now: Shared): boolean {
   if (a === b) return true;
   return (
-    JSON.stringify([a.findings, a.routine, before?.settings]) === JSON.stringify([b.findings, b.routine, now.settings])
+    JSON.stringify([a.findings, a.routine, a.asAgent, before?.settings]) ===
+    JSON.stringify([b.findings, b.routine, b.asAgent, now.settings])
   );
-}
-
-function checkRoutineFile(context: Project['context'], file: string, { source, fault }: SourceFile): RoutineFile {
-  return fault
-    ? { file, source, findings: [isChecklistFile(file) ? asWarning(fault) : fault], name: nameOfFile(file) }
-    : checkRoutineText({ context }, file, source);
 }
 
 function checkShared({ settings: settingsFiles, levels }: ProjectSources): Shared {

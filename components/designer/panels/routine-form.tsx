@@ -1,4 +1,3 @@
-import { Triggers } from './trigger-fields';
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
@@ -19,6 +18,7 @@ import { FIRST_FIELD_ID, TableFields, TableGroups } from './form/table-fields';
 import { Hooks } from './guard-fields';
 import { Concurrency, Workspace } from './isolation-fields';
 import { RoutineInputs } from './schema/schema-fields';
+import { Triggers } from './trigger-fields';
 import { TEXT } from './values/scalar-box';
 import { MapFields } from './values/value-field';
 

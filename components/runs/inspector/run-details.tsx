@@ -1,6 +1,7 @@
 import { HeartPulse } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { RunCause } from '@/components/events/run-cause';
 import { routinePath } from '@/components/routines/routine-path';
 import { CopyButton } from '@/components/ui/copy-button';
 import { formatCost, formatCount, formatNumber } from '@/components/ui/format';
@@ -77,6 +78,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
       <StepCosts state={state} />
       <Heals state={state} />
       <ChildRuns runId={origin.id} steps={[...state.steps.values()]} />
+      <RunCause origin={origin} />
       <Fields title="Inputs" runId={origin.id} fields={inputs} />
       {(state.status === 'succeeded' || Object.keys(state.outputs).length > 0) && (
         <Fields title="Outputs" runId={origin.id} fields={state.outputs} />

@@ -81,7 +81,8 @@ function isAt({ path }: Pick<Place, 'path'>, ...patterns: string[]): boolean {
 }
 
 export const isAgentName = (place: Place): boolean =>
-  isAt(place, 'workflow.*.agent') || isAt(place, 'workflow.*.heal.repair');
+  isAt(place, 'workflow.*.agent', 'workflow.*.heal.repair', 'agents.*.subagents.*') ||
+  (place.step?.agent?.name === 'team' && isAt(place, 'workflow.*.inputs.lead', 'workflow.*.inputs.members.*'));
 export const isArtifactName = (place: Place): boolean =>
   ['workflow.*.outputs', 'workflow.*.depends_on', 'artifacts.*.requires'].some((path) =>
     isAt(place, path, `${path}.*`),
@@ -105,6 +106,7 @@ export function siteAt(place: Place, source: Source): { isCondition: boolean; sc
   }
   if (section === 'artifacts' && TEXT_KEYS.some((each) => each === key)) return site('plain');
   if (section === 'agents' && key === 'env') return site('env');
+  if (section === 'triggers' && (key === 'if' || key === 'inputs')) return site('trigger', key === 'if');
   if (section !== 'workflow') return undefined;
   if (key === 'for_each') return site('list');
   if (key === 'if' || key === 'agent') return site('start', key === 'if');

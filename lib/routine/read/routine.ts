@@ -6,11 +6,13 @@ import type { RoutineDraft } from '@/lib/routine/draft';
 import { ROUTINE_KEYS } from '@/lib/routine/keys';
 import type { JsonSchema } from '@/lib/routine/model';
 import { readSchedule } from '@/lib/schedule/read';
+import { readTriggers } from '@/lib/triggers/read';
 import { isNull, type YamlList, type YamlMap, type YamlNode } from '@/lib/yaml/tree';
 import { readAgent } from './agent';
 import { readConstraints } from './constraints';
 import { readFields } from './fields';
 import { readConcurrency, readWorkspace } from './isolation';
+import { readOutputs } from './outputs';
 import { readSchema } from './schema';
 import { readStep } from './step';
 import { checkName, readValue } from './values';
@@ -42,11 +44,13 @@ export function readRoutine(report: Report, root: YamlNode, file: string): Routi
     description: values.description?.text.trim(),
     inputs,
     schedule: readSchedule(report, entries.schedule, inputs),
+    triggers: readTriggers(report, values.triggers),
     constraints: readConstraints(report, values.constraints),
     agents,
     hasAllAgents: !isUnread('agents') && agents.length === (values.agents?.items.length ?? 0),
     steps: mapsIn(report, values.workflow, 'A step').map((map) => readStep(report, map)),
-    outputs: values.outputs,
+    ...readOutputs(report, entries.outputs),
+    calledRoutines: new Set(),
     concurrency: readConcurrency(report, values.concurrency),
     workspace: readWorkspace(report, values.workspace),
     hooks: values.hooks && readHooks(values.hooks, report, { strict: true }),

@@ -91,7 +91,7 @@ function checkPath(reference: Reference, site: Site, scope: Shape, context: Rule
   } else if (id !== undefined && missing === 3 && segments[2]?.key === 'output') {
     reportUnknown(report, 'unknown-field', `Step "${id}" has no output "${word}".`, name);
   } else if (shape.schema === RESPONSE_HEADERS) {
-    reportUnknown(report, 'unknown-field', 'The names of response headers are in lower case.', name);
+    reportUnknown(report, 'unknown-field', 'The names of headers are in lower case.', name);
   } else if (holder === 'inputs') {
     const otherwise = 'Declare it under "inputs".';
     reportUnknown(report, 'unknown-field', `The routine has no input "${word}".`, { ...name, otherwise });

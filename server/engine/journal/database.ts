@@ -10,6 +10,7 @@ import { ClaimLost, type Entry, type Journal } from './journal';
 
 export interface Claim {
   id: string;
+  routine: string;
   epoch: number;
   eventCount: number;
   log: LogPosition;
@@ -23,7 +24,7 @@ export function databaseJournal(store: Store, commit: (commit: Commit) => Promis
   const { id, epoch } = claim;
   let { eventCount, log: position } = claim;
 
-  function rowsOf({ events, lines, heals, progress, vault, settle }: Entry, next: LogPosition): Commit {
+  function rowsOf({ events, lines, heals, progress, vault, settle, mail }: Entry, next: LogPosition): Commit {
     const { body, blobs } = packEvents(events);
     const log = packLines(lines, next);
     return {
@@ -47,9 +48,14 @@ export function databaseJournal(store: Store, commit: (commit: Commit) => Promis
       },
       log,
       blobs,
+      mail,
       movesSlot: claim.hasConcurrency && settle !== undefined,
       heals: healNewsOf(id, events, heals),
-      reviews: events.filter((event) => event.type === 'review.opened' || event.type === 'review.closed'),
+      isWatchedEnd: events.some(({ type }) => type === 'run.ended') && store.isWatched?.(claim.routine) === true,
+      artifacts: events.filter((event) => event.type === 'artifact.stored'),
+      reviews: events
+        .filter((event) => event.type === 'review.opened' || event.type === 'review.closed')
+        .filter((event) => !('joins' in event)),
     };
   }
 

@@ -2,8 +2,12 @@ import type { RunEvent } from '@/lib/run/events';
 import type { RunStatus } from '@/lib/run/status';
 import { batched } from '@/server/platform/batch';
 import type { Sql } from '@/server/platform/database/database';
+import { type ArtifactEvent, writeArtifact } from '../artifacts/store';
+import type { Letter } from '../journal/journal';
 import { type HealNews, writeHeals } from './heals';
+import { leaveMessage } from './inbox';
 import type { LogChunkRow } from './log-chunks';
+import { writeRunEnds } from './run-ends';
 import { lockSlots, passSlotsOn } from './slots';
 import { type Store, timestamp } from './store';
 
@@ -35,6 +39,10 @@ export interface Commit {
   blobs: Map<string, string>;
   heals: HealNews | undefined;
   reviews: ReviewEvent[];
+  artifacts: ArtifactEvent[];
+  mail: Letter[];
+  /** It ends a run that a `routine` trigger names. */
+  isWatchedEnd: boolean;
   /** It settles a run that has `concurrency`. */
   movesSlot: boolean;
 }
@@ -72,21 +80,32 @@ export function groupCommitter(store: Store): (commit: Commit) => Promise<boolea
   const { database, bus } = store;
   return batched(async (commits: Commit[]) => {
     const movers = commits.filter(({ movesSlot }) => movesSlot).map(({ run }) => run.id);
+    const hasWatchedEnd = commits.some(({ isWatchedEnd }) => isWatchedEnd);
     const needsMore =
-      movers.length > 0 || commits.some(({ blobs, reviews, heals }) => heals || blobs.size + reviews.length > 0);
+      hasWatchedEnd ||
+      movers.length > 0 ||
+      commits.some(({ blobs, reviews, heals, mail }) => heals || blobs.size + reviews.length + mail.length > 0);
     async function writeAll(sql: Sql): Promise<Set<string>> {
       if (movers.length > 0) await lockSlots(sql);
       const ids = await write(sql, commits);
       const settled = movers.filter((id) => ids.has(id));
       if (settled.length > 0) await passSlotsOn(store, sql, settled);
+      for (const { to, message } of mailIn(commits, ids)) await leaveMessage(store, sql, to, message);
       return ids;
     }
     const written = await (needsMore ? database.transaction(writeAll) : write(database, commits));
     for (const { run } of commits)
       if (written.has(run.id)) bus.publish({ type: 'run', id: run.id, status: run.status });
-    if (movers.length > 0) bus.publish({ type: 'jobs' });
+    const addressees = new Set(mailIn(commits, written).map(({ to }) => to));
+    for (const id of addressees) bus.publish({ type: 'inbox', id });
+    if (movers.length + addressees.size > 0) bus.publish({ type: 'jobs' });
+    if (hasWatchedEnd) bus.publish({ type: 'events' });
     return commits.map(({ run }) => written.has(run.id));
   });
+}
+
+function mailIn(commits: Commit[], written: Set<string>): Letter[] {
+  return commits.flatMap(({ run, mail }) => (written.has(run.id) ? mail : []));
 }
 
 async function write(sql: Sql, commits: Commit[]): Promise<Set<string>> {
@@ -95,7 +114,7 @@ async function write(sql: Sql, commits: Commit[]): Promise<Set<string>> {
   const values = [JSON.stringify(runs), JSON.stringify(log), runs.map(({ id }) => id)];
   const written = new Set((await sql.query<{ id: string }>(COMMIT, values, 'commit')).map(({ id }) => id));
 
-  for (const { run, blobs, reviews } of commits) {
+  for (const { run, blobs, reviews, artifacts } of commits) {
     if (!written.has(run.id)) continue;
     for (const [hash, body] of blobs) {
       await sql.query('INSERT INTO "Blob" ("runId", hash, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING', [
@@ -105,7 +124,12 @@ async function write(sql: Sql, commits: Commit[]): Promise<Set<string>> {
       ]);
     }
     for (const event of reviews) await writeReview(sql, run.id, event);
+    for (const event of artifacts) await writeArtifact(sql, run.id, event);
   }
+  await writeRunEnds(
+    sql,
+    commits.flatMap(({ run, isWatchedEnd }) => (isWatchedEnd && written.has(run.id) ? run.id : [])),
+  );
   await writeHeals(
     sql,
     commits.flatMap(({ run, heals }) => (heals && written.has(run.id) ? [{ runId: run.id, ...heals }] : [])),
@@ -116,6 +140,7 @@ async function write(sql: Sql, commits: Commit[]): Promise<Set<string>> {
 function writeReview(sql: Sql, runId: string, event: ReviewEvent): Promise<unknown> {
   const at = timestamp(event.at);
   if (event.type === 'review.closed') {
+    if (event.passesTo) return sql.query('UPDATE "Review" SET step = $2 WHERE id = $1', [event.id, event.passesTo]);
     return sql.query(
       'UPDATE "Review" SET "closedAt" = $2::text::timestamp, outcome = $3, "closedBy" = $4, comment = $5 WHERE id = $1',
       [event.id, at, event.outcome, event.by ?? null, event.comment ?? null],

@@ -11,6 +11,8 @@ export interface Store {
   key: Key;
   /** Where this process sends its jobs, and fetches them. */
   lane: Lane;
+  /** Whether a trigger waits for the ends of this routine. Others leave no word of theirs. */
+  isWatched?(routine: string): boolean;
 }
 
 /** The `wakeAt` of a run that needs a worker now, whatever any machine's clock says. */

@@ -59,9 +59,10 @@ export async function loadClaimed(
           'SELECT step, max("stepEndLine") AS lines FROM "LogChunk" WHERE "runId" = $1 GROUP BY step',
           [id],
         );
+  const snapshot = await snapshots.load(row.snapshotHash);
   const log = { lines: lineCount, steps: new Map(stepLines.map(({ step, lines }) => [step, lines])) };
   return {
-    claim: { id, epoch, eventCount, log, hasConcurrency: row.slot !== null },
+    claim: { id, routine: snapshot.routine.name, epoch, eventCount, log, hasConcurrency: row.slot !== null },
     run: {
       id,
       trigger,
@@ -72,7 +73,7 @@ export async function loadClaimed(
       depth: row.depth,
       workspaceOf: row.workspaceOf ?? undefined,
       lacksSlot: row.slot !== null && row.slotState !== 'held',
-      snapshot: await snapshots.load(row.snapshotHash),
+      snapshot,
       inputs: JSON.parse(row.inputs),
       vault: row.sealed === null ? undefined : JSON.parse(key.unseal(row.sealed, id)),
       events: await unpackEvents(

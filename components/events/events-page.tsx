@@ -1,0 +1,100 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { Send } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { api } from '@/components/api/client';
+import { useHasRole } from '@/components/reviews/use-role';
+import { PageHeader } from '@/components/shell/page-header';
+import { Button } from '@/components/ui/button';
+import { SearchField, Select } from '@/components/ui/fields';
+import { PaneBar } from '@/components/ui/pane-bar';
+import { useSearchParam } from '@/components/ui/search-params';
+import { Segmented } from '@/components/ui/segmented';
+import { OUTCOMES, type Outcome } from '@/lib/triggers/delivery';
+import { filterBy, showOnly } from './address';
+import { DeliveryList } from './delivery-list';
+import { EmitDialog } from './emit-dialog';
+import { EventList } from './event-list';
+import { OUTCOME_WORDS } from './parts';
+
+const VIEWS = [
+  { value: 'events', label: 'Stream' },
+  { value: 'deliveries', label: 'Deliveries' },
+];
+
+export function EventsPage(): ReactNode {
+  const showsDeliveries = useSearchParam('view') === 'deliveries';
+  const name = useSearchParam('name');
+  const routine = useSearchParam('routine');
+  const outcomeParam = useSearchParam('outcome');
+  const outcome = OUTCOMES.find((known) => known === outcomeParam);
+  const [isEmitting, setEmitting] = useState(false);
+  const emit = useHasRole('operator') && (
+    <Button variant="primary" icon={Send} onClick={() => setEmitting(true)}>
+      Emit an event
+    </Button>
+  );
+  return (
+    <>
+      <PageHeader title="Events" actions={emit} />
+      <PaneBar className="px-2">
+        <Segmented
+          label="View"
+          className="mr-auto shrink-0"
+          value={showsDeliveries ? 'deliveries' : 'events'}
+          options={VIEWS}
+          onChange={(view) => showOnly(view === 'events' ? {} : { view })}
+        />
+        {showsDeliveries ? (
+          <DeliveryFilters routine={routine} outcome={outcome} />
+        ) : (
+          <SearchField
+            label="Event name"
+            value={name ?? ''}
+            onSearch={(text) => filterBy({ name: text || undefined })}
+          />
+        )}
+      </PaneBar>
+      {showsDeliveries ? (
+        <DeliveryList routine={routine} outcome={outcome} />
+      ) : (
+        <EventList name={name?.trim() || undefined} />
+      )}
+      {isEmitting && <EmitDialog onClose={() => setEmitting(false)} />}
+    </>
+  );
+}
+
+function DeliveryFilters({ routine, outcome }: { routine?: string; outcome?: Outcome }): ReactNode {
+  const listed = useQuery(api.routines.list.queryOptions()).data?.routines ?? [];
+  const names = new Set([...listed.map(({ name }) => name), ...(routine ? [routine] : [])]);
+  return (
+    <>
+      <Select
+        aria-label="Routine"
+        className="h-7 w-44 min-w-0 text-xs"
+        value={routine ?? ''}
+        onChange={(event) => filterBy({ routine: event.target.value || undefined })}
+      >
+        <option value="">All routines</option>
+        {[...names].map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </Select>
+      <Select
+        aria-label="Outcome"
+        className="h-7 w-36 min-w-0 text-xs"
+        value={outcome ?? ''}
+        onChange={(event) => filterBy({ outcome: event.target.value || undefined })}
+      >
+        <option value="">All outcomes</option>
+        {OUTCOMES.map((each) => (
+          <option key={each} value={each}>
+            {OUTCOME_WORDS[each].label}
+          </option>
+        ))}
+      </Select>
+    </>
+  );
+}

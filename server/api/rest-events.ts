@@ -1,0 +1,43 @@
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { parseJson } from '@/lib/json';
+import { UserError } from '@/server/platform/errors';
+import type { App } from '@/server/services/app';
+import { receiveWebhook } from '@/server/services/triggers/webhook';
+import { readBody, readJsonBody } from './body';
+import type { Http, HttpContext } from './http-context';
+import { appRouter } from './router';
+import { deliveryFilter, eventFilter, newEvent } from './routers/events';
+import { authorised } from './trpc';
+
+const procedures = (c: HttpContext) => appRouter.createCaller(c.var.context).events;
+
+/** An empty parameter filters nothing. */
+function queryOf(c: HttpContext, ...numbers: string[]): Record<string, string | number> {
+  const given = Object.entries(c.req.query()).filter(([, value]) => value !== '');
+  return Object.fromEntries(given.map(([key, value]) => [key, numbers.includes(key) ? Number(value) : value]));
+}
+
+export const restEvents = new Hono<Http>()
+  .post('/events', async (c) => {
+    authorised(c.var.context.actor, 'operator');
+    // `emit` calls the name `event`, and a stored event calls it `name`. Either serves.
+    const { event, ...body } = z.looseObject({}).parse(await readJsonBody(c.env.incoming, parseJson));
+    const request = newEvent.parse({ name: event, ...body });
+    return c.json(await procedures(c).emit({ ...request, idempotencyKey: c.req.header('idempotency-key') }));
+  })
+  .get('/events', async (c) =>
+    c.json(await procedures(c).list(eventFilter.parse(queryOf(c, 'after', 'cursor', 'limit')))),
+  )
+  .get('/events/:id', async (c) => c.json(await procedures(c).get(c.req.param())))
+  .get('/deliveries', async (c) => c.json(await procedures(c).deliveries(deliveryFilter.parse(queryOf(c, 'limit')))));
+
+/** Open without sign-in: the sender proves itself to the routine's trigger. */
+export async function answerWebhook(app: App, c: HttpContext): Promise<Response> {
+  c.header('cache-control', 'no-store');
+  const request = { headers: c.req.header(), body: await readBody(c.env.incoming) };
+  const { outcome, reason, run } = await receiveWebhook(app, c.req.param('routine') ?? '', request);
+  // An error, so that the sender shows it and offers to deliver again.
+  if (outcome === 'failed') throw new UserError('invalid', reason ?? '');
+  return c.json({ outcome, reason: reason ?? null, run: run ?? null }, outcome === 'started' ? 202 : 200);
+}

@@ -1,0 +1,55 @@
+import { findEffect } from '@/lib/run/effects';
+import { allBeneath, elementId, fileStepId, parseElementId } from '@/lib/run/elements';
+import { type RunState, type StepState, stepOf } from '@/lib/run/state';
+import { matchKeyOf } from '@/lib/triggers/match-key';
+import { scopeOfStep } from '../elements';
+import type { RunContext } from '../run-context';
+import type { EventStream, Subscription } from './stream';
+
+/** The effect in which a wait keeps the id of the event that ended it. */
+export const TAKEN_KEY = 'event taken';
+
+/** What `emit` and `wait` need of the engine. */
+export interface StepEvents {
+  stream: EventStream;
+  routine: string;
+  now(): number;
+  subscription(name: string, where: string | undefined): Subscription;
+  /** The events that ended the waits before this one: upstream, in earlier rounds, and in its own earlier attempts. */
+  taken(): Set<string>;
+}
+
+export function stepEvents(run: RunContext, id: string): StepEvents {
+  const { engine, state } = run;
+  return {
+    stream: engine.events,
+    routine: run.snapshot.routine.name,
+    now: () => engine.clock.now(),
+    subscription: (name, where) => ({
+      runId: run.id,
+      step: id,
+      attempt: stepOf(state, id).attempts.length,
+      name,
+      match: where === undefined ? undefined : matchKeyOf(where, scopeOfStep(run, id)),
+    }),
+    taken() {
+      const attempts = waitsBefore(state, id).flatMap((step) => step.attempts);
+      return new Set(attempts.map((attempt) => String(findEffect(attempt, TAKEN_KEY)?.value)));
+    },
+  };
+}
+
+function waitsBefore(state: RunState, id: string): StepState[] {
+  const upstream = new Set([fileStepId(id)]);
+  for (const each of upstream) for (const { step } of stepOf(state, each).definition.dependencies) upstream.add(step);
+  const waits = [...upstream]
+    .slice(1)
+    .map((each) => stepOf(state, each))
+    .filter(({ definition }) => definition.agent === 'wait');
+  const place = parseElementId(id);
+  const rounds =
+    place && stepOf(state, place.parent).elements?.kind === 'repeat'
+      ? Array.from({ length: place.index }, (_, index) => stepOf(state, elementId(place.parent, index)))
+      : [];
+  return [stepOf(state, id), ...rounds, ...waits.flatMap((step) => [step, ...allBeneath(state, step)])];
+}
