@@ -1,3 +1,4 @@
+import { CONCURRENCY_KEYS } from './isolation';
 import { CONSTRAINT_KEYS, type KeyTable, ROUTINE_KEYS, STEP_KEYS } from './keys';
 
 /** A key that users bring from GitHub Actions or Kestra, or one of ours in the wrong place. */
@@ -43,6 +44,7 @@ export const FOREIGN_KEYS = new Map<KeyTable, Record<string, ForeignKey>>([
       },
     },
   ],
+  [CONCURRENCY_KEYS, { group: { key: 'key' }, 'cancel-in-progress': { key: 'cancel_previous' } }],
   [
     STEP_KEYS,
     {
