@@ -7,7 +7,7 @@ type Report = (figure: Figure) => void;
 
 const ELEMENTS = 10_000;
 const LIST = 'section[aria-label="Elements"]';
-const CARD = '.react-flow__node[data-id="each"]';
+const STATUS = '[aria-label="Run status"]';
 
 /** The delay spreads the elements over about ten seconds, so that the page sees them end. */
 const fanOut = (delay: number): string => `inputs: { items: { type: array } }
@@ -52,16 +52,16 @@ async function timeEnded(server: BenchServer, page: Page, report: Report): Promi
 async function timeLive(server: BenchServer, page: Page, report: Report): Promise<void> {
   const { id } = await server.trpc.runs.start.mutate({ routine: 'slow', inputs: INPUTS });
   await openMs(page, `/runs/${id}?step=each`, { selector: LIST, text: '[0]' });
-  const frames = await page.evaluate(async (card) => {
+  const frames = await page.evaluate(async (status) => {
     const lengths: number[] = [];
     let last = await new Promise(requestAnimationFrame);
-    while (/ of /.test(document.querySelector(card)?.textContent ?? '')) {
+    while (/Running|Waiting/.test(document.querySelector(status)?.textContent ?? '')) {
       const now = await new Promise(requestAnimationFrame);
       lengths.push(now - last);
       last = now;
     }
     return lengths;
-  }, CARD);
+  }, STATUS);
   const fps = (frames.length * 1000) / frames.reduce((sum, ms) => sum + ms, 0);
   report({ what: `watch ${ELEMENTS} elements live`, via: 'page', value: fps, unit: 'fps', budget: { atLeast: 30 } });
   report({

@@ -88,10 +88,15 @@ function Canvas({ routine, selected, onSelect }: Omit<RoutineGraphProps, 'states
 
 /** They hold no status or selection, so they keep their identity for a whole run. */
 function nodesOf({ steps, agents }: Routine, positions: Layout['positions']): StepFlowNode[] {
-  return steps.map(({ id, agent, forEach, repeat }) => ({
+  return steps.map(({ id, agent, forEach, repeat, cacheSeconds }) => ({
     ...FRAME,
     id,
     position: positions.get(id) ?? { x: 0, y: 0 },
-    data: { agent, kind: agents[agent]?.kind, shape: forEach ? 'fan-out' : repeat && 'repeat' },
+    data: {
+      agent,
+      kind: agents[agent]?.kind,
+      shape: forEach ? 'fan-out' : repeat && 'repeat',
+      hasCache: cacheSeconds !== undefined,
+    },
   }));
 }

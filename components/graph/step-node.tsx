@@ -46,10 +46,12 @@ interface StepCardProps {
   selected: boolean;
   tabIndex?: number;
   className?: string;
+  /** More marks for its upper right edge. */
+  marks?: ReactNode;
 }
 
 export const StepCard = memo(function StepCard(props: StepCardProps): ReactNode {
-  const { id, data, state, heals, selected, tabIndex, className } = props;
+  const { id, data, state, heals, selected, tabIndex, className, marks } = props;
   const status = state && STATUSES[state.status];
   const progress = state?.elements && describeTally(state, state.elements);
   return (
@@ -89,7 +91,8 @@ export const StepCard = memo(function StepCard(props: StepCardProps): ReactNode 
         </span>
       </button>
       <span className="absolute -top-2.5 right-2 flex gap-1">
-        {data.hasCache && <CacheMark isHit={false} />}
+        {marks}
+        {data.hasCache && <CacheMark isHit={state?.attempts.at(-1)?.cached !== undefined} />}
         {heals > 0 && <HealMark count={heals} />}
       </span>
     </>

@@ -26,6 +26,7 @@ export const CanvasNode = memo(function CanvasNode({ id, data, selected }: NodeP
         heals={countHealsWithin(states, id)}
         selected={selected}
         tabIndex={-1}
+        marks={data.shape && <ShapeMarks data={data} />}
         className={cn(data.problems.length > 0 && (hasError ? 'border-bad/70' : 'border-warn/70'))}
       />
       {data.opens && <OpenLink href={data.opens} label={`Open the routine ${data.agent}`} tabIndex={-1} />}
@@ -36,21 +37,28 @@ export const CanvasNode = memo(function CanvasNode({ id, data, selected }: NodeP
             if
           </Mark>
         )}
-        {data.shape === 'fan-out' && (
-          <Mark icon={Layers} title="One call for each element of a list">
-            each
-          </Mark>
-        )}
-        {data.maxRounds !== undefined && (
-          <Mark icon={Repeat} title={`It repeats, for at most ${formatCount(data.maxRounds, 'round')}`}>
-            ≤ {data.maxRounds}
-          </Mark>
-        )}
       </span>
       <Handle type="source" position={Position.Bottom} title="Drag to connect, or click to add the next step" />
     </>
   );
 });
+
+function ShapeMarks({ data }: { data: CanvasFace }): ReactNode {
+  return (
+    <>
+      {data.shape === 'fan-out' && (
+        <Mark icon={Layers} title="One call for each element of a list">
+          each
+        </Mark>
+      )}
+      {data.maxRounds !== undefined && (
+        <Mark icon={Repeat} title={`It repeats, for at most ${formatCount(data.maxRounds, 'round')}`}>
+          ≤ {data.maxRounds}
+        </Mark>
+      )}
+    </>
+  );
+}
 
 function ProblemMark({ problems, hasError }: { problems: CanvasFace['problems']; hasError: boolean }): ReactNode {
   return (

@@ -1,6 +1,7 @@
-import { type ReactNode, useMemo } from 'react';
+import type { ReactNode } from 'react';
 import { countHeals, HealCount, STATUSES, StatusIcon } from '@/components/status/status';
 import { describeTally, TallyBar } from '@/components/status/tally';
+import { Badge } from '@/components/ui/badge';
 import { cn } from '@/components/ui/cn';
 import { formatNumber } from '@/components/ui/format';
 import { setSearchParams } from '@/components/ui/search-params';
@@ -8,12 +9,12 @@ import { Segmented } from '@/components/ui/segmented';
 import { VirtualRows } from '@/components/ui/virtual-rows';
 import { formatDuration } from '@/lib/duration';
 import { isJsonObject, type Json, textOf } from '@/lib/json';
-import { type Elements, isWithin, parseElementId } from '@/lib/run/elements';
+import { type Elements, parseElementId } from '@/lib/run/elements';
 import { blobReferenceIn } from '@/lib/run/references';
 import { outputOf, type StepState } from '@/lib/run/state';
 import { type Selection, select } from '../selection';
 import type { Run } from '../use-run';
-import { listedElements } from './listed';
+import { elementToward, listedElements } from './listed';
 import { useItems } from './use-items';
 
 const ROW_HEIGHT = 28;
@@ -43,15 +44,15 @@ export function ElementList({ run, parent, selection }: ElementListProps): React
   const { elements } = parent;
   const { elementStatus } = selection;
   const items = useItems(run.origin.id, elements);
-  const listed = useMemo(() => listedElements(run.state, parent, elementStatus), [run.state, parent, elementStatus]);
+  const listed = listedElements(run.state, parent, elementStatus);
   if (!elements || elements.count === 0) return null;
 
   const isFanOut = elements.kind === 'for_each';
   const title = isFanOut ? 'Elements' : 'Rounds';
-  const selectedId = selection.step?.definition.id ?? '';
-  const selected = listed.findIndex(({ definition }) => isWithin(selectedId, definition.id));
+  const current = elementToward(run.state, parent, selection.step?.definition.id ?? '');
+  const selected = current ? listed.indexOf(current) : -1;
   return (
-    <div className="flex min-h-24 flex-col border-b bg-sunken">
+    <div className="flex min-h-0 flex-col border-b bg-sunken">
       <div className="shrink-0 space-y-2 border-b px-4 py-2 text-xs">
         <div className="flex justify-between gap-3">
           <h3 className="font-medium">{title}</h3>
@@ -146,6 +147,7 @@ function ElementRow({ element, parent, items, isSelected }: ElementRowProps): Re
       {definition.agent !== parent.definition.agent && (
         <span className="max-w-1/3 truncate text-faint">{definition.agent}</span>
       )}
+      {element.attempts.at(-1)?.cached && <Badge tone="accent">cached</Badge>}
       <HealCount count={countHeals(element)} />
       <span className="shrink-0 text-faint tabular-nums">
         {startedAt !== undefined && endedAt !== undefined && formatDuration(endedAt - startedAt)}

@@ -6,7 +6,7 @@ import { textOf } from '@/lib/json';
 import { type ConfigValue, reportConfig } from '@/lib/routine/config';
 import type { Run } from '../use-run';
 
-const MAX_OVERRIDDEN_LENGTH = 80;
+const MAX_OVERRIDDEN_LENGTH = 200;
 
 /** The config that the run pinned, under where each value came from. With `agent`, only that agent's own. */
 export function RunConfig({ run, agent }: { run: Run; agent?: string }): ReactNode {
@@ -43,21 +43,19 @@ function Level({ title, values, changed }: LevelProps): ReactNode {
         <span className="truncate text-faint">{Object.values(values)[0]?.source}</span>
       </h4>
       {Object.entries(values).map(([key, { value, overrides }]) => (
-        <div key={key}>
-          <div className="flex items-start gap-2">
-            <div className="min-w-0 flex-1 font-mono leading-5">
-              <Entry name={key} value={value} />
-            </div>
-            {changed.includes(key) && (
-              <Badge tone="warn" title="A new run would get another value">
-                Changed since
-              </Badge>
-            )}
+        <div key={key} className="flex items-start gap-2">
+          <div className="min-w-0 flex-1 font-mono leading-5">
+            <Entry name={key} value={value} />
           </div>
+          {changed.includes(key) && (
+            <Badge tone="warn" title="A new run would get another value">
+              Changed since
+            </Badge>
+          )}
           {overrides !== undefined && (
-            <p className="truncate pl-4 text-2xs text-faint">
-              overrides the project's <code>{textOf(overrides).slice(0, MAX_OVERRIDDEN_LENGTH)}</code>
-            </p>
+            <Badge tone="neutral" title={`The project has ${textOf(overrides).slice(0, MAX_OVERRIDDEN_LENGTH)}`}>
+              Overrides the project
+            </Badge>
           )}
         </div>
       ))}

@@ -1,3 +1,4 @@
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { TeachOffer } from '@/components/reviews/teach/teach-offer';
 import { StatusBadge, StatusIcon } from '@/components/status/status';
@@ -10,6 +11,7 @@ import { Elapsed, TimeAgo } from '@/components/ui/time';
 import type { Attempt, StepState } from '@/lib/run/state';
 import { GatheredOutput, Item } from '../elements/element-values';
 import { ResumeFromStep } from '../run-actions';
+import { runPath } from '../run-path';
 import { select } from '../selection';
 import { attemptStatus } from '../timeline/rows';
 import { UsageLine, usageWithin } from '../usage-line';
@@ -60,6 +62,15 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
             </span>
           </Fact>
         )}
+        {attempt?.cached && (
+          <Fact name="Cached">
+            from{' '}
+            <Link href={runPath(attempt.cached.run)} prefetch={false} className="text-accent hover:underline">
+              a run
+            </Link>
+            , <TimeAgo at={attempt.cached.at} />. Nothing was called.
+          </Fact>
+        )}
         {usage.length > 0 && (
           <Fact name="Cost">
             <UsageLine usage={usage} />
@@ -83,7 +94,7 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
       </Facts>
       <ChildRuns runId={run.origin.id} steps={[step]} />
       <Rulings step={step} />
-      <Item run={run} id={definition.id} />
+      {!attempt && <Item run={run} id={definition.id} />}
       <GatheredOutput runId={run.origin.id} step={step} />
       {attempt && attempts.length > 1 && (
         <Segmented
@@ -102,13 +113,14 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
           }))}
         />
       )}
-      {attempt && <AttemptDetails key={attempt.number} runId={run.origin.id} step={step} attempt={attempt} />}
+      {attempt && <AttemptDetails key={attempt.number} run={run} step={step} attempt={attempt} />}
       <RunConfig run={run} agent={definition.agent} />
     </>
   );
 }
 
-function AttemptDetails({ runId, step, attempt }: { runId: string; step: StepState; attempt: Attempt }): ReactNode {
+function AttemptDetails({ run, step, attempt }: { run: Run; step: StepState; attempt: Attempt }): ReactNode {
+  const runId = run.origin.id;
   const { failure } = attempt;
   const supplied =
     step.ruling?.action === 'supply' && attempt === step.attempts.at(-1) ? step.ruling.output : undefined;
@@ -120,6 +132,7 @@ function AttemptDetails({ runId, step, attempt }: { runId: string; step: StepSta
     <>
       {failure && <ErrorNotice type={attempt.heal?.errorType ?? failure.type} message={failure.message} />}
       {healed.heal && <HealTree step={step} attempt={healed} heal={healed.heal} />}
+      <Item run={run} id={step.definition.id} />
       <Fields title="Inputs" runId={runId} fields={attempt.inputs} />
       {output !== undefined && (
         <Value title={supplied === undefined ? 'Output' : 'Supplied output'} runId={runId} value={output} />

@@ -3,10 +3,11 @@ import type { Tone } from '@/components/ui/tone';
 import { conversationsOf, subjectOf } from '@/lib/conversation/view';
 import type { Heal } from '@/lib/heal/record';
 import { isApproval } from '@/lib/review/approval';
-import { elementsOf, fileSteps, isWithin } from '@/lib/run/elements';
+import { elementsOf, fileSteps } from '@/lib/run/elements';
 import type { Attempt, RunState, StepState } from '@/lib/run/state';
 import type { StepStatus } from '@/lib/run/status';
 import type { Usage } from '@/lib/run/usage';
+import { elementToward } from '../elements/listed';
 
 export type Row = { key: string; step: StepState } & (
   | { kind: 'step'; attempt?: undefined; expandable: boolean; isOpen: boolean }
@@ -37,9 +38,9 @@ export function rowsOf(state: RunState, opened: ReadonlyMap<string, boolean>, se
     const isOpen = opened.get(id) ?? count <= MAX_UNFOLDED;
     rows.push({ key: id, kind: 'step', step, expandable: nested.length + count > 0, isOpen });
     if (isOpen) rows.push(...nested);
-    if (count === 0 || !(isOpen || isWithin(selected, id))) return;
-    for (const element of elementsOf(state, step))
-      if (isOpen || isWithin(selected, element.definition.id)) add(element);
+    const toward = isOpen ? undefined : elementToward(state, step, selected);
+    if (toward) add(toward);
+    else if (isOpen) elementsOf(state, step).forEach(add);
   }
   fileSteps(state).forEach(add);
   return rows;

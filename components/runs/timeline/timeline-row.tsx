@@ -101,6 +101,7 @@ function Label({ row }: { row: Row }): ReactNode {
           <span className="sr-only">{STATUSES[status].label}</span>
           <span className="flex-1 truncate text-faint text-xs tabular-nums">
             {elements ? describeTally(row.step, elements) : definition.agent}
+            {row.step.attempts.at(-1)?.cached && ' · cached'}
           </span>
         </>
       );

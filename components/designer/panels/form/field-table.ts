@@ -15,6 +15,8 @@ export interface Field {
   control: ComponentType<ControlProps>;
   /** The title that it stands under. Fields without one come first. */
   group?: string;
+  /** Most do without it. A group of such fields starts folded while none of them is written. */
+  isRare?: boolean;
   /** Whether it applies to this map. It is shown regardless if its key is there. */
   when?: (map: Spot) => boolean;
 }

@@ -19,7 +19,10 @@ interface TableProps {
   table: Record<string, Field | null>;
 }
 
-function fieldsOf({ spot: map, keys, table }: TableProps, firstId?: string): { group?: string; field: ReactNode }[] {
+function fieldsOf(
+  { spot: map, keys, table }: TableProps,
+  firstId?: string,
+): { group?: string; isIdle: boolean; field: ReactNode }[] {
   return Object.entries(table).flatMap(([key, field], index) => {
     const spot = spotIn(map, key, keys[key]?.alias);
     if (!field || (!spot.node && field.when?.(map) === false)) return [];
@@ -27,6 +30,7 @@ function fieldsOf({ spot: map, keys, table }: TableProps, firstId?: string): { g
     const id = index === 0 ? firstId : undefined;
     return {
       group,
+      isIdle: field.isRare === true && !spot.node,
       field: <Control key={key} spot={spot} label={label} description={keys[key]?.description} id={id} />,
     };
   });
@@ -48,7 +52,7 @@ export function TableGroups({ children, ...props }: TableProps & { children?: Re
   return (
     <>
       {[...new Set(fields.map(({ group }) => group))].map((title) => (
-        <Group key={title ?? ''} title={title}>
+        <Group key={title ?? ''} title={title} isIdle={fields.every(({ group, isIdle }) => group !== title || isIdle)}>
           {fields.filter(({ group }) => group === title).map(({ field }) => field)}
         </Group>
       ))}

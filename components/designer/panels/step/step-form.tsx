@@ -16,6 +16,8 @@ import { Heal, Idempotent } from './recovery';
 import { ForEach, fansOut, Repeat } from './repetition';
 import { EngineInputs, StepInputs } from './step-inputs';
 
+const manyCalls = { group: 'Fan out or repeat', isRare: true };
+
 const STEP_FIELDS: FieldTable<typeof STEP_KEYS> = {
   step: { label: 'Id', control: name('rename-step') },
   agent: { label: 'Agent', control: AgentChoice },
@@ -24,11 +26,12 @@ const STEP_FIELDS: FieldTable<typeof STEP_KEYS> = {
   depends_on: { group: 'When it runs', label: 'Depends on', control: Dependencies },
   if: { group: 'When it runs', label: 'If', control: condition('Such as inputs.count > 0', 'start') },
   always: { group: 'When it runs', label: 'Always', control: Flag },
-  for_each: { group: 'Fan out or repeat', label: 'For each', control: ForEach },
-  max_parallel: { group: 'Fan out or repeat', label: 'At a time', control: number('8'), when: fansOut },
-  repeat: { group: 'Fan out or repeat', label: 'Repeat', control: Repeat },
+  for_each: { ...manyCalls, label: 'For each', control: ForEach },
+  max_parallel: { ...manyCalls, label: 'At a time', control: number('8'), when: fansOut },
+  repeat: { ...manyCalls, label: 'Repeat', control: Repeat },
   check: { group: 'Result', label: 'Checks', control: Checks },
   secret: { group: 'Result', label: 'Secret fields', control: SecretFields },
+  cache: { group: 'Result', label: 'Cache', control: number('Off, or such as 1h') },
   timeout: { group: 'Failure', label: 'Timeout', control: number('30m') },
   continue_on_error: { group: 'Failure', label: 'Continue on error', control: Flag },
   idempotent: { group: 'Failure', label: 'Idempotent', control: Idempotent },
