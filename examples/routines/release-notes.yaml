@@ -20,6 +20,8 @@ agents:
   - name: writer
     role: Write release notes from a commit log. Say only what the commits say, in words that suit the audience.
     model: sonnet
+    # The agent's own settings. A model reads them in its instructions, and each run shows those that it began with.
+    config: { max_bullets: 8, tone: plain }
     input_schema:
       type: object
       required: [log, audience]
