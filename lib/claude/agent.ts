@@ -21,7 +21,7 @@ import {
 } from './limits';
 
 /** Keys of Routinely's own agents, which mean the same in a foreign file. */
-const LIMITING_KEYS = ['permissions', 'allowed_paths', 'write_paths'] as const;
+const LIMITING_KEYS = ['permissions', 'allowed_paths', 'write_paths', 'subagents'] as const;
 const OTHER_KEYS = ['role', 'provider', 'max_turns', 'max_tokens', 'input_schema', 'output_schema'] as const;
 const KEYS = [
   ...SHARED_KEYS,
@@ -57,7 +57,9 @@ export function importAgent(
   ).agent;
   const { lacksGuard, hooks, mcpServers } = readExtras(report, keys);
   if (!limits.isSound) report.warning('invalid-value', TOP, 'Its limits have faults, so it gets no tools.');
-  const { tools, only, deny } = readGrant(report, keys, limits.isSound ? defaultTools : undefined);
+  const { subagents } = limits.agent;
+  const { tools: listed, only, deny } = readGrant(report, keys, limits.isSound ? defaultTools : undefined);
+  const tools = limits.isSound && subagents?.length ? [...new Set([...listed, AGENT_TOOL])] : listed;
   const { permissions, allowedPaths, writePaths = impliedWritePaths(tools) } = limits.agent;
   const memory = keys.text('memory');
   if (memory && !/^(true|false)$/.test(memory))
@@ -78,6 +80,7 @@ export function importAgent(
       deny: [...permissions.deny, ...deny],
     },
     ...{ role, provider, maxTurns, maxTokens, inputSchema, outputSchema, allowedPaths, writePaths, hooks, mcpServers },
+    ...(subagents && { subagents }),
     memory: memory !== 'false',
     idempotent: false,
   };

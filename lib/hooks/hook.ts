@@ -1,3 +1,4 @@
+import { AGENT_TOOL } from '@/lib/permissions/rules';
 import { compilePattern } from '@/lib/routine/pattern';
 
 export const TOOL_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'] as const;
@@ -24,7 +25,8 @@ export interface Hook {
 /** Throws if the matcher is a regular expression that cannot be matched in linear time. */
 export function compileMatcher(matcher = ''): (name: string) => boolean {
   if (matcher === '' || matcher === '*') return () => true;
-  if (!/^[\w ,|-]+$/.test(matcher)) return compilePattern(matcher).test;
   const names = matcher.split(/[,|]/).map((name) => name.trim());
-  return (name) => names.includes(name);
+  const matches = /^[\w ,|-]+$/.test(matcher) ? (name: string) => names.includes(name) : compilePattern(matcher).test;
+  // Older files know the Agent tool as Task.
+  return (name) => matches(name) || (name === AGENT_TOOL && matches('Task'));
 }

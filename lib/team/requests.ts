@@ -105,11 +105,11 @@ function requireSay(board: Board, by: string, { id, owner, status, plannedBy }: 
   if (plannedBy) refuse(`${plannedBy} is still planning task ${id}. End your turn, and work will be handed to you.`);
 }
 
-function requireOrder(board: Board, task: Task, { addBlockedBy = [], addBlocks = [] }: TaskChanges): void {
+function requireOrder(board: Board, task: Task, { addBlockedBy = [], addBlocks = [], status }: TaskChanges): void {
   const started = [...addBlocks, ...(addBlockedBy.length > 0 ? [task.id] : [])]
     .map((id) => findTask(board, id))
-    .find(({ status, id }) => status !== 'pending' && id !== task.id);
-  if (started) refuse(`Task ${started.id} has been started, so it can wait for nothing more.`);
+    .find((other) => other.status !== 'pending' && !(other === task && status === 'pending'));
+  if (started) refuse(`Task ${started.id} is not pending, so it can wait for nothing more.`);
 
   const waitsFor = (id: string): string[] => [
     ...(board.tasks.get(id)?.status === 'deleted' ? [] : (board.tasks.get(id)?.blockedBy ?? [])),

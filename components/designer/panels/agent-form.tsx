@@ -5,13 +5,14 @@ import { Segmented } from '@/components/ui/segmented';
 import type { Intent } from '@/lib/routine/edit/intent';
 import { AGENT_KEYS } from '@/lib/routine/keys';
 import { BUILT_IN_TOOLS } from '@/lib/routine/tool-list';
-import { Flag, FlagOnByDefault, lines, list, map, name, number, prose, text } from './controls';
+import { Flag, FlagOnByDefault, ListRow, lines, list, map, name, number, prose, text } from './controls';
 import { useEdit, useForm } from './form/context';
 import type { ControlProps, FieldTable } from './form/field-table';
 import { Group } from './form/group';
 import { keysOf, plainAt, removing, type Spot, setting, spotIn, writtenAt } from './form/spot';
 import { TableGroups } from './form/table-fields';
 import { Hooks, Permissions } from './guard-fields';
+import { useModelAgentName } from './model-agents';
 import { AgentSchema } from './schema/schema-fields';
 import { TEXT } from './values/scalar-box';
 
@@ -35,6 +36,7 @@ const AGENT_FIELDS: FieldTable<typeof AGENT_KEYS> = {
   provider: { ...model, label: 'Provider', control: text('The default') },
   memory: { ...model, label: 'CLAUDE.md', control: FlagOnByDefault },
   tools: { ...limits, label: 'Tools', control: list({ ...TEXT, choices: BUILT_IN_TOOLS }) },
+  subagents: { ...limits, label: 'Subagents', control: Subagents },
   allowed_paths: { ...limits, label: 'May read', control: list(TEXT) },
   write_paths: { ...limits, label: 'May write', control: list(TEXT) },
   permissions: { ...limits, label: 'Permissions', control: Permissions },
@@ -51,6 +53,10 @@ const AGENT_FIELDS: FieldTable<typeof AGENT_KEYS> = {
   input_schema: { group: 'Input', label: 'input', control: AgentSchema },
   output_schema: { group: 'Output', label: 'output', control: AgentSchema },
 };
+
+function Subagents(props: ControlProps): ReactNode {
+  return <ListRow {...props} element={useModelAgentName()} />;
+}
 
 function NameAndKind(props: ControlProps): ReactNode {
   return (
@@ -100,9 +106,10 @@ function Kind({ agent }: { agent: Spot }): ReactNode {
 export function AgentForm({ spot }: { spot: Spot }): ReactNode {
   const document = useDocument();
   const own = writtenAt(spotIn(spot, 'name'));
-  const callers = useForm().analysis.draft.steps.flatMap(({ id, agentName, repairerName }) =>
-    id && [agentName?.text, repairerName?.text].includes(own) ? id.text : [],
-  );
+  const callers = useForm().analysis.draft.steps.flatMap(({ id, agentName, repairerName, agent, team = [] }) => {
+    const reached = [agent, ...team].flatMap((it) => (it?.kind === 'model' ? [it.name, ...(it.subagents ?? [])] : []));
+    return id && [agentName?.text, repairerName?.text, ...reached].includes(own) ? id.text : [];
+  });
   return (
     <TableGroups spot={spot} keys={AGENT_KEYS} table={AGENT_FIELDS}>
       <Group title="Called by">

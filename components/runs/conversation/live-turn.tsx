@@ -7,16 +7,19 @@ interface LiveTurnProps {
   runId: string;
   step: string;
   attempt: number;
+  /** In a team, whose turn it is. Each of its lines starts with this name. */
+  speaker?: string;
 }
 
 /** The turn under way. It is stored only when it ends, but its text goes to the step's log line by line. */
-export function LiveTurn({ runId, step, attempt }: LiveTurnProps): ReactNode {
-  const lines = useLogTail({ id: runId, step }).data?.lines ?? [];
+export function LiveTurn({ runId, step, attempt, speaker }: LiveTurnProps): ReactNode {
+  const label = speaker ? `${speaker}: ` : '';
+  const lines = (useLogTail({ id: runId, step }).data?.lines ?? []).filter(({ text }) => text.startsWith(label));
   // Each turn ends with a line of the system's own, so what follows the last of those is new.
   const start = lines.findLastIndex((line) => line.stream !== 'stdout' || line.attempt !== attempt) + 1;
   const text = lines
     .slice(start)
-    .map((line) => line.text)
+    .map((line) => line.text.slice(label.length))
     .join('\n');
   const hasText = text.trim() !== '';
   return (

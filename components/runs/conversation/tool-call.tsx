@@ -1,5 +1,5 @@
 import { Ban, Check, CircleDashed, Flag, Hand, LoaderCircle, type LucideIcon, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import { cn } from '@/components/ui/cn';
 import { formatCount } from '@/components/ui/format';
 import { TONE_TEXT, type Tone } from '@/components/ui/tone';
@@ -11,6 +11,7 @@ import { describeAnswer } from '@/lib/review/pauses';
 import { piecesOf } from '../log/ansi';
 import { BOX_CLASS, Fold, Plain } from './fold';
 import { Patch } from './patch';
+import { DelegationsContext, SubagentLine } from './subagents';
 import type { Call, CallStatus } from './transcript';
 
 const STATUSES: Record<CallStatus, { icon: LucideIcon; tone: Tone; label: string; isQuiet?: true }> = {
@@ -31,6 +32,7 @@ const PREVIEW_LINES = 3;
 export function ToolCall({ call }: { call: Call }): ReactNode {
   const { tool, input, result, status, answer } = call;
   const { icon: Icon, tone, label, isQuiet } = STATUSES[status];
+  const delegation = use(DelegationsContext).get(call.id);
   const heading = (
     <>
       <Icon className={cn('size-3.5 shrink-0', TONE_TEXT[tone], status === 'running' && 'animate-spin')} />
@@ -46,6 +48,7 @@ export function ToolCall({ call }: { call: Call }): ReactNode {
   );
   const notes = [answer && `${describeAnswer(answer)}${answer.comment ? `: ${answer.comment}` : '.'}`, result?.stop];
   const always = [
+    ...(delegation ? [<SubagentLine key="subagent" part={delegation.part} />] : []),
     ...(result?.diffs ?? []).map((diff) => <Patch key={diff.path} {...diff} />),
     ...notes.filter(Boolean).map((note) => (
       <p key={note} className="wrap-anywhere text-faint text-xs">
@@ -64,6 +67,17 @@ export function ToolCall({ call }: { call: Call }): ReactNode {
       {always}
     </>
   );
+  if (delegation) {
+    return (
+      <Fold heading={heading} preview={preview} startsOpen={delegation.isChosen || status === 'asking'}>
+        <section aria-label="Subagent" className="-mr-4 -ml-4 border-l-2 pt-1">
+          {delegation.content}
+        </section>
+        {result?.isError && <Plain text={result.text} />}
+        {always}
+      </Fold>
+    );
+  }
   return (
     <Fold heading={heading} preview={preview} startsOpen={status === 'final'}>
       {Object.keys(input).length > 0 && (

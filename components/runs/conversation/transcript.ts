@@ -8,6 +8,8 @@ import type { Attempt, StepState } from '@/lib/run/state';
 export type CallStatus = 'done' | 'failed' | 'refused' | 'running' | 'asking' | 'unanswered' | 'stored' | 'final';
 
 export interface Call extends CallView {
+  /** Unique within the step. */
+  id: string;
   status: CallStatus;
   /** What a person decided on it. */
   answer?: PauseAnswer;
@@ -52,8 +54,13 @@ export function transcriptOf(step: StepState, fetched: ReadonlyMap<string, Json>
     const isLast = attempt === step.attempts.at(-1);
 
     function callOf(call: CallView, isOpen: boolean): Call {
-      const answer = attempt.answers?.findLast(({ key }) => isKeyOf(call, key));
-      return { ...call, answer, status: hashes.has(call.key) ? 'stored' : statusOf(call, isOpen ? step : undefined) };
+      const answer = attempt.answers?.findLast(({ key }) => isKeyOf(call, key) && !key?.includes('/', call.key.length));
+      return {
+        ...call,
+        id: turnId(attempt.number, call.key),
+        answer,
+        status: hashes.has(call.key) ? 'stored' : statusOf(call, isOpen ? step : undefined),
+      };
     }
 
     return conversationsOf(effects).flatMap(({ prefix, opening, turns }): Part[] => {
@@ -72,6 +79,15 @@ export function transcriptOf(step: StepState, fetched: ReadonlyMap<string, Json>
       return [{ id, attempt, prefix, opening, missing: [hashes.get(prefix + OPENING_KEY) ?? []].flat(), turns: own }];
     });
   });
+}
+
+/** Parts the subagents' conversations, by the id of the call that began each, from the others. */
+export function nest(parts: Part[]): { outer: Part[]; inner: Map<string, Part> } {
+  const calls = new Set(parts.flatMap(({ turns }) => turns.flatMap((turn) => turn.calls.map(({ id }) => id))));
+  const inner = new Map(
+    parts.flatMap((part) => (calls.has(part.id.slice(0, -1)) ? [[part.id.slice(0, -1), part]] : [])),
+  );
+  return { outer: parts.filter(({ id }) => !inner.has(id.slice(0, -1))), inner };
 }
 
 /** What an attempt took over is shown with the one before it, which paid for it. */

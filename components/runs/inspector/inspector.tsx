@@ -14,11 +14,14 @@ import { hasConversation } from '../conversation/transcript';
 import { ElementList } from '../elements/element-list';
 import { parentsAround } from '../elements/listed';
 import { type Selection, select } from '../selection';
+import { hasTeam } from '../team/board-of-step';
+import { TeamView } from '../team/team-view';
 import type { Run } from '../use-run';
 import { RunDetails } from './run-details';
 import { StepDetails } from './step-details';
 
 const TABS = [
+  { value: 'team', label: 'Team' },
   { value: 'conversation', label: 'Conversation' },
   { value: 'details', label: 'Details' },
   { value: 'yaml', label: 'YAML' },
@@ -27,11 +30,13 @@ const TABS = [
 export function Inspector({ run, selection }: { run: Run; selection: Selection }): ReactNode {
   const { step, attempt } = selection;
   const talks = step !== undefined && hasConversation(step);
-  const tabs = TABS.filter(({ value }) => talks || value !== 'conversation');
+  const isTeam = step !== undefined && hasTeam(step);
+  const tabs = TABS.filter(({ value }) => (talks || value !== 'conversation') && (isTeam || value !== 'team'));
   const wanted = useSearchParam('tab');
   // A command that was repaired opens on its details, where the heal and its diff are.
   const isModel = talks && run.state.routine.agents[step.definition.agent]?.kind === 'model';
-  const tab = tabs.find(({ value }) => value === wanted)?.value ?? (isModel ? 'conversation' : 'details');
+  const tab =
+    tabs.find(({ value }) => value === wanted)?.value ?? (isTeam ? 'team' : isModel ? 'conversation' : 'details');
   const inFile = step && fileStepId(step.definition.id);
   const designer = routinePath(run.origin.routine) + (inFile ? `?step=${encodeURIComponent(inFile)}` : '');
   const parents = step && tab !== 'yaml' ? parentsAround(run.state, step) : [];
@@ -81,6 +86,8 @@ export function Inspector({ run, selection }: { run: Run; selection: Selection }
           </p>
           <RoutineSource source={run.snapshot.source} step={step?.definition} />
         </>
+      ) : tab === 'team' && step ? (
+        <TeamView key={step.definition.id} run={run} step={step} />
       ) : tab === 'conversation' && step ? (
         <StepConversation key={step.definition.id} run={run} step={step} />
       ) : (

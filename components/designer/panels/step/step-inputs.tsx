@@ -8,6 +8,7 @@ import type { ControlProps } from '../form/field-table';
 import { Group } from '../form/group';
 import { Row } from '../form/row';
 import { keysOf, type Spot, spotIn } from '../form/spot';
+import { useModelAgentName, withTeamChoices } from '../model-agents';
 import type { Reading } from '../values/scalar-box';
 import { MapFields, ValueField } from '../values/value-field';
 import { contractOf, ENGINE_KEYS } from './input-contract';
@@ -19,8 +20,9 @@ function readingOf(agent: AgentDefinition | undefined, input: string): Reading {
 
 export function StepInputs(props: ControlProps): ReactNode {
   const { step } = useForm();
+  const modelAgent = useModelAgentName();
   if (!step) return null;
-  const shape = contractOf(step);
+  const shape = step.agent?.name === 'team' ? withTeamChoices(contractOf(step), modelAgent) : contractOf(step);
   return (
     <Row {...props} heading={null} hasRows={props.spot.node?.kind !== 'list'}>
       <div className="space-y-2.5">

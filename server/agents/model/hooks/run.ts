@@ -5,7 +5,6 @@ import { combineAnswers, type HookAnswer, readAnswer } from '@/lib/hooks/answer'
 import { compileMatcher, type Hook, type HookEvent } from '@/lib/hooks/hook';
 import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
-import { AGENT_TOOL } from '@/lib/permissions/rules';
 import type { CallContext } from '@/server/engine/agent';
 import { runProcess, SpawnError } from '@/server/platform/spawn';
 import { withProjectDir } from './scripts';
@@ -37,11 +36,7 @@ export class Hooks {
     private readonly context: CallContext,
     private readonly subagentId?: string,
   ) {
-    this.#hooks = hooks.map((hook) => {
-      const matches = compileMatcher(hook.matcher);
-      // Older files know the Agent tool as Task.
-      return { ...hook, matches: (name) => matches(name) || (name === AGENT_TOOL && matches('Task')) };
-    });
+    this.#hooks = hooks.map((hook) => ({ ...hook, matches: compileMatcher(hook.matcher) }));
   }
 
   /** A command that is named twice runs once. */
