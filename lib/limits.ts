@@ -5,6 +5,7 @@ export const LIMITS = {
   steps: 5_000,
   elements: 10_000,
   depth: 64,
+  childDepth: 8,
   aliasExpansions: 1_000,
   requestBytes: 10 * MEGABYTE,
   outputBytes: 16 * MEGABYTE,

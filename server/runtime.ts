@@ -82,6 +82,7 @@ export async function openRuntime(
   const createRun = runCreator(store, snapshots);
   engine.children = databaseChildren(store, createRun);
   engine.cache = databaseCache(store);
+  engine.artifacts = databaseArtifacts(database);
   const worker = startWorker(store, snapshots, engine);
   let accounts: Promise<Accounts> | undefined;
 
@@ -107,6 +108,7 @@ export async function openRuntime(
   const dispatcher = role === 'server' ? dispatchTriggers(app) : undefined;
   const cleaner =
     role === 'server' ? repeat('empty the cache', 3_600_000, () => removeExpiredOutputs(database)) : undefined;
+  const artifactSweeper = keepSweepingArtifacts(app);
   const roller = role === 'server' ? keepRollingUp(database) : undefined;
 
   return {
@@ -115,7 +117,7 @@ export async function openRuntime(
       await scheduler?.stop();
       await dispatcher?.stop();
       await worker.stop(graceMs);
-      await Promise.all([suggester.stop(), roller?.stop(), cleaner?.stop()]);
+      await Promise.all([suggester.stop(), artifactSweeper.stop(), roller?.stop(), cleaner?.stop()]);
       await project.close();
       await follower?.close();
       await Promise.all([queue.close(), bus.flush()]);

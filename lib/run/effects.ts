@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '@/lib/json';
 import { ENGINE_INPUTS } from '@/lib/routine/built-ins';
+import { inheritedChild } from './children';
 import type { Attempt, StepState } from './state';
 import type { Usage } from './usage';
 
@@ -37,6 +38,8 @@ export function findEffect({ effects }: Attempt, key: string): StoredEffect | un
 /** Whether the attempt was broken off, by an outage, a time-out or a cancel, with work that the next one can build on. */
 export function wasInterrupted(attempt: Attempt): boolean {
   const { failure, continues, hasWritten } = attempt;
+  // A child that gave no output is resumed, and repeats none of its finished steps.
+  if (attempt.child) return failure !== undefined && attempt.output === undefined;
   if (!failure || VERDICTS.includes(failure.type ?? '')) return false;
   const own = ownEffects(attempt);
   // With nothing to lose, a fresh start is better: it sees a model or a file that a person has put right since.
@@ -51,11 +54,12 @@ export function wouldContinue(step: StepState, inputs: JsonObject): boolean {
 }
 
 /** What an attempt takes over from the one that it continues. */
-export function inheritanceOf(last: Attempt): Pick<Attempt, 'effects' | 'underWay' | 'hasWritten' | 'answers'> {
+export function inheritanceOf(last: Attempt): Partial<Attempt> {
   const own = ownEffects(last);
   const lost = lostTurns(own);
   return {
     effects: own.filter((effect) => !lost.has(effect)).map(({ key, value }) => ({ key, value })),
+    child: last.child && inheritedChild(last.child),
     underWay: last.underWay,
     hasWritten: last.hasWritten,
     answers: last.answers?.filter(({ isAfterCall }) => !isAfterCall),

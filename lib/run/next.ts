@@ -1,3 +1,4 @@
+import { formatDuration } from '@/lib/duration';
 import { appliedRemedy } from '@/lib/heal/applied';
 import { applyPatch } from '@/lib/heal/patch';
 import type { Remedy } from '@/lib/heal/record';
@@ -5,6 +6,7 @@ import { dudOf, repairResultOf } from '@/lib/heal/repair';
 import type { JsonObject } from '@/lib/json';
 import { isApproval } from '@/lib/review/approval';
 import type { Ruling } from '@/lib/review/decision';
+import { type ChildRun, childAction } from './children';
 import { findEffect, RESULT_KEY, wouldContinue } from './effects';
 import type { Review, ReviewClosing } from './events';
 import type { Failure, StepError } from './failure';
@@ -18,6 +20,7 @@ import {
   type RunState,
   type StepState,
   stepOf,
+  timeLimitOf,
 } from './state';
 import { hasEnded, type StepEnding } from './status';
 import { awaitedAction } from './waits';
@@ -37,6 +40,7 @@ export type Action =
   | { type: 'continue'; attempt: Attempt }
   /** The same, but it must not run again. */
   | { type: 'cut-off' }
+  | { type: 'stop-child'; child: ChildRun; stop: ChildRun['stop'] }
   /** An approval that was not given, or a wait that the run's stop has ended. */
   | { type: 'refuse'; failure: Failure; closing: ReviewClosing }
   | { type: 'heal'; attempt: Attempt; failure: Failure }
@@ -64,7 +68,11 @@ export function nextAction(state: RunState, id: string, now: number): Action {
     return nextOfParent(state, step, step.elements, stopped) ?? { type: 'end', ...endingOfStopped(state, step) };
   }
   if (step.review?.pause && !stopped) return { type: 'none' };
+  const below = last?.child && childAction(state, step, last.child, stopped);
+  if (below) return below;
   if (last && last.endedAt === undefined) {
+    if (last.child)
+      return stopped && last.child.status !== 'succeeded' ? STOPPED_WAITING : { type: 'continue', attempt: last };
     if (isApproval(step.definition)) return atGate(state, step, last, now);
     if (stopped && step.status !== 'running') return STOPPED_WAITING;
     const waiting = awaitedAction(step, last, now);
@@ -138,7 +146,12 @@ export function endingOfStopped(state: RunState, step: StepState): Ending {
   return blockedEnding(state, step) ?? { status: 'cancelled', reason: 'The run timed out.' };
 }
 
-export function runTimeoutError({ routine }: RunState): StepError {
+export function runTimeoutError(state: RunState): StepError {
+  const { routine, callerSeconds } = state;
+  if (callerSeconds !== undefined && timeLimitOf(state) === callerSeconds) {
+    const message = `The run passed the ${formatDuration(callerSeconds * 1000)} that its caller had for it. Raise the "timeout" there if it needs longer.`;
+    return { type: 'process.timeout', message };
+  }
   return {
     type: 'process.timeout',
     message: `The run passed its time-out of ${routine.constraints.timeoutSeconds} s. Raise "constraints.timeout" if it needs longer.`,

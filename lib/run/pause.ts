@@ -7,7 +7,8 @@ export type Pause =
   | { type: 'tool'; key: string; digest: string; tool: string; input: Json; reason: string }
   /** An unsafe effect was started, and its end is not on record. */
   | { type: 'cut-off'; key: string; what: string; canGoOn: boolean }
-  | { type: 'budget'; unit: BudgetUnit; limit: number; spent: number; suggested: number };
+  /** With `run`, the budget is that of a run above this one. */
+  | { type: 'budget'; unit: BudgetUnit; limit: number; spent: number; suggested: number; run?: string };
 
 /** The constraint that is spent: dollars, or the tokens of models whose price is not known. */
 export type BudgetUnit = 'max_cost' | 'max_tokens';
@@ -22,7 +23,7 @@ export interface PauseAnswer {
   ticket: string;
   key?: string;
   digest?: string;
-  raised?: { unit: BudgetUnit; limit: number };
+  raised?: { unit: BudgetUnit; limit: number; run?: string };
 }
 
 export function formatBudget(unit: BudgetUnit, amount: number): string {

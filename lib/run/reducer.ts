@@ -1,6 +1,8 @@
+import { artifactsAfter } from '@/lib/artifacts/state';
 import { BASELINE_KEY, REPAIRED_KEY } from '@/lib/heal/repair';
 import { isApproval } from '@/lib/review/approval';
 import type { Routine } from '@/lib/routine/model';
+import { accountChild, isChildAtWork, withChild } from './children';
 import { inheritanceOf, wasInterrupted } from './effects';
 import { gatherOutputs, keptParents, retire, retiredWith, tellParent, withNewElements } from './element-changes';
 import { isElementId } from './elements';
@@ -28,6 +30,7 @@ export function applyEvent(state: RunState, event: RunEvent): void {
     tellParent(state, event.step, before.status, step.status);
     accountWork(state, Number(isWorking(step)) - Number(isWorking(before)), event.at);
     account(state, event);
+    if (event.type === 'child.changed') accountChild(state, before, event.child, event.at);
   } else {
     applyRunEvent(state, event);
   }
@@ -55,6 +58,9 @@ function applyRunEvent(state: RunState, event: Exclude<RunEvent, StepEvent>): vo
       Object.assign(state, { endedAt: undefined, error: undefined, outputs: {} });
       state.work = { ...state.work, earlierMs: 0, since: event.at };
       return;
+    case 'run.limited':
+      state.callerSeconds = event.seconds;
+      return;
     case 'run.parked':
       state.status = event.status;
       return;
@@ -68,6 +74,11 @@ function applyRunEvent(state: RunState, event: Exclude<RunEvent, StepEvent>): vo
     case 'workspace.closed':
       state.workspace = workspaceAfter(state.workspace, event);
       return;
+    case 'artifact.stored':
+    case 'artifact.marked':
+    case 'artifacts.pinned':
+      state.artifacts = artifactsAfter(state.artifacts, event);
+      return;
     case 'inbox.read':
       state.inboxRead = event.count;
   }
@@ -79,11 +90,13 @@ function stepAfter(state: RunState, step: StepState, event: StepEvent): StepStat
     case 'step.waiting':
       return {
         ...step,
-        status: 'waiting',
+        status: event.key !== undefined && isChildAtWork(step) ? 'running' : 'waiting',
         startedAt: step.startedAt ?? at,
         waitingUntil: event.until,
         awaited: event.key,
       };
+    case 'child.changed':
+      return withChild(step, event.child);
     case 'step.woken':
       return { ...step, status: 'running', waitingUntil: undefined, awaited: undefined };
     case 'step.expanded':
@@ -125,7 +138,7 @@ function stepAfter(state: RunState, step: StepState, event: StepEvent): StepStat
     }
     case 'call.ended':
       return withLastAttempt(step, (last) => {
-        const ending = { endedAt: at, output: event.output, failure: event.failure };
+        const ending = { endedAt: at, output: event.output, failure: event.failure, cached: event.cached };
         // Another attempt would begin a new conversation, and run its tools a second time.
         const wouldRedo = last.hasWritten && !step.definition.idempotent && !wasInterrupted({ ...last, ...ending });
         return wouldRedo ? { ...ending, repeatable: false } : ending;
@@ -203,7 +216,9 @@ function accountWork({ work }: RunState, change: number, at: number): void {
 /** What a step's event means for the run as a whole. */
 function account(state: RunState, event: StepEvent): void {
   if (event.type === 'pause.answered' && event.answer.raised) {
-    state.limits = { ...state.limits, [event.answer.raised.unit]: event.answer.raised.limit };
+    const { unit, limit, run } = event.answer.raised;
+    if (run) state.raisedAbove = { ...state.raisedAbove, [unit]: { ...state.raisedAbove[unit], [run]: limit } };
+    else state.limits = { ...state.limits, [unit]: limit };
   } else if (event.type === 'effect.recorded' && event.usage) {
     if (event.usage.costUsd === null) state.unpricedTokens += tokensIn(event.usage);
     state.costUsd += event.usage.costUsd ?? 0;

@@ -3,6 +3,7 @@ import type { Heal, PatchOperation } from '@/lib/heal/record';
 import { repairResultOf } from '@/lib/heal/repair';
 import type { Json, JsonObject } from '@/lib/json';
 import { type ConfigReport, reportConfig } from '@/lib/routine/config';
+import { type ChildReview, childrenOf, reviewsBelow } from './children';
 import { wouldContinue } from './effects';
 import { allBeneath, elementsOf, fileSteps } from './elements';
 import type { Review } from './events';
@@ -47,6 +48,10 @@ export interface StepReport {
   tokens: number;
   /** Its conversation was broken off, and a retry or a plain resume goes on with it. */
   can_continue: boolean;
+  /** The run that its call of a routine started. */
+  child_run?: string;
+  /** Its output is that of an earlier run. */
+  cached?: true;
   started_at: string | null;
   ended_at: string | null;
   /** Those of its `for_each`, or the rounds of its `repeat`, in order. Its attempts and cost are their sum. */
@@ -84,12 +89,14 @@ export interface RunReport extends RunSummary {
   workspace?: RunWorkspace;
   /** Of a run that is queued for a slot. */
   waits_for?: SlotWait;
-  /** The open ones. */
-  reviews: (Pick<Review, 'id' | 'kind' | 'title'> & { step: string; pause?: Pause })[];
+  /** The open ones, with those of its children that hold it up. These name their `run`. */
+  reviews: (Pick<Review, 'id' | 'kind' | 'title'> & { step: string; pause?: Pause } & Partial<ChildReview>)[];
 }
 
 export function reportRun(origin: RunOrigin, inputs: JsonObject, state: RunState, config: JsonObject = {}): RunReport {
   const steps = [...state.steps.values()];
+  // Steps that wait for the same budget share a review.
+  const listed = new Set<string>();
   return {
     ...origin,
     status: state.status,
@@ -104,10 +111,14 @@ export function reportRun(origin: RunOrigin, inputs: JsonObject, state: RunState
     config: reportConfig(state.routine, config),
     steps: Object.fromEntries(fileSteps(state).map((step) => [step.definition.id, reportStep(state, step)])),
     heals: steps.flatMap(reportHeals),
-    reviews: steps.flatMap(({ definition, review }) =>
-      review ? { id: review.id, kind: review.kind, step: definition.id, title: review.title, pause: review.pause } : [],
-    ),
+    reviews: steps.flatMap(reportReviews).filter(({ id }) => !listed.has(id) && listed.add(id)),
   };
+}
+
+function reportReviews(step: StepState): RunReport['reviews'] {
+  if (!step.review) return reviewsBelow(step);
+  const { id, kind, title, pause } = step.review;
+  return [{ id, kind, step: step.definition.id, title, pause }];
 }
 
 export function costOf(state: Pick<RunState, 'costUsd' | 'hasUnknownCost'>): number | null {
@@ -116,9 +127,12 @@ export function costOf(state: Pick<RunState, 'costUsd' | 'hasUnknownCost'>): num
 
 function spendingOf(attempts: Attempt[]): Pick<StepReport, 'cost_usd' | 'tokens'> {
   const usages = attempts.flatMap(({ effects }) => effects.flatMap(({ usage }) => usage ?? []));
-  const costUsd = usages.reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0);
+  const children = childrenOf({ attempts });
+  const costUsd = [...usages, ...children].reduce((sum, part) => sum + (part.costUsd ?? 0), 0);
+  const hasUnknownCost =
+    usages.some((usage) => usage.costUsd === null) || children.some((child) => child.hasUnknownCost);
   return {
-    cost_usd: costOf({ costUsd, hasUnknownCost: usages.some((usage) => usage.costUsd === null) }),
+    cost_usd: costOf({ costUsd, hasUnknownCost }),
     tokens: usages.reduce((sum, usage) => sum + tokensIn(usage), 0),
   };
 }
@@ -133,6 +147,8 @@ function reportStep(state: RunState, step: StepState): StepReport {
     error: step.error ?? null,
     ...spendingOf(attempts),
     can_continue: last !== undefined && step.status !== 'succeeded' && wouldContinue(step, last.inputs),
+    ...(last?.child && { child_run: last.child.id }),
+    ...(last?.cached && { cached: true }),
     started_at: isoTime(step.startedAt),
     ended_at: isoTime(step.endedAt),
     ...(step.elements && { elements: elementsOf(state, step).map((each) => reportElement(state, each)) }),

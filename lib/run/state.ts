@@ -1,7 +1,9 @@
+import type { ArtifactsState } from '@/lib/artifacts/state';
 import type { Heal } from '@/lib/heal/record';
 import type { Json, JsonObject } from '@/lib/json';
 import type { Ruling } from '@/lib/review/decision';
 import type { Routine, Step } from '@/lib/routine/model';
+import type { ChildRun } from './children';
 import type { StoredEffect } from './effects';
 import type { Elements } from './elements';
 import type { Review, StopReason } from './events';
@@ -10,6 +12,12 @@ import { type Graph, graphOf } from './graph';
 import type { BudgetUnit, PauseAnswer } from './pause';
 import type { RunStatus, StepStatus } from './status';
 import type { RunWorkspace } from './workspace';
+
+/** The run whose output was reused, and when it gave that. */
+export interface CacheHit {
+  run: string;
+  at: number;
+}
 
 export interface Attempt {
   /** From 1. */
@@ -22,6 +30,10 @@ export interface Attempt {
   output?: Json;
   failure?: Failure;
   heal?: Heal;
+  /** Of a call of a routine. */
+  child?: ChildRun;
+  /** Its output came from the cache, and nothing was called. */
+  cached?: CacheHit;
   /** It grows in place, since there may be thousands. A view tells a change by the attempt's identity. */
   effects: StoredEffect[];
   /** It took over the effects of the attempt before it. */
@@ -98,8 +110,15 @@ export interface RunState {
   unpricedTokens: number;
   /** The routine's, until a person raises them. */
   limits: Record<BudgetUnit, number>;
+  /** The part of `costUsd` and `unpricedTokens` that its children spent. */
+  spentBelow: Record<BudgetUnit, number>;
+  /** By run, the limits above this one that a person raised at its request. */
+  raisedAbove: Record<BudgetUnit, Record<string, number>>;
+  /** Of a child: the time that its caller has left for it. */
+  callerSeconds?: number;
   /** The heals that were applied. */
   healCount: number;
+  artifacts?: ArtifactsState;
   workspace?: RunWorkspace;
   outputs: JsonObject;
   error?: StepError;
@@ -136,6 +155,8 @@ export function initialState(routine: Routine): RunState {
     hasUnknownCost: false,
     unpricedTokens: 0,
     limits: { max_cost: routine.constraints.maxCostUsd, max_tokens: routine.constraints.maxTokens },
+    spentBelow: { max_cost: 0, max_tokens: 0 },
+    raisedAbove: { max_cost: {}, max_tokens: {} },
     healCount: 0,
     outputs: {},
   };
@@ -171,6 +192,12 @@ export function outputOf(step: StepState): Json | undefined {
 export function mayHaveTakenEffect(step: StepState): boolean {
   const { failure, repeatable } = currentAttempts(step).at(-1) ?? {};
   return !repeatable && (failure?.effect === 'unknown' || (failure?.type === 'process.timeout' && !failure.effect));
+}
+
+/** In seconds of work. */
+export function timeLimitOf({ routine, callerSeconds }: RunState): number | undefined {
+  const own = routine.constraints.timeoutSeconds;
+  return own === undefined ? callerSeconds : Math.min(own, callerSeconds ?? own);
 }
 
 export function workedMs({ work }: RunState, now: number): number {

@@ -1,6 +1,8 @@
+import type { RoutineAgent } from '@/lib/routine/model';
 import type { Agent } from '@/server/engine/agent';
 
-export const routineAgent: Agent = {
+/** Calling it again finds the same child run, whose own steps know what is safe to repeat. */
+export const routineAgent: Agent<RoutineAgent> = {
   safety: () => 'repeatable',
-  call: () => ({ failure: { type: 'code.internal', message: 'This process runs no child runs.' } }),
+  call: ({ agent, inputs }, context) => context.runChild(agent, inputs),
 };

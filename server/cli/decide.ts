@@ -7,7 +7,7 @@ import { propertiesOf } from '@/lib/routine/schema';
 import { messageOf, UserError } from '@/server/platform/errors';
 import { type CommonOptions, withClient } from './connect';
 import { EXIT } from './exit';
-import { attend, presentOf } from './follow';
+import { attend, presentOf, topOf } from './follow';
 import type { ProgressOptions } from './progress';
 import { callerCredentials, callerEnvironment, readInputsFile, readJsonFile, readPair } from './run-request';
 import { printJson } from './terminal';
@@ -88,6 +88,7 @@ async function decide(
     const decision = await choose(detail);
     const run = detail.review?.run;
     const present = run ? await presentOf(client, run) : undefined;
+    const top = run && present && (await topOf(client, run, present));
     const credentials = present && decision.action === 'retry' && callerCredentials(present.state.routine, env, {});
     const [result] = await client.reviews.decide.mutate({
       ids: [id],
@@ -96,7 +97,7 @@ async function decide(
       ...credentials,
     });
     if (result?.ok === false) throw new UserError(result.code, result.message, result.problems);
-    if (run && present) return attend(client, run, present, options);
+    if (top) return attend(client, ...top, options);
 
     const { review } = await client.reviews.get.query({ id });
     if (options.json) printJson(review);

@@ -30,6 +30,12 @@ export async function presentOf(client: Client, id: string): Promise<Position> {
   return { state, lines: (await client.logs.read.query({ id, from: 0, limit: 0 })).total };
 }
 
+/** What happens to a child carries its parents on, so a command stays with the run at the top. */
+export async function topOf(client: Client, id: string, present: Position): Promise<[id: string, from: Position]> {
+  const root = await client.runs.root.query({ id });
+  return [root, root === id ? present : await presentOf(client, root)];
+}
+
 /** `stored` is what there is now; `idle` is until the run ends or is parked; `ended` sits out a park too. */
 export type Until = 'stored' | 'idle' | 'ended';
 

@@ -102,6 +102,14 @@ reporting(runs, 'show <run>', "show a run's steps, heals and outputs").action(
   handledBy(async () => (await import('./runs')).showRun),
 );
 
+const artifacts = program.command('artifacts').description('see and get what runs have stored');
+reporting(artifacts, 'list <run>', "list a run's artifacts and uploads").action(
+  handledBy(async () => (await import('./artifacts')).listArtifacts),
+);
+command(artifacts, 'get <run> <name>', 'print an artifact, or save it')
+  .option('-o, --output <path>', 'the file or folder to save it in')
+  .action(handledBy(async () => (await import('./artifacts')).getArtifact));
+
 const schedules = program.command('schedules').description('see when routines run by themselves, and pause them');
 reporting(schedules, 'list', 'list the schedules, with their next times').action(
   handledBy(async () => (await import('./schedules')).listSchedules),

@@ -94,7 +94,7 @@ function reviewSteps(subject: StepReport | undefined, review: RunReport['reviews
   const { id, step, title, pause } = review;
   const command = (verb: string): string => `routinely reviews ${verb} ${id}`;
   const call = pause?.type === 'tool' ? callLines(pause) : [];
-  const lines = [...call, ...answerLines(review, subject?.error?.type, command), `To see more: ${command('show')}`];
+  const lines = [...call, ...answerLines(review, review.error_type ?? subject?.error?.type, command), `To see more: ${command('show')}`];
   return [`"${step}" waits for a person: ${harmless(title)}`, ...lines.map((line) => `  ${line}`)];
 }
 

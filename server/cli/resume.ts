@@ -1,5 +1,5 @@
 import { type CommonOptions, withClient } from './connect';
-import { attend, presentOf } from './follow';
+import { attend, presentOf, topOf } from './follow';
 import type { ProgressOptions } from './progress';
 import { callerCredentials, callerEnvironment } from './run-request';
 
@@ -10,10 +10,11 @@ export async function resume(
   const env = await callerEnvironment(options);
   return withClient({ ...options, runsSteps: true }, async (client) => {
     const present = await presentOf(client, id);
+    const top = await topOf(client, id, present);
     // With no step named there is nothing to send to a run that needs review. Its outcome says what to do.
     if (options.from || present.state.status !== 'needs_review') {
       await client.runs.resume.mutate({ id, from: options.from, ...callerCredentials(present.state.routine, env, {}) });
     }
-    return attend(client, id, present, options);
+    return attend(client, ...top, options);
   });
 }

@@ -1,7 +1,9 @@
+import { copyPath } from '@/lib/artifacts/copies';
+import { temporaryBlobs } from '@/server/platform/blobs';
+import type { Uploader } from './uploads';
 import { reportRun } from '@/lib/run/report';
 import { initialState } from '@/lib/run/state';
-import { drive } from '@/server/engine/drive';
-import { memoryJournal } from '@/server/engine/journal/memory';
+import { driveInMemory } from '@/server/engine/children/memory';
 import { newRunId } from '@/server/engine/run-id';
 import { type Environment, readSettings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
@@ -13,6 +15,8 @@ import { Progress, type ProgressOptions } from './progress';
 import { printOutcome } from './report';
 import { launchRequest, type RequestOptions, runnable } from './run-request';
 
+const keepHere: Uploader = async (name, pieces) => copyPath((await temporaryBlobs.put(pieces)).sha256, name);
+
 /** The same engine on a memory journal: nothing is stored, and nobody can be asked. */
 export async function runLocal(
   source: RoutineSource,
@@ -22,7 +26,7 @@ export async function runLocal(
   const settings = readSettings(options.project, env);
   const project = await loadProject(settings.projectDir);
   const file = findRoutine(project, source);
-  const request = await launchRequest(pinModels(project, runnable(file)).routine, options, env);
+  const request = await launchRequest(pinModels(project, runnable(file)).routine, options, env, keepHere);
   const launch = prepareLaunch(project, file, request, env);
   const { routine } = launch.snapshot;
   const origin = {
@@ -34,13 +38,11 @@ export async function runLocal(
   };
 
   const progress = new Progress(initialState(routine), options);
-  const journal = memoryJournal({ canPark: false, onEntry: ({ events, lines }) => progress.show(events, lines) });
   const engine = { ...engineFor(settings), callerEnv: process.env };
-  const driving = drive({ ...origin, ...launch, events: [] }, journal, engine, { hasMail: false });
-  onInterrupt(2, () => {
-    journal.inbox.push({ type: 'cancel', by: origin.actor });
-    driving.checkInbox();
-  });
+  const driving = driveInMemory({ ...origin, ...launch, events: [] }, engine, ({ events, lines }) =>
+    progress.show(events, lines),
+  );
+  onInterrupt(2, () => driving.send({ type: 'cancel', by: origin.actor }));
   await driving.finished.finally(() => progress.close());
   return printOutcome(reportRun(origin, launch.inputs, progress.state, launch.snapshot.config), {
     ...options,

@@ -1,3 +1,4 @@
+import { uploaderOn } from './uploads';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings } from '@/server/platform/settings';
@@ -13,7 +14,7 @@ import { printJson } from './terminal';
 type RunOptions = CommonOptions &
   RequestOptions &
   ProgressOptions &
-  PromptOptions & { detach?: boolean; wait?: boolean };
+  PromptOptions & { detach?: boolean; wait?: boolean; cache?: boolean };
 
 export async function run(argument: string | undefined, given: RunOptions): Promise<number> {
   const prompted = await promptRequest(argument, given);
@@ -34,11 +35,12 @@ export async function run(argument: string | undefined, given: RunOptions): Prom
 
   return withClient({ ...options, runsSteps: true }, async (client) => {
     const file = await ('name' in source ? client.routines.get.query(source) : client.routines.check.mutate(source));
-    const request = await launchRequest(runnable(file), options, env);
+    const request = await launchRequest(runnable(file), options, env, uploaderOn(client));
     const { id } = await client.runs.start.mutate({
       ...request,
       routine: 'name' in source ? source.name : source,
       detach: options.detach,
+      noCache: options.cache === false,
     });
     if (!options.detach) return attend(client, id, await startOf(client, id), options);
     if (options.json) printJson(await client.runs.report.query({ id }));

@@ -7,10 +7,12 @@ import type { Failure, StepError } from '@/lib/run/failure';
 import { runTimeoutError } from '@/lib/run/next';
 import { mapValues } from '@/lib/run/references';
 import { fieldAt } from '@/lib/run/secret-fields';
+import type { CacheHit } from '@/lib/run/state';
 import { TemplateError } from '@/lib/template/error';
 import { renderValue } from '@/lib/template/render';
 import { messageOf } from '@/server/platform/errors';
 import type { Agent, CallRequest, CallResult } from './agent';
+import { cacheFor, type StepCache } from './cache';
 import { Call } from './call-context';
 import { failedCheck } from './checks';
 import { after } from './clock';
@@ -27,13 +29,40 @@ export interface CallPlan {
   isPure: boolean;
   timeoutSeconds: number;
   control: StepControl;
+  /** The agent only gives back a cached output. */
+  isReuse?: boolean;
 }
 
 /** The call has not ended, and runs again from the top. */
 type Halted = { halt: NonNullable<Effects['halt']> };
 
 /** One attempt, from the agent's call to the step's checks. The failure that it returns is masked. */
-export async function performCall(run: RunContext, plan: CallPlan): Promise<CallResult | Halted> {
+export function performCall(run: RunContext, plan: CallPlan): Promise<CallResult | Halted> {
+  const cache = plan.step.cacheSeconds && cacheFor(run, plan.step, withRenderedEnv(run, plan.request));
+  return cache ? performCached(run, plan, cache) : perform(run, plan);
+}
+
+/** A kept output stands in for the agent, and must pass the step's checks again. */
+async function performCached(
+  run: RunContext,
+  plan: CallPlan,
+  cache: StepCache,
+): Promise<(CallResult & { cached?: CacheHit }) | Halted> {
+  const hit = await cache.find();
+  if (hit) {
+    const agent = { ...plan.agent, call: () => ({ output: hit.output }) };
+    const reused = await perform(run, { ...plan, agent, isReuse: true });
+    if (!('halt' in reused) && !reused.failure) {
+      run.recorder.log(plan.step.id, 1, 'system', [`Reused the output of run ${hit.run}.`]);
+      return { ...reused, cached: { run: hit.run, at: hit.at } };
+    }
+  }
+  const result = await perform(run, plan);
+  if (!('halt' in result) && !result.failure) await cache.keep(result.output);
+  return result;
+}
+
+async function perform(run: RunContext, plan: CallPlan): Promise<CallResult | Halted> {
   const { step, control, timeoutSeconds } = plan;
   if (control.stopped) return { failure: { ...stopFailure(run), effect: 'none' } };
 
@@ -51,7 +80,7 @@ export async function performCall(run: RunContext, plan: CallPlan): Promise<Call
   if (!halt && !result.failure && step.checks.length > 0) {
     const { output } = result;
     // The agent's work is done. A crash during a check must not put that in doubt.
-    if (checksOutside && kept === undefined) await call.keepResult(output);
+    if (checksOutside && kept === undefined && !plan.isReuse) await call.keepResult(output);
     const failure = await failedCheck(run, step, output, call).catch(failureOfError);
     if (failure) result = { output, failure: call.interruption ?? failure };
   }

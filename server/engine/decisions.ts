@@ -8,9 +8,10 @@ import type { StepError } from '@/lib/run/failure';
 import { touchedBy } from '@/lib/run/reopening';
 import { fieldAt } from '@/lib/run/secret-fields';
 import { type StepState, stepOf } from '@/lib/run/state';
+import { cancelChild } from './children/news';
 import type { DecisionMessage } from './journal/journal';
 import { answerPause } from './pauses';
-import { closeReview } from './reviews';
+import { alsoWaiting, closeReview } from './reviews';
 import { maskText, type RunContext } from './run-context';
 
 /** Starts steps afresh. An approval among them is void, whether it was given or is still open. */
@@ -29,6 +30,7 @@ export function reopenSteps(run: RunContext, steps: string[], by: string, starts
 function endWait(run: RunContext, step: string, error: StepError): void {
   const last = stepOf(run.state, step).attempts.at(-1);
   if (last && last.endedAt === undefined) {
+    cancelChild(run, last.child);
     run.recorder.record({ type: 'call.ended', step, failure: { ...error, effect: 'none' } });
   }
 }
@@ -61,6 +63,16 @@ export function applyDecisions(run: RunContext, message: DecisionMessage, isBusy
     reopenSteps(run, reopened, by);
     const ruling = { action, by, comment, ticket, review: step.review?.id, afterAttempt: step.attempts.length };
     recorder.record({ type: 'step.decided', step: id, ruling: { ...ruling, ...effect } });
+    for (let other = alsoWaiting(state, id, pause); other; other = alsoWaiting(state, id, pause)) {
+      const { definition, error, attempts } = other;
+      if (error) endWait(run, definition.id, error);
+      closeReview(run, definition.id, { outcome: action, by, comment });
+      recorder.record({
+        type: 'step.decided',
+        step: definition.id,
+        ruling: { ...ruling, afterAttempt: attempts.length },
+      });
+    }
     for (const element of elements) {
       const own = stepOf(state, element);
       const passedOn = { action, by, comment, afterAttempt: own.attempts.length };

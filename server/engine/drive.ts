@@ -1,3 +1,4 @@
+import { RunArtifacts } from './artifacts/run-artifacts';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fileSteps, isElementId } from '@/lib/run/elements';
 import { isStopped } from '@/lib/run/next';
@@ -112,6 +113,8 @@ class Driver implements Drive {
       logged: new Map(),
       workspace: workspaceOwner === undefined ? undefined : new Workspace(workspaceOwner),
     };
+    const { artifacts } = snapshot.routine;
+    if (artifacts) this.#run.artifacts = new RunArtifacts(this.#run, artifacts);
     this.#turns = new Turns(state, (step) => this.#due.add(step));
     this.#reconsiderAll();
     this.finished = this.#loop().finally(() => this.abandon(undefined));
@@ -136,6 +139,8 @@ class Driver implements Drive {
   }
 
   async #loop(): Promise<void> {
+    // A run that waits in line must see what the run before it leaves.
+    if (this.#run.artifacts && !this.#lacksSlot) await this.#run.artifacts.open();
     let yieldAt = performance.now() + YIELD_AFTER_MS;
     for (;;) {
       if (performance.now() > yieldAt) {
@@ -161,9 +166,9 @@ class Driver implements Drive {
   }
 
   async #settle(wakeAt: number | undefined): Promise<boolean> {
-    const { recorder, workspace } = this.#run;
+    const { recorder, workspace, artifacts } = this.#run;
     if (this.#wantsSlot) return recorder.settle({ type: 'run.parked', status: 'queued', wakeAt });
-    const ending = endingOf(this.#run, wakeAt);
+    const ending = (artifacts && (await artifacts.close())) ?? endingOf(this.#run, wakeAt);
     if (workspace && ending.type === 'run.ended') await workspace.close(this.#run, ending.status === 'succeeded');
     return recorder.settle(ending);
   }

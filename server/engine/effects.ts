@@ -102,7 +102,7 @@ export class Effects {
       await this.#keep(`${key} cut short ${this.#attempt().effects.length}`, { value: null, usage });
       throw this.#stop(budget.reviewOf(usage ? { usd: usage.costUsd, tokens: tokensIn(usage) } : spends));
     } finally {
-      grant?.release();
+      await grant?.release();
     }
   }
 

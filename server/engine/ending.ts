@@ -1,4 +1,5 @@
 import type { JsonObject } from '@/lib/json';
+import { parkedStatus } from '@/lib/run/children';
 import { fileSteps } from '@/lib/run/elements';
 import type { Happening } from '@/lib/run/events';
 import { runTimeoutError } from '@/lib/run/next';
@@ -15,8 +16,7 @@ export function endingOf(run: RunContext, wakeAt: number | undefined): Settling 
   const { state } = run;
   const steps = fileSteps(state);
   if (!haveAllEnded(state)) {
-    const status = steps.some((step) => step.status === 'needs_review') ? 'needs_review' : 'waiting';
-    return { type: 'run.parked', status, wakeAt };
+    return { type: 'run.parked', status: parkedStatus([...state.steps.values()]), wakeAt };
   }
   if (state.stopping === 'timeout') return failed(runTimeoutError(state));
   if (state.stopping) return { type: 'run.ended', status: 'cancelled', outputs: {} };

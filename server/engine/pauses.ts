@@ -33,9 +33,12 @@ export function answerPause(
   }
 }
 
-function raiseOf({ unit, suggested }: Extract<Pause, { type: 'budget' }>, decision: Decision): PauseAnswer['raised'] {
+function raiseOf(
+  { unit, suggested, run }: Extract<Pause, { type: 'budget' }>,
+  decision: Decision,
+): PauseAnswer['raised'] {
   const given = decision.action === 'approve' ? decision.values?.[unit] : undefined;
-  return { unit, limit: typeof given === 'number' ? given : suggested };
+  return { unit, limit: typeof given === 'number' ? given : suggested, ...(run && { run }) };
 }
 
 function subjectOf(pause: Exclude<Pause, { type: 'budget' }>): Pick<PauseAnswer, 'key' | 'digest'> {

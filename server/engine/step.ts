@@ -9,6 +9,7 @@ import { type Action, type Ending, nextAction } from '@/lib/run/next';
 import { freshRuling, stepOf } from '@/lib/run/state';
 import { evaluateCondition } from '@/lib/template/condition';
 import { failureOfError, performCall } from './call';
+import { stopChild } from './children/news';
 import { openElementReviews } from './element-reviews';
 import { expand, judgeRound, scopeOfStep } from './elements';
 import { heal } from './healing/heal';
@@ -49,9 +50,11 @@ export async function advanceStep(run: RunContext, id: string, control: StepCont
         return undefined;
       case 'wait':
         return action.until;
-      case 'end':
-        endStep(run, id, action);
+      case 'end': {
+        const produces = action.status === 'succeeded' && step.artifacts?.outputs.length && !isElementId(id);
+        endStep(run, id, (produces && (await run.artifacts?.produce(step, control))) || action);
         return undefined;
+      }
       case 'judge': {
         const ending = step.repeat && judgeRound(run, id, step.repeat);
         if (ending) endStep(run, id, ending);
@@ -66,6 +69,9 @@ export async function advanceStep(run: RunContext, id: string, control: StepCont
         recorder.record({ type: 'call.ended', step: id, failure });
         break;
       }
+      case 'stop-child':
+        await stopChild(run, id, action.child, action.stop);
+        break;
       case 'refuse':
         closeReview(run, id, action.closing);
         recorder.record({ type: 'call.ended', step: id, failure: action.failure });
@@ -85,6 +91,10 @@ export async function advanceStep(run: RunContext, id: string, control: StepCont
       case 'start':
       case 'retry':
       case 'continue':
+        if (run.artifacts && !control.draining && !control.stopped) {
+          const error = await run.artifacts.prepare(step, control, action.type === 'start');
+          if (error) return void endWithError(run, id, error);
+        }
         if (control.draining || control.stopped) return engine.clock.now();
         if (action.type === 'start') await start(run, step, control);
         else if (action.type === 'retry') await attempt(run, step, control, action);

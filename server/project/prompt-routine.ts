@@ -2,7 +2,7 @@ import { limitedTo, type PromptTarget, planPrompt, withTask } from '@/lib/claude
 import { GENERAL_AGENT } from '@/lib/routine/library';
 import type { ModelAgent } from '@/lib/routine/model';
 import { didYouMean } from '@/lib/routine/suggest';
-import { BUILT_IN_TOOLS, readToolList } from '@/lib/routine/tool-list';
+import { BUILT_IN_TOOLS, readToolList, rulesOf } from '@/lib/routine/tool-list';
 import { trialName } from '@/lib/routine/trial/name';
 import { UserError } from '@/server/platform/errors';
 import { findAgent } from './agent-catalog';
@@ -39,6 +39,14 @@ function withOnly(agent: ModelAgent, allowedTools: string[]): ModelAgent {
   if (word !== undefined) {
     const advice = didYouMean(word, BUILT_IN_TOOLS) || ` The tools are ${BUILT_IN_TOOLS.join(', ')} and mcp__SERVER.`;
     throw new UserError('invalid', `--allowed-tools names "${word}", which is not a tool.${advice}`);
+  }
+  const lacking = rulesOf(allowed).find((rule) => limitedTo(agent, readToolList([rule])).tools.length === 0);
+  if (lacking !== undefined) {
+    const own = rulesOf({ tools: agent.tools, only: agent.only ?? [] }).join(', ') || 'no tools';
+    throw new UserError(
+      'invalid',
+      `--allowed-tools names "${lacking}", which "${agent.name}" does not have: it has ${own}. The option only narrows an agent's tools, so leave that out, or choose another --agent.`,
+    );
   }
   return limitedTo(agent, allowed);
 }

@@ -32,6 +32,6 @@ function refuseTwins(files: RoutineFile[]): RoutineFile[] {
       'duplicate-routine',
       `${twin} is the routine "${checked.name}" too. Remove or rename one.`,
     );
-    return { ...checked, routine: undefined, findings: [finding, ...checked.findings] };
+    return { ...checked, routine: undefined, asAgent: undefined, findings: [finding, ...checked.findings] };
   });
 }

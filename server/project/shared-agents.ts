@@ -7,6 +7,7 @@ import { LIBRARY_AGENTS } from '@/lib/routine/library';
 import type { AgentDefinition, ModelAgent, Skill } from '@/lib/routine/model';
 import { checkAnyAgentFile } from './agent-file';
 import { isClaudeFile, USER_CLAUDE_LABEL } from './layout';
+import { libraryRoutines } from './library-routines';
 import type { CheckedFile } from './project';
 import { asWarning, findingAtTop } from './source-file';
 import type { Sources } from './source-reader';
@@ -74,6 +75,7 @@ export function checkSharedAgents(levels: AgentLevel[], config: JsonObject): Sha
     }
   }
   for (const agent of LIBRARY_AGENTS) if (isFree(agent.name)) agents.set(agent.name, agent);
+  for (const [name, { asAgent }] of libraryRoutines()) if (asAgent && isFree(name)) agents.set(name, asAgent);
   for (const agent of Object.values(BUILT_IN_AGENTS)) agents.set(agent.name, agent);
   return {
     agents,

@@ -20,6 +20,8 @@ export type RoutineSource = { name: string } | { file: string; source: string } 
 /** The credentials are from the caller's own environment. */
 export interface LaunchRequest extends Partial<Credentials> {
   inputs: JsonObject;
+  /** Steps call their agents even when the cache has an output. */
+  noCache?: boolean;
 }
 
 export interface Launch {
@@ -53,9 +55,11 @@ export function prepareLaunch(project: Project, file: RoutineFile, request: Laun
   const obstacle = obstacleTo(project, pinned, request, env);
   if (obstacle) throw new UserError('invalid', obstacle);
 
-  const snapshot = snapshotOf(project, file, pinned);
+  const usual = snapshotOf(project, file, pinned);
+  const snapshot = request.noCache ? { ...usual, ignoresCache: true } : usual;
   const credentials = credentialsFor(project, pinned.routine, request, env);
-  const hasSecrets = routine.secrets.length > 0 || routine.steps.some((step) => step.secretFields.length > 0);
+  const steps = [pinned, ...(pinned.children?.values() ?? [])].flatMap((member) => member.routine.steps);
+  const hasSecrets = routine.secrets.length > 0 || steps.some((step) => step.secretFields.length > 0);
   if (!hasSecrets && !credentials.provider && Object.keys(credentials.secrets).length === 0)
     return { snapshot, inputs: read.inputs };
   const vault = new Vault().accept(credentials);
@@ -65,21 +69,38 @@ export function prepareLaunch(project: Project, file: RoutineFile, request: Laun
 /** Why a routine without errors still cannot start here, if it cannot. */
 export function obstacleTo(
   project: Project,
-  { routine, models, refusal }: Pinned,
+  pinned: Pinned,
   request: Partial<Credentials>,
   env: Environment,
 ): string | undefined {
-  if (refusal) return refusal;
+  const { routine, children } = pinned;
   const { secrets, provider = providerFrom(env) } = credentialsFor(project, routine, request, env);
+  for (const member of [pinned, ...(children?.values() ?? [])]) {
+    const obstacle = obstacleToModels(member, { secrets, provider });
+    if (obstacle) return obstacle;
+  }
+  return missingSecrets(routine, secrets);
+}
+
+function obstacleToModels(
+  { routine, models, refusal }: Pinned,
+  { secrets, provider }: Credentials,
+): string | undefined {
+  if (refusal) return refusal;
   for (const agent of modelAgentsOf(routine)) {
     const secret = (name: string) => ownValue(secrets, name);
     const found = findProvider(agent.provider, { ...models, environment: provider, secret });
-    if ('problem' in found) return `"${routine.name}" needs a model for the agent "${agent.name}". ${found.problem}`;
+    if ('problem' in found && (agent.provider || !agent.isOnlySubagent))
+      return `"${routine.name}" needs a model for the agent "${agent.name}". ${found.problem}`;
     for (const [name, server] of serversNeededBy(agent.tools, { ...models?.mcpServers, ...agent.mcpServers })) {
       const lack = lackOf(server, secret);
       if (lack) return `The MCP server "${name}" ${lack}`;
     }
   }
+  return undefined;
+}
+
+function missingSecrets(routine: Routine, secrets: Credentials['secrets']): string | undefined {
   const missing = routine.secrets.filter(
     (name) => !Object.hasOwn(secrets, name) && !routine.optionalSecrets?.includes(name),
   );
@@ -129,22 +150,32 @@ const snapshots = new WeakMap<
   Pick<Project, 'settings' | 'healingFiles'> & { pinned: Pinned; snapshot: Snapshot }
 >();
 
-function snapshotOf({ settings, healingFiles }: Project, file: RoutineFile, pinned: Pinned): Snapshot {
+function snapshotOf(project: Project, file: RoutineFile, pinned: Pinned): Snapshot {
+  const { settings, healingFiles } = project;
   const known = snapshots.get(file);
   const isCurrent = known?.settings === settings && known.healingFiles === healingFiles;
   // Trust can change while no file of the project does.
-  if (isCurrent && (!pinned.models || isDeepStrictEqual(known.pinned, pinned))) return known.snapshot;
+  if (isCurrent && (!(pinned.models || pinned.children) || isDeepStrictEqual(known.pinned, pinned)))
+    return known.snapshot;
+  const children = [...(pinned.children ?? [])].map(([child, its]) => [child.name, ownSnapshot(project, child, its)]);
+  const snapshot = {
+    ...ownSnapshot(project, file, pinned),
+    ...(pinned.children && { children: Object.fromEntries(children) }),
+  };
+  snapshots.set(file, { settings, healingFiles, pinned, snapshot });
+  return snapshot;
+}
+
+function ownSnapshot({ settings, healingFiles }: Project, file: RoutineFile, pinned: Pinned): Snapshot {
   const { config, networkAllow, ignoreList } = settings;
   const { rules, rootCauses } = healingFiles;
-  const snapshot = {
+  return {
     routine: { ...pinned.routine, name: file.name },
     file: file.file,
     source: file.source,
     config,
-    networkAllow,
+    networkAllow: pinned.networkAllow ?? networkAllow,
     healing: { rules, rootCauses, ignoreList },
     models: pinned.models,
   };
-  snapshots.set(file, { settings, healingFiles, pinned, snapshot });
-  return snapshot;
 }

@@ -1,7 +1,9 @@
+import { assertUploadsExist } from './artifacts';
 import { hasRole } from '@/lib/roles';
 import type { RunReport } from '@/lib/run/report';
 import { planResume } from '@/lib/run/resume';
 import { hasEnded, isSettled } from '@/lib/run/status';
+import { rootOf } from '@/server/engine/children/database';
 import { newRunId } from '@/server/engine/run-id';
 import { deliver } from '@/server/engine/store/inbox';
 import { UserError } from '@/server/platform/errors';
@@ -42,6 +44,7 @@ export async function startRun(app: App, actor: Actor, request: StartRequest, id
 
   const launch = prepareLaunch(project, findRoutine(project, request.routine), request, app.settings.env);
   if (launch.vault && app.key.mismatch) throw new UserError('unavailable', app.key.mismatch);
+  if (launch.snapshot.routine.artifacts) await assertUploadsExist(app, launch.snapshot.routine, launch.inputs);
   if (request.detach) await assertServerExists(app);
 
   const { trigger, detach } = request;
@@ -135,6 +138,11 @@ export async function resumeRun(
   const credentials = needsKey ? credentialsFor(project, state.routine, given, app.settings.env) : undefined;
   await deliver(app, id, { type: 'resume', from, by: actor.name, credentials });
   app.worker.adopt(id);
+}
+
+/** The run at the top of this one's family, or itself. */
+export function rootRunOf({ database }: App, id: string): Promise<string> {
+  return rootOf(database, id);
 }
 
 export async function readControllable(app: App, id: string): Promise<RunRecord> {

@@ -6,6 +6,7 @@ import type { RunEvent } from '@/lib/run/events';
 import type { LogLine } from '@/lib/run/log';
 import type { RunOrigin, RunSummary } from '@/lib/run/report';
 import { isSettled, type RunStatus } from '@/lib/run/status';
+import { hasWorkBelow } from '@/server/engine/children/database';
 import { readBlob } from '@/server/engine/store/event-chunks';
 import type { Prisma } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
@@ -173,13 +174,18 @@ export async function followRun(
 }
 
 async function readNews(app: App, id: string, has: { events: number; lines: number }): Promise<RunNews> {
-  const select = { status: true, eventCount: true, lineCount: true, wakeAt: true };
-  const run = found(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
+  const select = { status: true, eventCount: true, lineCount: true, wakeAt: true, snapshotHash: true };
+  const readRow = async () => found(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
+  let run = await readRow();
+  // News from below may be on its way up, so the run's own row is read again after theirs.
+  const mayHear = isSettled(run.status as RunStatus) && (await app.snapshots.load(run.snapshotHash)).children;
+  const isBusyBelow = mayHear ? await hasWorkBelow(app.database, id) : false;
+  if (mayHear) run = await readRow();
   const limit = Math.min(run.lineCount - has.lines, 10 * MAX_WINDOW_LINES);
   const lines = limit > 0 ? await readLog(app, { id, from: has.lines, limit }) : [];
   const stored = run.eventCount > has.events ? (await readEvents(app, id, has.events)).events : [];
   const events = stored.slice(0, run.eventCount - has.events);
   const isCaughtUp = has.events + events.length >= run.eventCount && has.lines + lines.length >= run.lineCount;
-  const isDue = run.wakeAt !== null && run.wakeAt.getTime() <= Date.now();
+  const isDue = isBusyBelow || (run.wakeAt !== null && run.wakeAt.getTime() <= Date.now());
   return { events, lines, isCaughtUp, isIdle: isCaughtUp && isSettled(run.status as RunStatus) && !isDue };
 }

@@ -173,6 +173,7 @@ function checkContextOf(project: Project, file: string): CheckContext {
     agents: new Map(project.agents.map((agent) => [agent.name, agent])),
     brokenAgents: new Map(project.brokenAgents),
     routineNames: new Set(project.routineNames),
+    routineCalls: new Map(project.routineCalls),
     config: project.config,
     hasBrokenSettings: project.hasBrokenSettings,
     providers: project.providers,

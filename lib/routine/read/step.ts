@@ -30,6 +30,7 @@ export function readStep(report: Report, map: YamlMap): StepDraft {
     condition: values.if,
     checks: checks.flatMap((node) => readCheck(report, node)),
     timeoutSeconds: values.timeout ?? DEFAULT_TIMEOUT_SECONDS,
+    cacheSeconds: values.cache,
     idempotent: values.idempotent,
     secretFields: values.secret ?? [],
     healAllow: [],

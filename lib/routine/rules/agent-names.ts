@@ -2,21 +2,28 @@ import { ownValue } from '@/lib/json';
 import type { Report } from '@/lib/report';
 import { BUILT_IN_AGENTS, UNSUPPORTED_BUILT_INS } from '@/lib/routine/built-ins';
 import type { RoutineDraft, StepDraft } from '@/lib/routine/draft';
+import { nameOfFile } from '@/lib/routine/file-name';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { reportUnknown, reportUnsupported } from '@/lib/routine/unknown-name';
 import { hasTemplate } from '@/lib/template/syntax';
 import type { YamlScalar } from '@/lib/yaml/tree';
 import type { AgentResolver } from './elements';
+import { checkRoutineCall, type RoutineCalls } from './routine-calls';
 
 export interface KnownAgents {
   agents: ReadonlyMap<string, AgentDefinition>;
   /** Name to file, for the agents whose files have errors. */
   brokenAgents?: ReadonlyMap<string, string>;
   routineNames?: ReadonlySet<string>;
+  routineCalls?: RoutineCalls;
 }
 
 /** Gives each step its agent and its repair agent: a built-in, the routine's own, or else the project's. */
-export function resolveAgents(report: Report, routine: RoutineDraft, known: KnownAgents): AgentResolver {
+export function resolveAgents(
+  report: Report,
+  routine: RoutineDraft,
+  known: KnownAgents & { file?: string },
+): AgentResolver {
   const own = new Map<string, AgentDefinition>();
   for (const { name, definition } of routine.agents) {
     if (own.has(name.text))
@@ -25,6 +32,13 @@ export function resolveAgents(report: Report, routine: RoutineDraft, known: Know
   }
   const resolve = (step: StepDraft, { text: word, range }: YamlScalar): AgentDefinition | undefined => {
     const agent = own.get(word) ?? ownValue(BUILT_IN_AGENTS, word) ?? known.agents.get(word);
+    if (agent ? agent.kind === 'routine' : routine.hasAllAgents && known.routineCalls?.has(word)) {
+      report.step = step.id?.text;
+      routine.calledRoutines.add(word);
+      const callee = agent?.kind === 'routine' ? agent : undefined;
+      checkRoutineCall(report, nameOfFile(known.file ?? ''), { text: word, range }, callee, known.routineCalls ?? new Map());
+      return agent;
+    }
     if (agent || !routine.hasAllAgents || report.isFull) return agent;
     report.step = step.id?.text;
     const brokenFile = known.brokenAgents?.get(word);
@@ -36,8 +50,6 @@ export function resolveAgents(report: Report, routine: RoutineDraft, known: Know
       );
     } else if (UNSUPPORTED_BUILT_INS.has(word)) {
       reportUnsupported(report, range, `The built-in agent "${word}"`);
-    } else if (known.routineNames?.has(word)) {
-      reportUnsupported(report, range, `Calling the routine "${word}" as an agent`);
     } else {
       const candidates = new Set([...own.keys(), ...known.agents.keys(), ...Object.keys(BUILT_IN_AGENTS)]);
       const otherwise =

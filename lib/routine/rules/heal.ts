@@ -23,7 +23,7 @@ export const checkHeal: StepRule = (step, { report, routine }) => {
 };
 
 function unfitness(agent: AgentDefinition): string | undefined {
-  if (agent.kind === 'built-in') return 'Name a model agent or a program.';
+  if (agent.kind === 'built-in' || agent.kind === 'routine') return 'Name a model agent or a program.';
   if (agent.kind === 'model') {
     const usable = agent.tools.filter((tool) => !agent.permissions.deny.includes(tool));
     const writers = usable.filter((tool) => ['Edit', 'Write', 'Bash'].includes(tool) || tool.startsWith('mcp__'));

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RUN_SETS } from '@/lib/analytics/filter';
 import { RUN_STATUSES } from '@/lib/run/status';
-import { cancelRun, executeRun, resumeRun, startRun } from '@/server/services/run-control';
+import { cancelRun, executeRun, resumeRun, rootRunOf, startRun } from '@/server/services/run-control';
 import { describeRun, followRun, listRuns, readEvents, readValue } from '@/server/services/run-history';
 import { found } from '@/server/services/run-records';
 import { slotWaitOf, withSlotWait } from '@/server/services/run-slot';
@@ -17,6 +17,7 @@ const start = z.object({
   ...credentials,
   idempotencyKey: name.optional(),
   detach: z.boolean().optional(),
+  noCache: z.boolean().optional(),
 });
 
 const filter = z.object({
@@ -55,6 +56,9 @@ export const runs = router({
   slot: procedureFor('viewer')
     .input(run)
     .query(({ ctx, input }) => slotWaitOf(ctx.app, input.id)),
+  root: procedureFor('viewer')
+    .input(run)
+    .query(({ ctx, input }) => rootRunOf(ctx.app, input.id)),
   events: procedureFor('viewer')
     .input(run.extend({ after: position }))
     .query(({ ctx, input }) => readEvents(ctx.app, input.id, input.after)),

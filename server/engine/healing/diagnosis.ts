@@ -23,6 +23,7 @@ export function modelFor(
   request: HealRequest,
   { errorType, rule }: Heal,
 ): string | undefined {
+  if (request.agent.kind === 'routine') return undefined;
   if (errorType !== 'unknown' || rule !== undefined || request.step.heal === false) return undefined;
   if (isNeverHealed(errorType, snapshot.healing.ignoreList) || isRepairable(request, errorType)) return undefined;
   return snapshot.models?.diagnosisModel;

@@ -1,6 +1,7 @@
 import type { HealFact } from '@/lib/heal/facts';
 import type { Json } from '@/lib/json';
 import type { Decision } from '@/lib/review/decision';
+import type { ChildNews } from '@/lib/run/children';
 import type { RunEvent } from '@/lib/run/events';
 import type { StepError } from '@/lib/run/failure';
 import type { LogLine } from '@/lib/run/log';
@@ -11,9 +12,23 @@ import type { Credentials, VaultContents } from '@/server/platform/secrets/vault
 export type Message =
   /** With `isReplaced` it comes from a newer run, and never counts as a second cancel. */
   | { type: 'cancel'; by: string; isReplaced?: boolean }
-  | { type: 'resume'; from: string[]; by: string; credentials?: Credentials }
+  /** `seconds` is the time that a child's caller has left for it. */
+  | { type: 'resume'; from: string[]; by: string; credentials?: Credentials; seconds?: number }
+  | ChildMessage
   | SignalMessage
   | DecisionMessage;
+
+export interface ChildMessage {
+  type: 'child';
+  step: string;
+  news: ChildNews;
+}
+
+/** A message from one run to its parent or its child. */
+export interface Letter {
+  to: string;
+  message: Message;
+}
 
 /** Ends `context.wait(key)` in the step's call. It is dropped if no call is under way, or one has come under that key. */
 export interface SignalMessage {
@@ -52,6 +67,8 @@ export interface Entry {
   events: RunEvent[];
   lines: NewLine[];
   progress: Progress;
+  /** Delivered with the rest, so each letter arrives exactly once. */
+  mail: Letter[];
   /** What the events changed for the analytics. */
   heals: HealFact[];
   /** Present when the run has met a new secret since the last entry. */

@@ -7,7 +7,7 @@ import { costOf } from '@/lib/run/report';
 import type { RunState } from '@/lib/run/state';
 import type { Vault } from '@/server/platform/secrets/vault';
 import type { Clock } from '../clock';
-import type { Entry, Journal, NewLine, Progress } from './journal';
+import type { Entry, Journal, Letter, Message, NewLine, Progress } from './journal';
 
 /** How long what nobody waits for may stay unwritten. */
 const LINGER_MS = 15;
@@ -19,6 +19,8 @@ interface RecorderParts {
   journal: Journal;
   vault: Vault | undefined;
   clock: Clock;
+  /** What its parent is to hear of a state that is being written, if anything. */
+  newsOf?(state: RunState, isSettling: boolean): Letter | undefined;
   /** A write failed for good, and so will every later one. */
   onFailure(error: unknown): void;
 }
@@ -28,6 +30,7 @@ export class Recorder {
   #events: RunEvent[] = [];
   #lines: NewLine[] = [];
   #heals: HealFact[] = [];
+  #mail: Letter[] = [];
   #backlog = 0;
   #vaultRevision: number;
   #latestWrite: Promise<unknown> = Promise.resolve();
@@ -44,6 +47,12 @@ export class Recorder {
     applyEvent(this.parts.state, event);
     this.#events.push(this.#conceal(event));
     for (const fact of factsAfter(this.parts.state, event)) this.#heals.push(fact);
+    this.#commitSoon();
+  }
+
+  /** Sent with the events that are recorded around it. */
+  post(to: string, message: Message): void {
+    this.#mail.push({ to, message });
     this.#commitSoon();
   }
 
@@ -64,7 +73,10 @@ export class Recorder {
     if (!this.#nextWrite) {
       this.#nextWrite = this.#inTurn(async () => {
         this.#nextWrite = undefined;
-        if (this.#events.length + this.#lines.length > 0) await this.parts.journal.write(this.#take(this.parts.state));
+        const { state, journal, newsOf } = this.parts;
+        if (this.#events.length + this.#lines.length + this.#mail.length === 0) return;
+        const entry = this.#take(state);
+        await journal.write({ ...entry, mail: entry.mail.concat(newsOf?.(state, false) ?? []) });
       });
     }
     return this.#nextWrite;
@@ -83,10 +95,12 @@ export class Recorder {
       const written = await journal.write({
         ...entry,
         events: [...entry.events, this.#conceal(event)],
+        mail: entry.mail.concat(this.parts.newsOf?.(settled, true) ?? []),
         settle: { inboxRead: state.inboxRead, wakeAt: 'wakeAt' in happening ? happening.wakeAt : undefined },
       });
       if (written) return true;
       [this.#events, this.#lines, this.#heals] = [entry.events, entry.lines, entry.heals];
+      this.#mail = entry.mail;
       this.#vaultRevision = vaultRevision;
       return false;
     });
@@ -115,7 +129,13 @@ export class Recorder {
   #take(state: RunState): Entry {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const entry: Entry = { events: this.#events, lines: this.#lines, heals: this.#heals, progress: progressOf(state) };
+    const entry: Entry = {
+      events: this.#events,
+      lines: this.#lines,
+      heals: this.#heals,
+      mail: this.#mail.splice(0),
+      progress: progressOf(state),
+    };
     [this.#events, this.#lines, this.#heals, this.#backlog] = [[], [], [], 0];
     const { vault } = this.parts;
     if (vault && vault.revision > this.#vaultRevision) {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { warn } from '@/server/platform/log';
 import { repeat } from '@/server/platform/repeat';
 import { LEASE_SECONDS, SHARED_LANE } from '@/server/queue/queue';
+import { dueInFamilies } from '../children/database';
 import { type Drive, drive } from '../drive';
 import { databaseJournal } from '../journal/database';
 import { ClaimLost } from '../journal/journal';
@@ -19,7 +20,7 @@ const HEARTBEAT_MS = 2_000;
 const TIDY_AFTER_MS = 100;
 
 export interface Worker {
-  /** Makes a run this process's own. A command looks after no others; a server looks after all. */
+  /** Makes a run this process's own. A command looks after no others but its parents and children; a server looks after all. */
   adopt(id: string): void;
   /** Lets the calls under way finish for up to `graceMs`, and leaves their runs to the next worker. */
   stop(graceMs: number): Promise<void>;
@@ -111,7 +112,7 @@ export function startWorker(store: Store, snapshots: Snapshots, engine: Engine):
   const fetcher = repeat('fetch runs', POLL_MS, fetchRuns);
   const tidier = repeat('remove finished jobs', POLL_MS, removeFinishedJobs);
   const sweeper = repeat('look for stranded runs', POLL_MS, async () => {
-    if (adopted?.size !== 0) await sweep(store, adopted && [...adopted]);
+    if (adopted?.size !== 0) await sweep(store, adopted && (await dueInFamilies(database, [...adopted])));
   });
   const keepers = [repeat('renew the claims', HEARTBEAT_MS, heartbeat), repeat('watch the lease', POLL_MS, watchLease)];
   const unsubscribe = bus.subscribe((notice) => {

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes, randomUUID } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -13,6 +13,8 @@ export interface Key {
   /** Names the key without giving it away. */
   fingerprint: string;
   sessionSecret: string;
+  /** A keyed hash, from which nobody without the key can guess a secret in `text`. */
+  digest(text: string): string;
   /** AES-256-GCM. `owner` binds the result to its row, so that it cannot be moved to another. */
   seal(text: string, owner: string): string;
   unseal(sealed: string, owner: string): string;
@@ -33,6 +35,7 @@ export async function loadKey(settings: Settings, sql: Sql): Promise<Key> {
   }
   const derive = (purpose: string): Buffer => Buffer.from(hkdfSync('sha256', material, 'routinely', purpose, 32));
   const cipherKey = derive('secrets');
+  const digestKey = derive('digests');
   const fingerprint = derive('fingerprint').toString('hex', 0, 8);
 
   return {
@@ -41,6 +44,7 @@ export async function loadKey(settings: Settings, sql: Sql): Promise<Key> {
     mismatch: (await fitsDatabase(sql, fingerprint))
       ? undefined
       : `The key in ${source} is not the one that encrypted this database's secrets. Set ROUTINELY_SECRET_KEY to that key; until then this process takes no run that needs secrets.`,
+    digest: (text) => createHmac('sha256', digestKey).update(text).digest('hex'),
     seal(text, owner) {
       const nonce = randomBytes(NONCE_BYTES);
       const cipher = createCipheriv('aes-256-gcm', cipherKey, nonce).setAAD(Buffer.from(owner));

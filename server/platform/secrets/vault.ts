@@ -50,6 +50,11 @@ export class Vault {
     return this.#masker.longest;
   }
 
+  /** Each reference with the text that it stands for, the escape of the marker included. */
+  get references(): [reference: string, text: string][] {
+    return [...this.#texts];
+  }
+
   /** Templates read these from now on. Values that they replace stay masked. */
   accept({ secrets, provider }: Credentials): this {
     for (const [name, value] of Object.entries(secrets)) this.#learnText(name, value);
@@ -72,6 +77,17 @@ export class Vault {
   /** Makes every text and number in `value` a secret. */
   learn(name: string, value: unknown): void {
     for (const leaf of leavesOf(value, false)) this.#learnText(name, leaf);
+  }
+
+  /** Secrets that another run knows. */
+  learnAll(known: VaultContents['known']): void {
+    for (const [name, value] of known) this.#learnText(name, value);
+  }
+
+  /** The secrets that `value` holds, in any encoding. */
+  knownIn(value: Json): VaultContents['known'] {
+    const names = new Set(this.namesIn(this.mask(value)));
+    return this.contents.known.filter(([name]) => names.has(name));
   }
 
   learnComputed(args: unknown[], result: unknown): void {

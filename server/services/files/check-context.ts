@@ -11,6 +11,7 @@ export interface SharedContext {
   agents: AgentDefinition[];
   brokenAgents: [name: string, file: string][];
   routineNames: string[];
+  routineCalls: [name: string, called: readonly string[]][];
   config: JsonObject;
   hasBrokenSettings: boolean;
   providers?: string[];
@@ -24,6 +25,7 @@ export async function describeContext(app: App): Promise<SharedContext> {
     agents: [...context.agents.values()].map(withoutValues),
     brokenAgents: [...(context.brokenAgents ?? [])],
     routineNames: [...(context.routineNames ?? [])],
+    routineCalls: [...(context.routineCalls ?? [])],
     config: mapValues(context.config ?? {}, placeholderFor),
     hasBrokenSettings: context.hasBrokenSettings ?? false,
     providers: context.providers,

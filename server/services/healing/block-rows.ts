@@ -25,6 +25,9 @@ function quarterSql(column: string): string {
 }
 
 /** An element counts under its step. */
+/** A child's cost is in its parent's. */
+const OWN_COST_SQL = 'CASE WHEN "parentId" IS NULL THEN "costUsd" ELSE 0 END';
+
 export const HEAL_KIND_SQL = `routine, split_part(step, '[', 1), "errorType", action, result, CASE "errorType" WHEN 'unknown' THEN signature END`;
 
 /** Rows as arrays, in one value: the embedded database's client takes longer over a row than its server does. */
@@ -42,7 +45,7 @@ export async function queryArrays<Row>(sql: Sql, columns: string, from: string, 
 export async function readBlock(sql: Sql, afterId: string, lastId?: string): Promise<{ block: Block; ids: string[] }> {
   const runs = await queryArrays<RunRow>(
     sql,
-    `id, ${quarterSql('"createdAt"')}, "costUsd", routine, status`,
+    `id, ${quarterSql('"createdAt"')}, ${OWN_COST_SQL}, routine, status`,
     `"Run" WHERE id > $1 AND ($2::text IS NULL OR id <= $2) ORDER BY id LIMIT $3`,
     [afterId, lastId ?? null, lastId === undefined ? RUNS_IN_BLOCK : null],
   );

@@ -8,6 +8,7 @@ import { decideSuggestion } from '../suggestions/decide';
 import { lackOfRole } from './access';
 import { decideInRun, type StepTarget } from './decide-in-run';
 import { noSuchReview, readReviews, summaryOf } from './list';
+import { alikeInFamily, budgetPauseOf } from './shared-budget';
 
 /** Each of them is replayed whole, so a bulk action does not load all of its runs together. */
 const RUNS_AT_ONCE = 20;
@@ -40,7 +41,7 @@ export async function decideReviews(
   async function takeRuns(): Promise<void> {
     for (const [run, reviews] of runs) {
       const targets = reviews.map(({ id, step }) => ({ step, review: id }));
-      const inRun = await decideInRun(app, actor, run, targets, request);
+      const inRun = await decideWithFamily(app, actor, run, targets, request);
       for (const [index, { id }] of reviews.entries()) faults.set(id, inRun[index]);
     }
   }
@@ -64,9 +65,21 @@ export async function decideStep(
   request: DecisionRequest,
 ): Promise<DecisionResult> {
   assertRole(actor, request.decision);
-  const [fault] = await decideInRun(app, actor, run, [target], request);
+  const [fault] = await decideWithFamily(app, actor, run, [target], request);
   return resultOf({ id: null, run, step: target.step }, fault);
 }
+
+/** A budget that several child runs wait for is raised for all of them. */
+const decideWithFamily: typeof decideInRun = async (app, actor, run, targets, request) => {
+  const [first] = targets;
+  const asked = first && request.decision.action === 'approve' && (await budgetPauseOf(app, run, first.step));
+  const faults = await decideInRun(app, actor, run, targets, request);
+  if (!asked || faults[0]) return faults;
+  const { alike, decision } = await alikeInFamily(app, run, asked, request.decision);
+  const answer = { decision, comment: request.comment };
+  await Promise.all(alike.map(({ id, runId, step }) => decideInRun(app, actor, runId, [{ step, review: id }], answer)));
+  return faults;
+};
 
 function assertRole(actor: Actor, { action }: Decision, kind?: ReviewKind): void {
   const lack = lackOfRole(actor, action, kind);
