@@ -17,7 +17,7 @@ export function refusalOnPause(id: string, pause: Pause, action: DecisionAction)
   if (actionsOn(pause).includes(action)) return undefined;
   const ways = {
     tool: 'a decision on a tool call. Approve or reject it',
-    budget: 'more budget. Approve to raise it, or reject to fail the step',
+    budget: 'more budget. Approve to raise it, or reject to fail every step that waits for it',
     'cut-off': `a decision on a call that was cut off. Choose one of: ${actionsOn(pause).join(', ')}`,
   };
   return `Step "${id}" waits for ${ways[pause.type]}.`;

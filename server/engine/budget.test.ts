@@ -25,7 +25,7 @@ it('holds across parallel steps, and one raise frees them all with nothing repea
   const { run, seen } = await spender(yaml, { turns: 10, most: 0.375, usd: 0.125 });
   const parked = await run.drive();
   expect(parked).toMatchObject({ status: 'needs_review', cost_usd: 0.75 });
-  expect(parked.reviews.map(({ kind }) => kind)).toEqual(Array(4).fill('budget'));
+  expect(parked.reviews.map(({ kind }) => kind)).toEqual(['budget']);
   expect(seen.mostInFlight).toBe(2);
 
   const again = await run.decide('b', 'approve');
@@ -33,6 +33,15 @@ it('holds across parallel steps, and one raise frees them all with nothing repea
   const done = await run.decide('a', { action: 'approve', values: { max_cost: 6 } });
   expect(done).toMatchObject({ status: 'succeeded', cost_usd: 5, reviews: [] });
   expect(seen.turns).toBe(40);
+});
+
+it('fails every step that waits when the raise is refused, and keeps the review while one still waits', async () => {
+  const yaml = `constraints: { max_cost: 0 }\n${steps('a', 'b', 'c')}`;
+  const { run } = await spender(yaml, { turns: 1, most: 0.01, usd: 0.01 });
+  const [{ id }] = (await run.drive()).reviews;
+  expect((await run.resume('a')).reviews).toMatchObject([{ id }]);
+  const failed = { status: 'failed', error: { type: 'resource.exhausted' } };
+  expect(await run.decide('b', 'reject')).toMatchObject({ steps: { a: failed, b: failed, c: failed }, reviews: [] });
 });
 
 it('caps tokens where the price is unknown, and never calls that cost zero', async () => {

@@ -1,12 +1,28 @@
 import type { JsonObject } from '@/lib/json';
 import { expirySeconds, questionOf } from '@/lib/review/approval';
 import type { Review, ReviewClosing } from '@/lib/run/events';
-import { stepOf } from '@/lib/run/state';
+import type { Pause } from '@/lib/run/pause';
+import { type RunState, type StepState, stepOf } from '@/lib/run/state';
 import { maskText, type RunContext } from './run-context';
 
 const MAX_TITLE_LENGTH = 300;
 
+/** A budget is the whole run's, so the steps that wait for it share one review. This finds one of them, other than `step`. */
+export function alsoWaiting(state: RunState, step: string, pause: Pause | undefined): StepState | undefined {
+  if (pause?.type !== 'budget') return undefined;
+  for (const [id, other] of state.steps) {
+    const its = other.review?.pause;
+    if (id !== step && its?.type === 'budget' && its.unit === pause.unit && its.run === pause.run) return other;
+  }
+  return undefined;
+}
+
 export function openReview(run: RunContext, step: string, review: Omit<Review, 'id'>, parks: boolean): void {
+  const shared = alsoWaiting(run.state, step, review.pause)?.review;
+  if (shared) {
+    run.recorder.record({ type: 'review.opened', step, review: shared, parks, joins: true });
+    return;
+  }
   const id = `${run.id}-${run.state.eventCount}`;
   // A title goes into lists, and into a column that refuses U+0000.
   const line = maskText(run, review.title).replace(/[\s\0]+/g, ' ');
@@ -16,7 +32,9 @@ export function openReview(run: RunContext, step: string, review: Omit<Review, '
 
 export function closeReview({ state, recorder }: RunContext, step: string, closing: ReviewClosing): void {
   const { review } = stepOf(state, step);
-  if (review) recorder.record({ type: 'review.closed', step, id: review.id, ...closing });
+  if (!review) return;
+  const passesTo = alsoWaiting(state, step, review.pause)?.definition.id;
+  recorder.record({ type: 'review.closed', step, id: review.id, ...closing, ...(passesTo && { passesTo }) });
 }
 
 export function askForApproval(run: RunContext, step: string, inputs: JsonObject): void {

@@ -62,7 +62,10 @@ function questionOnPause(action: DecisionAction, pause: Pause, step: string): [s
   if (pause.type === 'budget') {
     return isYes
       ? ['Raise the budget?', 'The new limit holds for this run only. Nothing that is done is repeated.']
-      : ['Stop here?', `Step ${step} fails. Its conversation is kept, and you can still resume the run.`];
+      : [
+          'Stop here?',
+          `Step ${step} fails, as does any other that waits for this budget. Conversations are kept, and you can still resume the run.`,
+        ];
   }
   if (action === 'retry') return ['Run the call again?', 'Only this call is repeated, and the conversation goes on.'];
   if (action === 'skip') return ['Go on without the call?', 'The model is told that it was cut off, and goes on.'];
