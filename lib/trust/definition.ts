@@ -4,7 +4,7 @@ import { LIBRARY_SOURCE } from '@/lib/routine/agent-summary';
 import type { ModelAgent } from '@/lib/routine/model';
 
 /** What a project's files would have run without any routine asking for it. */
-export type Definition = { hook: Hook } | { name: string; server: McpServer } | Grant | Destination;
+export type Definition = { hook: Hook } | { name: string; server: McpServer } | Grant | Destination | Hosts;
 
 /** What a file lets an agent do unasked, and the paths that it opens beyond the work folder. */
 export type Grant = { allow: string[]; read: string[]; write: string[] };
@@ -12,11 +12,14 @@ export type Grant = { allow: string[]; read: string[]; write: string[] };
 /** Where a provider sends a prompt, and which variable goes along. */
 export type Destination = { provider: string; address: string; key?: string };
 
+/** The private hosts that a model may be led to call. */
+export type Hosts = { hosts: string[] };
+
 /** A definition as a person judges it. */
 export interface TrustItem {
   /** The hash of the definition. */
   id: string;
-  kind: 'hook' | 'mcp' | 'permissions' | 'provider';
+  kind: 'hook' | 'mcp' | 'permissions' | 'provider' | 'network';
   title: string;
   source: string;
   /** All that decides what runs, a line each. */
@@ -50,6 +53,7 @@ export function describeDefinition(definition: Definition): Pick<TrustItem, 'kin
     const lines = (['allow', 'read', 'write'] as const).flatMap((key) => definition[key].map((it) => `${key} ${it}`));
     return { kind: 'permissions', title: 'Permissions', lines: lines.map(visible) };
   }
+  if ('hosts' in definition) return { kind: 'network', title: 'Private hosts', lines: definition.hosts.map(visible) };
   if ('provider' in definition) {
     const { provider, address, key } = definition;
     const lines = [address, ...(key ? [`# is given the secret ${key}`] : [])];

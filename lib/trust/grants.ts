@@ -3,7 +3,7 @@ import { parsePattern } from '@/lib/permissions/patterns';
 import { baseUrlOf, keySecretOf, PRESETS } from '@/lib/providers/presets';
 import type { ProviderList } from '@/lib/providers/profile';
 import type { ModelAgent } from '@/lib/routine/model';
-import type { Definition, Destination, Grant } from './definition';
+import type { Definition, Destination, Grant, Hosts } from './definition';
 import { WAY_OUT } from './sift';
 
 type IsTrusted = (definition: Definition) => boolean;
@@ -37,6 +37,17 @@ export function siftGrant<Given extends Granting>(
     notice: `What ${source} allows without asking does not count until someone trusts it. ${WAY_OUT}`,
     refusal: outside && `${source} opens ${outside}, beyond the work folder, which nobody has trusted yet. ${WAY_OUT}`,
   };
+}
+
+export function hostsOf(networkAllow: string[]): Hosts | undefined {
+  return networkAllow.length > 0 ? { hosts: networkAllow } : undefined;
+}
+
+/** Without them a model can only reach less, so the run goes on. */
+export function siftHosts(networkAllow: string[], isTrusted: IsTrusted): { kept: string[]; notice?: string } {
+  const hosts = hostsOf(networkAllow);
+  if (!hosts || isTrusted(hosts)) return { kept: networkAllow };
+  return { kept: [], notice: `"network.allow" in routinely.yaml does not count until someone trusts it. ${WAY_OUT}` };
 }
 
 /** Nothing for a vendor's usual address with its usual key, since the project has chosen neither. */

@@ -19,7 +19,11 @@ test('run -p asks one agent or command, within its tools, and prints only the an
       '---\ndescription: Use: always\ntools: Bash(touch yes), Read, Write\n---\nBe careful.',
     '.claude/commands/fix.md': 'Fix issue $0.',
   });
-  const args = ['run', '-p', 'Look {{ a }}', '--agent', 'Db Admin', '--allowed-tools', 'Bash,Read', 'Edit'];
+  const args = ['run', '-p', 'Look {{ a }}', '--agent', 'Db Admin', '--allowed-tools', 'Bash,Read'];
+  expect(await workspace.run([...args, 'Edit', '--local'], { env })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('"Edit", which "Db Admin" does not have: it has Read, Write, Bash(touch yes).'),
+  });
   expect(await workspace.run(args, { env, stdin: 'piped\n' })).toMatchObject({ code: 0, stdout: '答案\n' });
   expect(textIn(bodies[0].messages[0].content)).toBe('Look {{ a }}\n\npiped\n');
   expect(textIn(bodies[0].system)).toMatch(/Be careful\..*Use tabs\./s);

@@ -1,6 +1,6 @@
 import type { ModelAgent, ModelSetup } from '@/lib/routine/model';
 import { type Definition, isProjects, needsTrust } from '@/lib/trust/definition';
-import { refusalOfProvider, siftGrant } from '@/lib/trust/grants';
+import { refusalOfProvider, siftGrant, siftHosts } from '@/lib/trust/grants';
 import { type Sifted, siftByTrust } from '@/lib/trust/sift';
 import type { Project } from '@/server/project/project';
 import { idOf, readTrust } from '@/server/project/trust-store';
@@ -14,7 +14,7 @@ export function trustedSetup(
   project: Project,
   agents: ModelAgent[],
   isPrompt = false,
-): Sifted & Pick<ModelSetup, 'permissions'> {
+): Sifted & Pick<ModelSetup, 'permissions'> & { networkAllow: string[] } {
   const { claude, settings } = project;
   const [isTrusted, isDoubted] = [trustIn(project), isPrompt ? isProjects : needsTrust];
   // A checklist's agent is Markdown too, but it is part of the routine that was chosen.
@@ -23,6 +23,7 @@ export function trustedSetup(
     isDoubted(agent) && (isPrompt || isShared(agent)) ? siftGrant(agent, agent.source, isTrusted) : { kept: agent },
   );
   const shared = isPrompt ? siftGrant(claude, '.claude/settings.json', isTrusted) : { kept: claude };
+  const hosts = isPrompt ? siftHosts(settings.networkAllow, isTrusted) : { kept: settings.networkAllow };
   const offered = { hooks: agents.length > 0 ? claude.hooks : [], mcpServers: claude.mcpServers };
   const sifted = siftByTrust(
     offered,
@@ -41,7 +42,8 @@ export function trustedSetup(
   return {
     ...sifted,
     permissions: shared.kept.permissions,
-    notices: [...sifted.notices, ...[...own, shared].flatMap(({ notice }) => notice ?? [])],
+    networkAllow: hosts.kept,
+    notices: [...sifted.notices, ...[...own, shared, hosts].flatMap(({ notice }) => notice ?? [])],
     refusal: refusals.find(Boolean),
   };
 }

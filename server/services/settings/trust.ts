@@ -1,6 +1,6 @@
 import type { ModelAgent } from '@/lib/routine/model';
 import { type Definition, describeDefinition, isProjects, needsTrust, type TrustItem } from '@/lib/trust/definition';
-import { destinationOf, grantOf } from '@/lib/trust/grants';
+import { destinationOf, grantOf, hostsOf } from '@/lib/trust/grants';
 import { UserError } from '@/server/platform/errors';
 import { MCP_FILE, SETTINGS_FILE } from '@/server/project/layout';
 import type { Project } from '@/server/project/project';
@@ -24,6 +24,7 @@ function definitionsOf({ claude, agents, settings }: Project): Found[] {
         : [],
     ),
     ...from('.claude/settings*.json', true, [grantOf(claude)]),
+    ...from(SETTINGS_FILE, true, [hostsOf(settings.networkAllow)]),
     ...from(
       SETTINGS_FILE,
       true,
