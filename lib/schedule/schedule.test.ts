@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyEdits } from '@/lib/finding';
+import { hover } from '@/lib/routine/assist/hover';
 import { check } from '@/lib/routine/testing/routines';
 import { lastTicks, nextTicks } from './cron';
 import { cronInWords } from './words';
@@ -42,6 +43,15 @@ test.each(['New York', 'America/New_Yrok'])('the zone %s is mended by its fix', 
   const text = routine(`{ cron: 0 0 29 2 *, timezone: ${zone} }`);
   const mended = applyEdits(text, check(text).findings[0].fix.edits);
   expect(check(mended).routine.schedule.timezone).toBe('America/New_York');
+});
+
+test('hovering over cron text gives its words and next times', () => {
+  const text = routine('{ cron: "0 9 * * MON", timezone: Asia/Tokyo }');
+  expect(hover({ text, context: { file: 'r.yaml', agents: new Map() } }, text.indexOf('MON'))).toMatchObject({
+    title: 'At 09:00, only on Monday',
+    detail: 'Asia/Tokyo',
+    paragraphs: Array(3).fill(expect.stringMatching(/^Mon .*, 09:00/)),
+  });
 });
 
 test('words', () => {

@@ -3,6 +3,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { RunCause } from '@/components/events/run-cause';
 import { routinePath } from '@/components/routines/routine-path';
+import { ScheduleCause } from '@/components/schedules/schedule-cause';
 import { CopyButton } from '@/components/ui/copy-button';
 import { formatCost, formatCount, formatNumber } from '@/components/ui/format';
 import { Fact, Facts, Section } from '@/components/ui/section';
@@ -44,7 +45,9 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
         <Fact name="Started">
           <TimeAgo at={origin.created_at} /> by {origin.actor}
         </Fact>
-        <Fact name="Trigger">{origin.trigger}</Fact>
+        <Fact name="Trigger">
+          {origin.trigger === 'schedule' && !origin.parent ? <ScheduleCause origin={origin} /> : origin.trigger}
+        </Fact>
         {origin.parent && (
           <Fact name="Called by">
             <Link

@@ -125,7 +125,7 @@ test('two servers and five saves give one run for each tick, and so does a crash
     inputs: { who: '世界' },
     steps: { a: { output: { at: '2031-01-06T10:05:00.000Z' } } },
   });
-  expect([...timers].map(({ time }) => time - now)).toEqual([5 * MINUTE, 5 * MINUTE]);
+  await eventually(() => expect([...timers].map(({ time }) => time - now)).toEqual([5 * MINUTE, 5 * MINUTE]));
 
   // A server died after it took a tick, and another after it had started the tick's run.
   await stop();
@@ -211,7 +211,7 @@ test('ticks that pass with no server are recorded as ran, skipped or missed, and
 });
 
 test('a waiting run holds its schedule back, also after a rename, and one that needs a review does not', async () => {
-  const gate = 'workflow: [{ step: a, agent: approval, inputs: { message: Go? } }]';
+  const gate = 'workflow: [{ step: a, agent: approval, inputs: { title: Go } }]';
   await write({
     gated: `schedule: "@hourly"\n${gate}`,
     eager: `schedule: { cron: "@hourly", overlap: allow }\n${gate}`,

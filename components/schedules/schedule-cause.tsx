@@ -1,0 +1,25 @@
+import { useQuery } from '@tanstack/react-query';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { api } from '@/components/api/client';
+import type { RunOrigin } from '@/lib/run/report';
+import { inBothZones } from '@/lib/schedule/times';
+import { schedulePath } from './schedule-path';
+
+/** Which tick started a run. */
+export function ScheduleCause({ origin }: { origin: RunOrigin }): ReactNode {
+  const query = api.events.causeOfRun.queryOptions({ id: origin.id }, { staleTime: Number.POSITIVE_INFINITY });
+  const { scheduled_at: at, timezone } = useQuery(query).data ?? {};
+  return (
+    <>
+      <Link href={schedulePath(origin.routine)} prefetch={false} className="text-accent hover:underline">
+        Its schedule
+      </Link>
+      {typeof at === 'string' && typeof timezone === 'string' && (
+        <span className="block text-faint text-xs">
+          The tick of {inBothZones(Date.parse(at), timezone)}, {timezone}
+        </span>
+      )}
+    </>
+  );
+}
