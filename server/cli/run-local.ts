@@ -1,10 +1,9 @@
 import { copyPath } from '@/lib/artifacts/copies';
-import { temporaryBlobs } from '@/server/platform/blobs';
-import type { Uploader } from './uploads';
 import { reportRun } from '@/lib/run/report';
 import { initialState } from '@/lib/run/state';
 import { driveInMemory } from '@/server/engine/children/memory';
 import { newRunId } from '@/server/engine/run-id';
+import { temporaryBlobs } from '@/server/platform/blobs';
 import { type Environment, readSettings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
 import { engineFor } from '@/server/runtime';
@@ -14,6 +13,7 @@ import { onInterrupt } from './interrupt';
 import { Progress, type ProgressOptions } from './progress';
 import { printOutcome } from './report';
 import { launchRequest, type RequestOptions, runnable } from './run-request';
+import type { Uploader } from './uploads';
 
 const keepHere: Uploader = async (name, pieces) => copyPath((await temporaryBlobs.put(pieces)).sha256, name);
 
@@ -38,6 +38,8 @@ export async function runLocal(
   };
 
   const progress = new Progress(initialState(routine), options);
+  if (routine.concurrency)
+    progress.tell([{ level: 'warn', text: '--local takes no slot, so "concurrency" does not hold for this run.' }]);
   const engine = { ...engineFor(settings), callerEnv: process.env };
   const driving = driveInMemory({ ...origin, ...launch, events: [] }, engine, ({ events, lines }) =>
     progress.show(events, lines),
