@@ -17,6 +17,8 @@ export interface Site {
   template: ParsedTemplate;
   /** The agent whose own template it is. */
   agent?: AgentDraft;
+  /** The step whose template it is. */
+  step?: StepDraft;
 }
 
 /** Where a part of a site's text is in the file. */
@@ -61,7 +63,7 @@ export function sitesOfStep(report: Report, step: StepDraft): Site[] {
     ...inputs,
     ...checks,
     ...sitesIn(report, step.repeat?.until, 'condition', 'check'),
-  ];
+  ].map((site) => Object.assign(site, { step }));
 }
 
 export function sitesOfLaunch(report: Report, { concurrency, workspace }: RoutineDraft): Site[] {

@@ -66,6 +66,10 @@ export function endedCount({ tally }: Elements): number {
   return tally.succeeded + tally.failed + tally.skipped + tally.cancelled + tally.blocked;
 }
 
+export function waitsForElements({ elements }: StepState): boolean {
+  return elements !== undefined && endedCount(elements) < elements.count;
+}
+
 /** Where a failed or cancelled step went wrong: in some of its elements, or else in itself. */
 export function culpritsOf(state: RunState, step: StepState): StepState[] {
   const culprits = elementsOf(state, step).filter(({ status }) => status === 'failed' || status === 'cancelled');

@@ -1,5 +1,5 @@
 import { isApproval } from '@/lib/review/approval';
-import { type Elements, elementId, elementsOf, endedCount } from './elements';
+import { type Elements, elementId, elementsOf, waitsForElements } from './elements';
 import type { StepError } from './failure';
 import type { Action } from './next';
 import { type RunState, type StepState, stepOf } from './state';
@@ -14,7 +14,7 @@ export function nextOfParent(
   isStopped: boolean,
 ): Action | undefined {
   const { kind, count, tally } = elements;
-  if (endedCount(elements) < count) return { type: 'none' };
+  if (waitsForElements(step)) return { type: 'none' };
   if (isStopped && tally.failed + tally.cancelled > 0) return undefined;
   if (tally.failed > 0) return { type: 'end', status: 'failed', error: errorOf(state, step, elements) };
   // Only a part of a cancelled run was resumed.

@@ -15,7 +15,7 @@ export function reopenedFrom(state: RunState, roots: string[]): string[] {
   const reopened = new Set<string>();
   for (const root of roots) {
     const above = ancestorsOf(root);
-    if (!above.some((id) => whole.has(id))) for (const id of [root, ...above]) reopened.add(id);
+    if (!above.some((id) => whole.has(id))) for (const id of [...above, root]) reopened.add(id);
   }
   for (const { definition } of retiredWith(state, [...reopened])) reopened.delete(definition.id);
   return [...new Set([...reopened, ...descendants])];
@@ -26,7 +26,8 @@ export function touchedBy(state: RunState, ids: string[]): string[] {
   return [...ids, ...retiredWith(state, ids).map(({ definition }) => definition.id)];
 }
 
+/** From the top down, so that a parent's status follows from its elements once they are reopened too. */
 function ancestorsOf(id: string): string[] {
   const parent = parseElementId(id)?.parent;
-  return parent === undefined ? [] : [parent, ...ancestorsOf(parent)];
+  return parent === undefined ? [] : [...ancestorsOf(parent), parent];
 }

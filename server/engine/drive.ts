@@ -1,6 +1,5 @@
-import { RunArtifacts } from './artifacts/run-artifacts';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { fileSteps, isElementId } from '@/lib/run/elements';
+import { fileSteps, isElementId, waitsForElements } from '@/lib/run/elements';
 import { isStopped } from '@/lib/run/next';
 import { haveAllEnded, replay } from '@/lib/run/reducer';
 import { mapPayloads, mapValues } from '@/lib/run/references';
@@ -9,6 +8,7 @@ import { planResume } from '@/lib/run/resume';
 import { stepOf, timeLimitOf, workedMs } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import { Vault } from '@/server/platform/secrets/vault';
+import { RunArtifacts } from './artifacts/run-artifacts';
 import { budgetOf } from './children/budget';
 import { parentageOf } from './children/children';
 import { newsForParent, receiveNews, revivedBy } from './children/news';
@@ -318,12 +318,12 @@ class Driver implements Drive {
 
   #isBusy(steps: string[]): boolean {
     const { state } = this.#run;
-    return touchedBy(state, steps).some((id) => this.#active.has(id) && !stepOf(state, id).elements);
+    return touchedBy(state, steps).some((id) => this.#active.has(id) && !waitsForElements(stepOf(state, id)));
   }
 
   #revive({ step, news }: ChildMessage): void {
     const steps = revivedBy(this.#run.state, step);
-    if (steps.length === 0 || steps.some((id) => this.#active.has(id))) return;
+    if (steps.length === 0 || this.#isBusy(steps)) return;
     reopenSteps(this.#run, steps, news.routine);
     this.#reconsiderAll();
   }

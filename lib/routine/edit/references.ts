@@ -11,10 +11,16 @@ export type NameReader = (reference: Reference, site: Site) => string | undefine
 
 export const readStep: NameReader = stepReadBy;
 
-/** In a check and in a filter, `output` and `item` win over inputs of those names. */
-export const readInput: NameReader = (reference, { place }) => {
+/** Where they are known, `output`, `item`, `index` and `previous` win over inputs of those names. */
+export const readInput: NameReader = (reference, { place, step }) => {
   const [{ key }] = reference.segments;
-  const isShadowed = (key === 'output' && place === 'check') || (key === 'item' && place === 'where');
+  const isElement = step?.forEach !== undefined && place !== 'list';
+  const isRound = step?.repeat !== undefined && place !== 'list' && place !== 'start';
+  const isShadowed =
+    (key === 'output' && place === 'check') ||
+    (key === 'item' && (isElement || place === 'where')) ||
+    (key === 'index' && (isElement || isRound)) ||
+    (key === 'previous' && isRound);
   return isShadowed ? undefined : inputReadBy(reference);
 };
 
