@@ -1,8 +1,10 @@
 import { type ChangeEvent, type KeyboardEvent, type ReactNode, useId } from 'react';
+import { FileField } from '@/components/artifacts/file-field';
 import { cn } from '@/components/ui/cn';
 import { FIELD_CLASS, isComposing, Select } from '@/components/ui/fields';
 import { Prose } from '@/components/ui/prose';
 import { Switch } from '@/components/ui/switch';
+import { filesTakenBy } from '@/lib/artifacts/copies';
 import { declaredTypes, nameTypes, textOf } from '@/lib/json';
 import type { JsonSchema } from '@/lib/routine/model';
 import { fieldKindOf } from './input-values';
@@ -12,12 +14,15 @@ interface InputFieldProps {
   schema: JsonSchema;
   text: string;
   problem: string | undefined;
+  /** An input with `format: file` is an upload, and not a path. */
+  uploads?: boolean;
   onChange: (text: string) => void;
 }
 
-export function InputField({ name, schema, text, problem, onChange }: InputFieldProps): ReactNode {
+export function InputField({ name, schema, text, problem, uploads, onChange }: InputFieldProps): ReactNode {
   const id = useId();
   const kind = fieldKindOf(schema);
+  const files = uploads ? filesTakenBy(schema) : undefined;
   const types = declaredTypes(schema);
   const required = schema.default === undefined && kind !== 'boolean';
   const shared = {
@@ -33,6 +38,7 @@ export function InputField({ name, schema, text, problem, onChange }: InputField
   };
 
   function control(): ReactNode {
+    if (files) return <FileField {...shared} multiple={files === 'many'} text={text} onChange={onChange} />;
     switch (kind) {
       case 'choice':
         return (
@@ -80,7 +86,9 @@ export function InputField({ name, schema, text, problem, onChange }: InputField
           {typeof schema.title === 'string' ? schema.title : name}
         </label>
         <span className="shrink-0 text-2xs text-faint">
-          {[types && nameTypes(types), required && 'required'].filter(Boolean).join(' · ')}
+          {[files ? { one: 'file', many: 'files' }[files] : types && nameTypes(types), required && 'required']
+            .filter(Boolean)
+            .join(' · ')}
         </span>
       </div>
       {control()}

@@ -1,8 +1,9 @@
-import { useMutation } from '@tanstack/react-query';
+import { useIsMutating, useMutation } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { api, messageOf } from '@/components/api/client';
+import { UPLOADING } from '@/components/artifacts/file-field';
 import { Button } from '@/components/ui/button';
 import { DialogFooter } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
@@ -36,7 +37,7 @@ export function RunForm({ routine, obstacle, earlierInputs, unsaved, onStarted, 
       onSuccess: ({ id }, { inputs = {} }) => (onStarted ? onStarted(id, inputs) : router.push(`/runs/${id}`)),
     }),
   );
-  const busy = start.isPending || start.isSuccess;
+  const busy = useIsMutating(UPLOADING) > 0 || start.isPending || start.isSuccess;
   const refusedFields = problemsByField(Object.keys(routine.inputs), start.error?.data?.problems ?? []);
 
   function submit(): void {
@@ -76,7 +77,8 @@ export function RunForm({ routine, obstacle, earlierInputs, unsaved, onStarted, 
             schema={schema}
             text={texts.get(name) ?? ''}
             problem={problems.get(name) ?? refusedFields.get(name)}
-            onChange={(text) => setEdits(new Map(edits).set(name, text))}
+            uploads
+            onChange={(text) => setEdits((before) => new Map(before).set(name, text))}
           />
         ))}
         {start.error && refusedFields.size === 0 && <Notice tone="bad">{messageOf(start.error)}</Notice>}

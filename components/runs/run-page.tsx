@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { Loaded } from '@/components/api/loaded';
+import { ShownArtifact } from '@/components/artifacts/artifact-list';
 import { LazyGraph } from '@/components/graph/lazy-graph';
 import { PageHeader } from '@/components/shell/page-header';
 import { countHeals, HealCount, StatusBadge } from '@/components/status/status';
@@ -45,6 +46,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
       <Loaded query={query} what="the run" notFound={notFound}>
         {(run) => <RunPanes key={id} run={run} />}
       </Loaded>
+      {run && <ShownArtifact runId={id} state={run.state} />}
     </>
   );
 }

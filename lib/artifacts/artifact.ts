@@ -104,6 +104,9 @@ export interface StoredArtifact {
   fromRun?: string;
   /** The stored bytes hold references in the place of secrets. */
   isMasked?: true;
+  /** A value that is not text. */
+  isJson?: true;
+  isExecutable?: true;
 }
 
 /** How a step's file stood before the step ran, to tell whether the step wrote it. */

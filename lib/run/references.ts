@@ -1,3 +1,4 @@
+import { mapArtifact } from '@/lib/artifacts/state';
 import type { PatchOperation } from '@/lib/heal/record';
 import type { Json } from '@/lib/json';
 import type { RunEvent } from './events';
@@ -42,6 +43,8 @@ export function mapPayloads(event: RunEvent, convert: (value: Json) => Json): Ru
       if (ruling.output !== undefined) ruling.output = convert(ruling.output);
       return { ...event, ruling };
     }
+    case 'artifact.stored':
+      return { ...event, artifact: mapArtifact(event.artifact, convert) };
     case 'run.ended':
       return { ...event, outputs: mapValues(event.outputs, convert) };
     default:

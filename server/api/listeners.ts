@@ -14,6 +14,7 @@ import { refusalOf, type Site } from './guard';
 import { errorResponse, type Http, type HttpContext, noSuchRoute } from './http-context';
 import { isPublicPage, servePage } from './pages';
 import { rest } from './rest';
+import { restArtifacts, UPLOADS_PATH } from './rest-artifacts';
 import { answerWebhook } from './rest-events';
 import { appRouter } from './router';
 import { authorised, type Context } from './trpc';
@@ -29,7 +30,7 @@ export function publicListener(app: App, site: Site): RequestListener {
         outgoing.setHeader('x-content-type-options', 'nosniff').setHeader('referrer-policy', 'same-origin');
         const refusal = refusalOf(incoming.headers, site);
         if (refusal) throw new UserError('forbidden', refusal);
-        if (Number(incoming.headers['content-length']) > LIMITS.requestBytes) {
+        if (Number(incoming.headers['content-length']) > LIMITS.requestBytes && c.req.path !== UPLOADS_PATH) {
           throw new TRPCError({ code: 'PAYLOAD_TOO_LARGE', message: TOO_LARGE });
         }
         return next();
@@ -54,6 +55,7 @@ export function publicListener(app: App, site: Site): RequestListener {
         return c.json({});
       })
       .route('/api/v1', rest)
+      .route('/api/v1', restArtifacts)
       .all('/api/*', noSuchRoute)
       .get('*', page),
   );

@@ -1,5 +1,6 @@
 import { session, tokens } from './routers/access';
 import { agents } from './routers/agents';
+import { artifacts } from './routers/artifacts';
 import { describe } from './routers/describe';
 import { events } from './routers/events';
 import { files } from './routers/files';
@@ -20,6 +21,7 @@ export const appRouter = router({
   tokens,
   routines,
   agents,
+  artifacts,
   files,
   describe,
   knowledge,

@@ -106,7 +106,9 @@ const artifacts = program.command('artifacts').description('see and get what run
 reporting(artifacts, 'list <run>', "list a run's artifacts and uploads").action(
   handledBy(async () => (await import('./artifacts')).listArtifacts),
 );
-command(artifacts, 'get <run> <name>', 'print an artifact, or save it')
+artifacts
+  .command('get <run> <name>')
+  .description('print an artifact, or save it')
   .option('-o, --output <path>', 'the file or folder to save it in')
   .action(handledBy(async () => (await import('./artifacts')).getArtifact));
 

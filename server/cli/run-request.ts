@@ -15,6 +15,7 @@ import type { LaunchRequest, RoutineSource } from '@/server/services/launch';
 import { isRemote } from './connect';
 import { formatFindings } from './findings';
 import { hasColor } from './terminal';
+import { type Uploader, withUploads } from './uploads';
 
 export interface RequestOptions {
   project: string;
@@ -92,14 +93,16 @@ export async function launchRequest(
   routine: Routine,
   options: RequestOptions,
   env: Environment,
+  upload: Uploader,
 ): Promise<LaunchRequest> {
   const typed = (options.input ?? []).map((pair) => readPair(routine.inputs, pair));
+  const inputs = {
+    ...options.given,
+    ...(options.inputs && (await readInputsFile(options.inputs))),
+    ...Object.fromEntries(typed),
+  };
   return {
-    inputs: {
-      ...options.given,
-      ...(options.inputs && (await readInputsFile(options.inputs))),
-      ...Object.fromEntries(typed),
-    },
+    inputs: await withUploads(routine, inputs, options.project, upload),
     ...callerCredentials(routine, env, options),
   };
 }

@@ -1,4 +1,3 @@
-import { uploaderOn } from './uploads';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings } from '@/server/platform/settings';
@@ -10,6 +9,7 @@ import type { ProgressOptions } from './progress';
 import { type PromptOptions, promptRequest } from './run-prompt';
 import { callerEnvironment, launchRequest, type RequestOptions, routineSource, runnable } from './run-request';
 import { printJson } from './terminal';
+import { uploaderOn } from './uploads';
 
 type RunOptions = CommonOptions &
   RequestOptions &

@@ -1,4 +1,3 @@
-import { assertUploadsExist } from './artifacts';
 import { hasRole } from '@/lib/roles';
 import type { RunReport } from '@/lib/run/report';
 import { planResume } from '@/lib/run/resume';
@@ -11,6 +10,7 @@ import type { Credentials } from '@/server/platform/secrets/vault';
 import type { Project } from '@/server/project/project';
 import { SHARED_LANE } from '@/server/queue/queue';
 import type { Actor, App } from './app';
+import { assertUploadsExist } from './artifacts';
 import { idempotencyOf, runStartedBy } from './idempotency';
 import {
   credentialsFor,

@@ -9,6 +9,7 @@ import type { JsonObject } from '@/lib/json';
 import { freeId } from '@/lib/routine/edit/ids';
 import { CONSTRAINT_KEYS, ROUTINE_KEYS } from '@/lib/routine/keys';
 import { UNKNOWN } from '@/lib/routine/shape';
+import { Artifacts } from './artifact-fields';
 import { list, map, number, prose, text } from './controls';
 import { useEdit, useForm } from './form/context';
 import type { ControlProps, FieldTable } from './form/field-table';
@@ -31,6 +32,7 @@ const ROUTINE_FIELDS: FieldTable<typeof ROUTINE_KEYS> = {
     label: 'Outputs',
     control: map('output', UNKNOWN, { syntax: 'template', place: 'plain' }),
   },
+  artifacts: { group: 'Artifacts', label: 'Artifacts', control: Artifacts },
   schedule: { group: 'Schedule', label: 'Schedule', control: ScheduleFields },
   triggers: { group: 'Triggers', label: 'Triggers', control: Triggers },
   agents: { group: 'Agents', label: 'Agents', control: OwnAgents },

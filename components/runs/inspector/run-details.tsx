@@ -1,6 +1,7 @@
 import { HeartPulse } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { ArtifactList } from '@/components/artifacts/artifact-list';
 import { RunCause } from '@/components/events/run-cause';
 import { routinePath } from '@/components/routines/routine-path';
 import { ScheduleCause } from '@/components/schedules/schedule-cause';
@@ -78,6 +79,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
           </>
         )}
       </Facts>
+      <ArtifactList runId={origin.id} state={state} />
       <StepCosts state={state} />
       <Heals state={state} />
       <ChildRuns runId={origin.id} steps={[...state.steps.values()]} />

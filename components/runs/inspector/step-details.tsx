@@ -1,5 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { ArtifactList } from '@/components/artifacts/artifact-list';
 import { TeachOffer } from '@/components/reviews/teach/teach-offer';
 import { StatusBadge, StatusIcon } from '@/components/status/status';
 import { formatClock, formatCount } from '@/components/ui/format';
@@ -92,6 +93,7 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
           </button>
         </Fact>
       </Facts>
+      <ArtifactList runId={run.origin.id} state={run.state} step={definition} />
       <ChildRuns runId={run.origin.id} steps={[step]} />
       <Rulings step={step} />
       {!attempt && <Item run={run} id={definition.id} />}

@@ -84,7 +84,10 @@ export function groupCommitter(store: Store): (commit: Commit) => Promise<boolea
     const needsMore =
       hasWatchedEnd ||
       movers.length > 0 ||
-      commits.some(({ blobs, reviews, heals, mail }) => heals || blobs.size + reviews.length + mail.length > 0);
+      commits.some(
+        ({ blobs, reviews, heals, mail, artifacts }) =>
+          heals || blobs.size + reviews.length + mail.length + artifacts.length > 0,
+      );
     async function writeAll(sql: Sql): Promise<Set<string>> {
       if (movers.length > 0) await lockSlots(sql);
       const ids = await write(sql, commits);

@@ -8,7 +8,7 @@ export interface Hop {
   method: string;
   /** Names are in lower case. */
   headers: Record<string, string>;
-  body?: string;
+  body?: string | Uint8Array;
 }
 
 export interface HttpResponse {

@@ -19,7 +19,7 @@ const forTypes =
   (schema: Spot): boolean =>
     typesAt(schema)?.some((type) => types.includes(type)) ?? false;
 
-const FORMATS = ['date', 'date-time', 'duration', 'email', 'hostname', 'ipv4', 'ipv6', 'uri', 'uuid'];
+const FORMATS = ['date', 'date-time', 'duration', 'email', 'file', 'hostname', 'ipv4', 'ipv6', 'uri', 'uuid'];
 
 /** The keywords that have a field of their own. Any other is edited as a plain value. */
 export const KEYWORD_FIELDS: Record<string, Field | null> = {

@@ -6,7 +6,7 @@ import { useEdit, useForm } from '../form/context';
 import type { ControlProps } from '../form/field-table';
 import { type Option, Picker } from '../form/picker';
 import { ADD_CLASS, Row } from '../form/row';
-import { itemsOf, removing, writtenAt } from '../form/spot';
+import { appending, itemsOf, removing, setting, writtenAt } from '../form/spot';
 
 const CHIP_CLASS = 'flex h-6 max-w-full items-center gap-1 rounded-md border px-1.5 font-mono text-xs';
 
@@ -20,7 +20,15 @@ export function Dependencies(props: ControlProps): ReactNode {
     ([{ draft }]) => !declared.some((item) => writtenAt(item) === draft.id?.text),
   );
 
-  const options = (): Option[] =>
+  const artifactOptions = (): Option[] =>
+    [...analysis.graph.artifacts]
+      .filter(([name, { producer }]) => producer !== node && !declared.some((item) => writtenAt(item) === name))
+      .map(([name]) => ({
+        name,
+        aside: 'artifact',
+        pick: () => edit(declared.length > 0 ? appending(props.spot, name) : setting(props.spot, [name])),
+      }));
+  const stepOptions = (): Option[] =>
     readableSteps(analysis, node)
       .filter((other) => !node?.edges.has(other))
       .flatMap(({ draft: { id, agentName } }) =>
@@ -52,7 +60,11 @@ export function Dependencies(props: ControlProps): ReactNode {
             <span className="truncate">{draft.id?.text}</span>
           </span>
         ))}
-        <Picker label="Wait for a step" options={options} empty="There is no other step that it can wait for.">
+        <Picker
+          label="Wait for a step"
+          options={() => [...stepOptions(), ...artifactOptions()]}
+          empty="There is no other step that it can wait for."
+        >
           <Button variant="ghost" icon={Plus} aria-label="Wait for a step" className={`${ADD_CLASS} not-first:ml-0`}>
             Add
           </Button>
