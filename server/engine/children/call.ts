@@ -7,6 +7,7 @@ import { mapValues } from '@/lib/run/references';
 import { planResume } from '@/lib/run/resume';
 import { stepOf, timeLimitOf, workedMs } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
+import { UserError } from '@/server/platform/errors';
 import { type Credentials, Vault } from '@/server/platform/secrets/vault';
 import type { CallContext, CallResult } from '../agent';
 import type { RunContext } from '../run-context';
@@ -37,7 +38,7 @@ export async function callChild(
   const call = { run, context, children, snapshot, seconds: Math.min(timeoutSeconds, Math.ceil(leftMs) / 1000) };
 
   const known = currentChild(call);
-  const isNew = !known || known.status === 'queued';
+  const isNew = !known || known.status === 'queued' || (known.needsResume && !(await children.read(known.id)));
   const refusal = isNew ? await start(call, inputs as JsonObject) : known.needsResume && (await resume(call, known));
   if (refusal) return refusal;
   const child = currentChild(call) as ChildRun;
@@ -64,14 +65,23 @@ async function start(call: ChildCall, given: JsonObject): Promise<CallResult | u
     return { failure: { type: 'contract.input', message, effect: 'none' } };
   }
   const id = currentChild(call)?.id ?? newRunId();
-  if (!currentChild(call)) {
-    const routine = snapshot.routine.name;
-    note(call, { id, routine, status: 'queued', costUsd: 0, hasUnknownCost: false, unpricedTokens: 0 });
+  const routine = snapshot.routine.name;
+  const child = { id, routine, costUsd: 0, hasUnknownCost: false, unpricedTokens: 0 };
+  if (currentChild(call)?.status !== 'queued') {
+    note(call, { ...child, status: 'queued' });
     context.log('system', `Started run ${id} of "${routine}".\n`);
   }
   await Promise.all([run.recorder.commit(), snapshot.models && run.budget.share()]);
-  await call.children.start(newChild(call, id, read.inputs));
-  return undefined;
+  try {
+    await call.children.start(newChild(call, id, read.inputs));
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    // Its `concurrency` has refused it, so it was never made.
+    note(call, { ...child, status: 'cancelled' });
+    const type = error.kind === 'conflict' ? 'resource.exhausted' : 'contract.template';
+    return { failure: { type, message: error.message, effect: 'none' } };
+  }
 }
 
 function newChild({ run, context, snapshot, seconds }: ChildCall, id: string, inputs: JsonObject): NewChild {

@@ -24,7 +24,7 @@ export class Workspace {
   /** `owner` is this run, or the one above it whose workspace it works in. */
   constructor(readonly owner: string) {}
 
-  /** Throws `WorkspaceError`, and then the same for every other step. Returns with it shut if `interrupt` was called. */
+  /** Throws `WorkspaceError`, and then the same for every other step. After `interrupt` it returns with no folders. */
   open(run: RunContext): Promise<void> {
     if (this.#opening) return this.#opening.done;
     const controller = new AbortController();
@@ -62,16 +62,18 @@ export class Workspace {
   async close(run: RunContext, hasSucceeded: boolean): Promise<void> {
     const { workspace } = run.state;
     [this.folders, this.#opening] = [undefined, undefined];
-    if (!workspace) return;
+    if (this.owner !== run.id) return;
     try {
       const home = await worktreesIn(run.engine.dataDir);
       const tree = new Worktree(home, run.id);
-      if (!tree.is('open')) return;
+      // Without the event, a crash cut its making short.
+      if (!workspace && existsSync(tree.root)) await tree.remove(run.engine.workDir);
+      if (!workspace || !tree.is('open')) return;
       const ending = hasSucceeded ? await save(run, tree, workspace) : ({ state: 'kept' } as const);
       run.recorder.record({ type: 'workspace.closed', ending });
       // Throws if the claim is lost, and then the folder is the next worker's.
       await run.recorder.commit();
-      if (ending.state !== 'kept') return await tree.remove(gitIn(run.engine.workDir, new AbortController().signal));
+      if (ending.state !== 'kept') return await tree.remove(run.engine.workDir);
       await tree.mark('kept');
       await trimWorktrees(home, run.engine.workDir);
     } catch (error) {
@@ -88,13 +90,15 @@ function explained(error: unknown, isLate: boolean): WorkspaceError {
 }
 
 async function locate(repository: Git, projectDir: string): Promise<{ prefix: string; gitDir: string }> {
-  const answer = await repository.run(['rev-parse', '--git-common-dir', '--show-prefix']).catch((error) => {
-    if (!messageOf(error).includes('not a git repository')) throw error;
-    const message = `${projectDir} is not in a Git repository. Make one and commit, or remove "workspace".`;
-    throw new WorkspaceError('git.not_a_repository', message);
-  });
+  const answer = await repository
+    .run(['rev-parse', '--path-format=absolute', '--git-common-dir', '--show-prefix'])
+    .catch((error) => {
+      if (!messageOf(error).includes('not a git repository')) throw error;
+      const message = `${projectDir} is not in a Git repository. Make one and commit, or remove "workspace".`;
+      throw new WorkspaceError('git.not_a_repository', message);
+    });
   const [gitDir = '', prefix = ''] = answer.split('\n');
-  return { prefix, gitDir: resolve(projectDir, gitDir) };
+  return { prefix, gitDir };
 }
 
 /** Finds the run's tree, or brings it back, or makes it. */
@@ -124,7 +128,7 @@ async function checkOut(
         throw new WorkspaceError('git.pathspec', message);
       }
     } catch (error) {
-      await tree.remove(gitIn(run.engine.workDir, new AbortController().signal));
+      await tree.remove(run.engine.workDir);
       throw error;
     }
   }

@@ -71,7 +71,8 @@ export class Worktree {
   }
 
   /** Never `git worktree prune`, which would also forget the user's worktrees on a disk that is not mounted. */
-  async remove(repository: Git): Promise<void> {
+  async remove(projectDir: string): Promise<void> {
+    const repository = gitIn(projectDir, AbortSignal.timeout(CLOSING_MS));
     await this.#deleteFiles();
     await inTurn(() => repository.ask(['worktree', 'remove', '-f', '-f', this.root]));
   }
@@ -94,7 +95,7 @@ export async function trimWorktrees(home: string, projectDir: string): Promise<v
       if (tree.is('open')) return;
       if (tree.is('kept'))
         await saveWork(tree.git, tree.root, tree.runId).catch((error) => warn(`removes ${tree.root} unsaved`, error));
-      await tree.remove(gitIn(projectDir, AbortSignal.timeout(CLOSING_MS)));
+      await tree.remove(projectDir);
     };
     await tree.locked(retire, 0).catch((error) => {
       if (codeOf(error) !== 'ELOCKED') warn(`cannot remove ${tree.root}`, error);

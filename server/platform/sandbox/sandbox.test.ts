@@ -28,10 +28,11 @@ function project(setUp = '', parent = '/tmp') {
   onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
   execFileSync('bash', ['-c', setUp], { cwd: dir });
   const full = (paths) => paths.map((path) => join(dir, path));
-  const policyOf = ({ writable = ['.'], readOnly = [], hidden = [], network = false } = {}) => ({
+  const policyOf = ({ writable = ['.'], readOnly = [], hidden = [], unhidden = [], network = false } = {}) => ({
     writable: full(writable),
     readOnly: full(readOnly),
     hidden: full(hidden),
+    unhidden: full(unhidden),
     network,
   });
   const run = async (script, policy) => {
@@ -59,6 +60,17 @@ test('ROUTINELY_SANDBOX=off says that there is none', async () => {
 });
 
 describe.runIf(sandbox)('bubblewrap', () => {
+  test('shows one part of a hidden folder, and no more', async () => {
+    const { passing } = project(
+      'mkdir -p data/own/app data/other; echo a | tee data/own/{a,.env} data/other/a',
+      ELSEWHERE,
+    );
+    const policy = { writable: ['data/own/app'], hidden: ['data', 'data/own/.env'], unhidden: ['data/own'] };
+    const allowed = ['test -s data/own/a', 'touch data/own/app/b'];
+    const refused = ['test -e data/other', 'test -s data/own/.env', 'touch data/own/b'];
+    expect(await passing([...allowed, ...refused], policy)).toEqual(allowed);
+  });
+
   test.each(['/tmp', ELSEWHERE])('a project under %s is writable but for what the policy protects', async (parent) => {
     const { dir, passing } = project(
       'mkdir -p data .git config/hooks; echo key | tee data/key .env config/hooks/a rules; ln -s .env alias; touch file',
