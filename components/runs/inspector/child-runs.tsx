@@ -5,7 +5,7 @@ import { reviewPath } from '@/components/reviews/words';
 import { STATUSES, StatusIcon } from '@/components/status/status';
 import { formatNumber, formatSpending } from '@/components/ui/format';
 import { Section } from '@/components/ui/section';
-import type { ChildRun } from '@/lib/run/children';
+import { type ChildRun, childrenOf } from '@/lib/run/children';
 import type { StepState } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import { runPath } from '../run-path';
@@ -14,12 +14,7 @@ const MAX_SHOWN = 5;
 
 /** The runs that these steps have started, as the parent last heard of them. */
 export function ChildRuns({ runId, steps }: { runId: string; steps: StepState[] }): ReactNode {
-  const children = steps.flatMap((step) =>
-    step.attempts
-      .slice(-1)
-      .flatMap(({ child }) => child ?? [])
-      .map((child) => ({ step: step.definition.id, child })),
-  );
+  const children = steps.flatMap((step) => childrenOf(step).map((child) => ({ step: step.definition.id, child })));
   if (children.length === 0) return null;
   const all = children.length > MAX_SHOWN && (
     <Link href={`/runs?parent=${runId}`} prefetch={false} className="text-accent text-xs hover:underline">
