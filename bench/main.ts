@@ -1,4 +1,5 @@
 // npm run bench -- [--json] [SUITE...]
+
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type Figure, type Suite, verdictOn } from './measure';
@@ -6,6 +7,7 @@ import { POSTGRES_URL } from './project';
 import { classify } from './suites/classify';
 import { commands } from './suites/commands';
 import { designer } from './suites/designer';
+import { events } from './suites/events';
 import { fanOut } from './suites/fan-out';
 import { healing } from './suites/healing';
 import { logs } from './suites/logs';
@@ -20,6 +22,7 @@ const SUITES: Record<string, Suite> = {
   runs,
   slots,
   'fan-out': fanOut,
+  events,
   logs,
   classify,
   healing,
