@@ -61,7 +61,7 @@ function Picture({ runId, artifact: { name, size, sha256 } }: ArtifactProps): Re
   if (isBroken) return <Note>The browser cannot show this image.</Note>;
   return (
     <div className="flex min-h-0 justify-center overflow-auto border-t bg-sunken p-5">
-      {/* biome-ignore lint/performance/noImgElement: it is behind sign-in, and as an image an SVG runs no script */}
+      {/* As an image, an SVG runs no script and loads nothing. */}
       <img
         src={`${downloadPath(runId, name)}?sha256=${sha256}`}
         alt={name}

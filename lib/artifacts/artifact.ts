@@ -1,5 +1,6 @@
 import type { Json } from '@/lib/json';
 import type { KeyTable } from '@/lib/routine/keys';
+import type { AgentDefinition } from '@/lib/routine/model';
 
 export const ARTIFACT_TYPES = ['file', 'memory', 's3-object'] as const;
 
@@ -133,4 +134,9 @@ export function isMimeType(text: string): boolean {
 export function fileNameOf({ name, path, mimeType }: Pick<StoredArtifact, 'name' | 'path' | 'mimeType'>): string {
   const extension = mimeType.startsWith('application/json') ? 'json' : 'txt';
   return path?.split('/').at(-1) ?? `${name.split('/').at(-1)}.${extension}`;
+}
+
+export function canWriteFiles(agent: AgentDefinition | undefined): boolean {
+  if (agent?.kind === 'built-in') return ['shell', 'team'].includes(agent.name);
+  return agent?.kind !== 'model' || agent.tools.length > 0;
 }

@@ -43,7 +43,11 @@ export function checkAgentFile(text: string, { file, config }: { file: string; c
     agent = { ...agent, systemPrompt: [agent.systemPrompt, parts.body].filter(Boolean).join('\n\n') };
   }
   const scopes = new Scopes(undefined, [], config);
-  checkSites(sitesOfAgent(report, draft), { report, graph: { nodes: [], byId: new Map() }, scopes });
+  checkSites(sitesOfAgent(report, draft), {
+    report,
+    graph: { nodes: [], byId: new Map(), artifacts: new Map() },
+    scopes,
+  });
   checkPermissions(report, draft);
   reportWrittenSecrets(report);
   const { findings, errorCount } = report;

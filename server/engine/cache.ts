@@ -62,6 +62,7 @@ function identityOf(run: RunContext, step: Step, { agent, inputs, authoredHost }
   return JSON.stringify([
     [agent, inputs, authoredHost, child],
     [step.readFields, step.secretFields],
+    run.artifacts?.hashesFor(step),
     [engine.workDir, readsFiles && run.workspace?.owner, config, networkAllow],
     reachesModel && [models, routine.hooks, vault?.contents.provider ?? engine.provider],
     secretNames.map((name) => vault?.contents.secrets[name]),

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { ArtifactDefinition, StoredArtifact } from '@/lib/artifacts/artifact';
+import { type ArtifactDefinition, canWriteFiles, type StoredArtifact } from '@/lib/artifacts/artifact';
 import { copyPath } from '@/lib/artifacts/copies';
 import type { Json } from '@/lib/json';
 import type { AgentDefinition } from '@/lib/routine/model';
@@ -70,11 +70,6 @@ export async function produceArtifact(
   }
   if (type === 's3-object') await upload(run, definition, { source: source(), mimeType: artifact.mimeType }, signal);
   return { artifact, wasWritten: written !== undefined };
-}
-
-function canWriteFiles(agent: AgentDefinition | undefined): boolean {
-  if (agent?.kind === 'built-in') return ['shell', 'team'].includes(agent.name);
-  return agent?.kind !== 'model' || agent.tools.length > 0;
 }
 
 async function writtenFile({ run, folder, definition }: Production, real: string) {

@@ -116,6 +116,13 @@ export class RunArtifacts {
     return error && { type: 'run.ended', status: 'failed', outputs: {}, error };
   }
 
+  /** What a step's call may read by a path, which alone would not tell that the content has changed. */
+  hashesFor({ artifacts }: Step): (string | undefined)[] {
+    const { stored } = this.run.state.artifacts ?? {};
+    const inputs = [...(stored?.keys() ?? [])].filter((name) => name.startsWith('inputs.'));
+    return [...(artifacts?.reads ?? []).map(({ name }) => name), ...inputs].map((name) => stored?.get(name)?.sha256);
+  }
+
   /** Its file is restored only for a step. */
   async #bring({ name, isOptional }: ArtifactRead, signal: AbortSignal, step?: Step): Promise<void> {
     const { run } = this;
