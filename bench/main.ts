@@ -4,6 +4,8 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type Figure, type Suite, verdictOn } from './measure';
 import { POSTGRES_URL } from './project';
+import { artifacts } from './suites/artifacts';
+import { children } from './suites/children';
 import { classify } from './suites/classify';
 import { commands } from './suites/commands';
 import { designer } from './suites/designer';
@@ -23,7 +25,9 @@ const SUITES: Record<string, Suite> = {
   slots,
   'fan-out': fanOut,
   events,
+  children,
   logs,
+  artifacts,
   classify,
   healing,
   designer,

@@ -7,7 +7,6 @@ import { reportUnknownDependency } from '@/lib/routine/rules/step-ids';
 import { locate, type Site } from '@/lib/routine/sites';
 import { reportUnknown } from '@/lib/routine/unknown-name';
 import type { Reference } from '@/lib/template/syntax';
-import { canWriteFiles } from './artifact';
 import { type ArtifactNode, artifactReadBy } from './links';
 
 function reportUnknownArtifact(word: string, range: Range, { report, graph, routine }: RuleContext): void {
@@ -18,21 +17,11 @@ function reportUnknownArtifact(word: string, range: Range, { report, graph, rout
 
 export const checkStepOutputs: StepRule = (step, context) => {
   for (const { text, range } of step.outputs) {
-    const { draft, producer: node } = context.graph.artifacts.get(text) ?? {};
-    const producer = node?.draft;
+    const producer = context.graph.artifacts.get(text)?.producer?.draft;
     if (!producer) reportUnknownArtifact(text, range, context);
     else if (producer !== step) {
       const message = `Step "${producer.id?.text}" produces "${text}" too. An artifact has one producer.`;
       context.report.error('duplicate-artifact', range, message);
-    } else if (
-      step.map.entries.has('cache') &&
-      draft?.texts.path &&
-      !draft.value &&
-      step.agent &&
-      canWriteFiles(step.agent)
-    ) {
-      const message = `A cached call writes no file, so "${text}" would be lost. Remove "cache", or give the artifact a "value".`;
-      context.report.error('invalid-value', range, message);
     }
   }
 };
