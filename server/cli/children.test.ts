@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { testWorkspace } from './testing/workspace';
+
+const FILES = {
+  'routines/top.yaml': `
+workflow:
+  - { step: call, agent: middle }
+  - { step: after, agent: shell, inputs: { command: "echo after {{ workflow.call.output }} >> log" } }`,
+  'routines/middle.yaml': 'workflow: [{ step: down, agent: leaf }]\noutputs: "{{ workflow.down.output.who }}"',
+  'routines/leaf.yaml': `
+workflow:
+  - { step: first, agent: shell, inputs: { command: "echo first >> log" } }
+  - { step: gate, agent: approval, depends_on: [first], inputs: { title: Ship it? } }
+  - { step: ship, agent: shell, depends_on: [gate], inputs: { command: test -e ready } }
+outputs: { who: "{{ workflow.gate.output.approved_by }}" }`,
+};
+
+test('with no server, a decision and a resume two runs down carry the top run on', async () => {
+  const workspace = await testWorkspace(FILES);
+  const parked = await workspace.run('run top');
+  expect(parked).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining('"call/down/gate" waits for a person: Ship it?'),
+  });
+
+  const failed = await workspace.json(`reviews approve ${/reviews approve (\S+)/.exec(parked.stdout)[1]}`);
+  expect(failed).toMatchObject({ code: 1, json: { routine: 'top', status: 'failed' } });
+
+  // The child keeps the text that the top run pinned.
+  workspace.write({ 'routines/leaf.yaml': 'broken' });
+  expect(await workspace.json(`resume ${failed.json.id}`)).toMatchObject({
+    code: 1,
+    json: { steps: { call: { attempts: 2 } } },
+  });
+  workspace.write({ ready: '' });
+  const resumed = await workspace.json(`resume ${failed.json.steps.call.child_run}`);
+  expect(resumed).toMatchObject({ code: 0, json: { id: failed.json.id, status: 'succeeded' } });
+  expect(workspace.lines('log')).toEqual(['first', 'after owner']);
+});
