@@ -69,8 +69,16 @@ function letterOf({ from, text }: Pick<Mail, 'from' | 'text'>): string {
   return `<message from="${from}">\n${text.replace(/<(?=\/?message\b)/gi, '<\\')}\n</message>`;
 }
 
+/** What a member was shown, as a person reads it. */
+export function withoutTags(shown: string): string {
+  return shown
+    .replace(/<message from="(.*)">\n/g, 'From $1: ')
+    .replaceAll('\n</message>', '')
+    .replace(/\n\n+/g, '\n');
+}
+
 function assignmentOf(board: Board, task: Task): string {
-  return `This task is now yours, and in progress.\n\n${detailsOf(board, task)}`;
+  return `This task is now yours.\n${detailsOf(board, { ...task, status: 'in_progress', owner: undefined })}`;
 }
 
 export function lineOf(board: Board, task: Task): string {

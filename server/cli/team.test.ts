@@ -27,7 +27,7 @@ test('after kill -9 in the middle of a three-member team, every member goes on a
   const workspace = await testWorkspace({ 'routines/ship.yaml': ROUTINE });
 
   const run = workspace.start('run ship', { env });
-  await allHang();
+  expect(await Promise.race([allHang(), run.ended])).toBeUndefined();
   await run.stop('SIGKILL');
   isKilled = true;
   const cutOff = bodies.length;

@@ -3,6 +3,7 @@ import { textOfReply } from '@/lib/conversation/view';
 import { textOf } from '@/lib/json';
 import type { ModelAgent } from '@/lib/routine/model';
 import type { Failure } from '@/lib/run/failure';
+import { withoutTags } from '@/lib/team/waking';
 import type { CallContext, CallResult } from '@/server/engine/agent';
 import { FAILURE_TEXT_LENGTH, tailOf } from '../excerpt';
 import type { Calls } from './calls';
@@ -119,7 +120,7 @@ export class Loop {
     if (isWorkOnly) {
       this.#repairs = 0;
       const news = await this.company?.news(this.turns.number);
-      if (news) this.turns.note(news);
+      if (news) this.turns.note(withoutTags(news));
       const warning = this.#replies === this.#maxTurns - 1 && 'Your next reply is your last: give your result now.';
       return goOn([news, warning].filter(Boolean).join('\n\n'));
     }
@@ -132,7 +133,7 @@ export class Loop {
       const waking = await this.company.rest(this.turns.number, text);
       if (typeof waking !== 'string') return { failure: waking };
       if (waking) {
-        this.turns.note(waking);
+        this.turns.note(withoutTags(waking));
         return goOn(submissions.length > 0 ? `The result was not taken, as there is news.\n\n${waking}` : waking);
       }
     }
