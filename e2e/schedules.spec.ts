@@ -46,7 +46,7 @@ test('a schedule is typed, paused, caught up on, and traced from its run', async
   await expect(ticks).toHaveText([/^Ran.*Late.*Succeeded$/, /^Missed.*No server/, /^Missed/]);
   await ticks.getByRole('link').click();
   await expect(runStatus(page)).toHaveText('Succeeded');
-  await expect(inspector(page)).toContainText(/Its schedule\s*The tick of .*your time\), Asia\/Tokyo/);
+  await expect(inspector(page)).toContainText(/Its schedule\s*Asia\/Tokyo: .*your time\)/);
 
   await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Overview' }).click();
   await expect(page.getByRole('region', { name: 'Coming up' })).toContainText('timed');

@@ -17,7 +17,7 @@ export function ScheduleCause({ origin }: { origin: RunOrigin }): ReactNode {
       </Link>
       {typeof at === 'string' && typeof timezone === 'string' && (
         <span className="block text-faint text-xs">
-          The tick of {inBothZones(Date.parse(at), timezone)}, {timezone}
+          {timezone}: {inBothZones(Date.parse(at), timezone)}
         </span>
       )}
     </>

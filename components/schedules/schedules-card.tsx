@@ -36,7 +36,7 @@ export function SchedulesCard(): ReactNode {
                 <CalendarClock className="size-3.5 shrink-0 text-faint" />
                 <span className="max-w-1/2 shrink-0 truncate font-medium">{schedule.routine}</span>
                 <span className="flex-1 truncate text-muted text-xs">
-                  {schedule.words} <span className="text-faint">{schedule.timezone}</span>
+                  {schedule.words} <span className="text-faint">· {schedule.timezone}</span>
                 </span>
                 <ScheduleState schedule={schedule} />
               </Link>

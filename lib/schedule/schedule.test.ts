@@ -48,7 +48,7 @@ test.each(['New York', 'America/New_Yrok'])('the zone %s is mended by its fix', 
 test('hovering over cron text gives its words and next times', () => {
   const text = routine('{ cron: "0 9 * * MON", timezone: Asia/Tokyo }');
   expect(hover({ text, context: { file: 'r.yaml', agents: new Map() } }, text.indexOf('MON'))).toMatchObject({
-    title: 'At 09:00, only on Monday',
+    title: 'At 09:00, every Monday',
     detail: 'Asia/Tokyo',
     paragraphs: Array(3).fill(expect.stringMatching(/^Mon .*, 09:00/)),
   });

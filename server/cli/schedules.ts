@@ -34,7 +34,7 @@ export async function pauseSchedule(routine: string, options: CommonOptions): Pr
 export async function resumeSchedule(routine: string, options: CommonOptions): Promise<number> {
   const schedule = await withClient(options, (client) => client.schedules.resume.mutate({ routine }));
   if (options.json) printJson(schedule);
-  else console.log(`Resumed the schedule of ${harmless(routine)}. Next: ${nextOf(schedule)}, ${schedule.timezone}.`);
+  else console.log(`Resumed the schedule of ${harmless(routine)}. Next, in ${schedule.timezone}: ${nextOf(schedule)}.`);
   return EXIT.succeeded;
 }
 

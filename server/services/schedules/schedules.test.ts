@@ -1,7 +1,9 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Hono } from 'hono';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { rest } from '@/server/api/rest';
 import { appRouter } from '@/server/api/router';
 import { eventually } from '@/server/cli/testing/workspace';
 import { openDatabase } from '@/server/platform/database/open';
@@ -100,6 +102,14 @@ async function seen() {
   await Promise.all(runtimes.map(({ app }) => app.project()));
   await new Promise(setImmediate);
   if (runtimes.length > 0) await quiet();
+}
+
+async function byRest(method, path) {
+  const signedIn = new Hono().use((c, next) => {
+    c.set('context', { app: runtimes[0].app, actor: { name: 'ada', role: 'operator' }, via: 'api' });
+    return next();
+  });
+  return (await signedIn.route('/', rest).request(`/schedules${path}`, { method })).json();
 }
 
 const ticks = async (routine) => (await api.schedules.ticks({ routine, limit: 1_000 })).items.toReversed();
@@ -205,8 +215,8 @@ test('ticks that pass with no server are recorded as ran, skipped or missed, and
   expect(added.at(-1)).toMatchObject({ at: '2035-01-01T00:00:00.000Z', outcome: 'ran', reason: null });
   expect([(await runs('minutely')).length, (await runs('all')).length]).toEqual([2, 3]);
 
-  const page = await api.schedules.ticks({ routine: 'latest', limit: 2 });
-  const next = await api.schedules.ticks({ routine: 'latest', limit: 2, cursor: page.next_cursor });
+  const page = await byRest('GET', '/latest/ticks?limit=2');
+  const next = await byRest('GET', `/latest/ticks?limit=2&cursor=${page.next_cursor}`);
   expect([...page.items, ...next.items]).toEqual((await ticks('latest')).toReversed().slice(0, 4));
 });
 
@@ -252,13 +262,13 @@ test('a pause, a broken save and a missing secret skip ticks, and an archived ro
   await expect(api.schedules.pause({ routine: 'plain' })).rejects.toThrow('Add "schedule" to routines/plain.yaml');
   await expect(api.schedules.ticks({ routine: 'reprot' })).rejects.toThrow('Did you mean "report"');
 
-  await api.schedules.pause({ routine: 'report' });
+  await byRest('POST', '/report/pause');
   await write({ report: 'workflow: [' });
   expect(await viewer.schedules.list()).toMatchObject([
     { words: 'Every hour', has_errors: true, paused: { by: 'ada' } },
   ]);
   await passUntil('2037-01-05T10:30:00Z');
-  await api.schedules.resume({ routine: 'report' });
+  expect(await byRest('POST', '/report/resume')).toMatchObject({ paused: null, last_tick: { reason: 'paused' } });
   await passUntil('2037-01-05T11:30:00Z');
   await write({ report: sound.replace('trigger.scheduled_at', 'secrets.TOKEN') });
   await passUntil('2037-01-05T12:30:00Z');
@@ -266,7 +276,7 @@ test('a pause, a broken save and a missing secret skip ticks, and an archived ro
 
   const { file } = await api.files.archive({ name: 'report' });
   await seen();
-  expect(await api.schedules.list()).toEqual([]);
+  expect(await byRest('GET', '')).toEqual({ items: [] });
   await passUntil('2037-01-05T14:30:00Z');
   await api.files.unarchive({ file, name: 'report' });
   await seen();
