@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { privateLane } from '@/server/queue/queue';
 import { slotWaitOf } from '@/server/services/run-slot';
+import { databaseChildren } from '../children/database';
 import { systemClock } from '../clock';
 import { newRunId } from '../run-id';
 import { prepareRun } from '../testing/runs';
@@ -178,4 +179,21 @@ it('keeps to the limit and the order across two workers', async () => {
   expect([most, started.length]).toEqual([3, 30]);
   // A run starts only once all but two of those before it have ended.
   expect(started.filter((n, place) => n > place + 2)).toEqual([]);
+});
+
+it('fails the step whose child is refused, again at a resume, and frees the slot', async () => {
+  const files = { 'routines/inner.yaml': 'concurrency: 1\nworkflow: [{ step: a, agent: set }]' };
+  const { stored, engine } = await prepareRun('concurrency: 1\nworkflow: [{ step: call, agent: inner }]', { files });
+  // The checker refuses a circle of routines, but runs of different versions can still make one.
+  const snapshot = { ...stored.snapshot, routine: { ...stored.snapshot.routine, name: 'inner' } };
+  const store = { ...shared, lane: privateLane() };
+  const worker = startWorker(store, store.snapshots, { ...engine, children: databaseChildren(store, store.createRun) });
+  onTestFinished(() => worker.stop(0));
+  await store.createRun({ ...stored, snapshot, actor: 'test', lane: store.lane });
+  await becomes(stored.id, 'failed');
+  const first = await rowOf(stored.id);
+  await deliver(store, stored.id, { type: 'resume', from: [], by: 'test' });
+  await expect.poll(async () => (await rowOf(stored.id)).endedAt > first.endedAt, PATIENT).toBe(true);
+  const refused = { status: 'failed', slotState: null, error: expect.stringContaining('would wait for ever') };
+  expect([first, await rowOf(stored.id)]).toMatchObject([refused, refused]);
 });
