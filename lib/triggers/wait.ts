@@ -4,6 +4,9 @@ import { objectionToEventName } from './event';
 
 // What the inputs of `wait` may be. The checker judges those that are written out, and the agent all of them.
 
+/** The effect in which a wait keeps the id of the event that ended it. */
+export const TAKEN_KEY = 'event taken';
+
 const WAYS = ['for', 'until', 'event'];
 const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$/i;
 

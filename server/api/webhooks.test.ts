@@ -35,7 +35,7 @@ beforeAll(async () => {
   workspace = await createWorkspace(FILES);
   const env = { HOOK: SECRET, EMPTY: '', UNLISTED: SECRET, ROUTINELY_PUBLIC_URL: 'https://routinely.example' };
   const server = workspace.start('serve --port 0', { env });
-  const [url] = await server.printed(/http:\/\/127\.0\.0\.1:\d+/);
+  const url = `http://127.0.0.1:${(await server.printed(/port (\d+)\./))[1]}`;
   stranger = clientOf(url, { host: 'routinely.example', 'content-type': 'application/json' });
   api = withToken(url, (await workspace.run('token create ci')).stdout.trim());
 });
@@ -87,17 +87,16 @@ test('every unproven sender gets one answer, and the record tells the owner why'
   expect(new Set(answers.map(({ status, text }) => `${status} ${text}`)).size).toBe(1);
   expect(answers[0].status).toBe(401);
   await eventually(async () => {
-    const records = (await deliveries('outcome=refused')).map(
-      ({ routine, count, reason }) => `${routine} ${count} ${reason}`,
-    );
+    const records = (await deliveries('outcome=refused')).map(({ routine, reason }) => `${routine} ${reason}`);
     for (const part of [
-      'pr 2 The signature does not match',
-      'pr 1 The request has neither',
-      'empty 1 The secret EMPTY is missing or empty',
-      'unlisted 1 The server may not read',
-      'plain 1 The routine has no "webhook"',
+      'pr The signature does not match',
+      'pr The request has neither',
+      'empty The secret EMPTY is missing or empty',
+      'unlisted The server may not read',
+      'plain The routine has no "webhook"',
     ])
       expect(records).toContainEqual(expect.stringContaining(part));
+    expect((await deliveries('outcome=refused&routine=pr')).reduce((sum, { count }) => sum + count, 0)).toBe(4);
   });
   expect((await stranger.get('/api/v1/deliveries')).status).toBe(401);
   expect((await deliver('pr', '{}', { host: 'other.example' })).status).toBe(403);

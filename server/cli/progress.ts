@@ -108,7 +108,7 @@ export class Progress {
     const [mark, time] =
       waitingUntil === undefined
         ? [SPINNER.charAt(Math.floor(now / FRAME_MS) % SPINNER.length), formatDuration(now - (startedAt ?? now))]
-        : [icon, `starts in ${formatDuration(waitingUntil - now)}`];
+        : [icon, `${step.awaited ? 'waits up to' : 'starts in'} ${formatDuration(waitingUntil - now)}`];
     return `${color(format, mark)} ${definition.id} ${color('dim', [time, headwayOf(step)].filter(Boolean).join(', '))}`;
   }
 }

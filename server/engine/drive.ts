@@ -26,6 +26,8 @@ import { Workspace } from './workspace/workspace';
 
 /** A shorter wait is sat out: parking and waking would cost more than they save. */
 const PARK_AFTER_MS = 60_000;
+/** Unless other runs need the place that it takes up. */
+const CROWDED_PARK_AFTER_MS = 1_000;
 /** Never for long, since its children may need its place in the worker. */
 const [MIN_LINGER_MS, MAX_LINGER_MS] = [100, 3_000];
 /** More steps at once than this would run a machine out of processes or open files. */
@@ -181,7 +183,7 @@ class Driver implements Drive {
   #shouldPark(): boolean {
     if (this.#lacksSlot) return true;
     const { state, engine } = this.#run;
-    const soon = engine.clock.now() + PARK_AFTER_MS;
+    const soon = engine.clock.now() + (engine.isCrowded?.() ? CROWDED_PARK_AFTER_MS : PARK_AFTER_MS);
     return this.journal.canPark && [...this.#sleepers].every(([id, until]) => until > soon || stepOf(state, id).review);
   }
 

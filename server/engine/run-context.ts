@@ -53,6 +53,8 @@ export interface Engine {
   graveSignIn(output: string): Failure['graveSign'];
   clock: Clock;
   events: EventStream;
+  /** Whether the worker is close to the most runs that it can hold. */
+  isCrowded?(): boolean;
   workDir: string;
   dataDir: string;
   artifacts: ArtifactStore;

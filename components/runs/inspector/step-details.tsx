@@ -1,9 +1,10 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ArtifactList } from '@/components/artifacts/artifact-list';
+import { StepEvent } from '@/components/events/step-event';
 import { TeachOffer } from '@/components/reviews/teach/teach-offer';
 import { StatusBadge, StatusIcon } from '@/components/status/status';
-import { formatClock, formatCount } from '@/components/ui/format';
+import { formatCount, formatExactTime } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { setSearchParams } from '@/components/ui/search-params';
 import { Fact, Facts } from '@/components/ui/section';
@@ -77,7 +78,8 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
             <UsageLine usage={usage} />
           </Fact>
         )}
-        {waitingUntil !== undefined && <Fact name="Waits until">{formatClock(waitingUntil)}</Fact>}
+        <StepEvent step={step} attempt={attempt} />
+        {waitingUntil !== undefined && <Fact name="Waits until">{formatExactTime(waitingUntil)}</Fact>}
         {step.status === 'pending' && definition.dependencies.length > 0 && (
           <Fact name="Runs after">
             <span className="line-clamp-4">{definition.dependencies.map(({ step }) => step).join(', ')}</span>

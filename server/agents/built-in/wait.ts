@@ -2,9 +2,8 @@ import { formatDuration } from '@/lib/duration';
 import type { Json } from '@/lib/json';
 import { TemplateError } from '@/lib/template/error';
 import type { StreamEvent } from '@/lib/triggers/event';
-import { objectionToWaitInput, objectionToWays, readTime, waitSeconds } from '@/lib/triggers/wait';
+import { objectionToWaitInput, objectionToWays, readTime, TAKEN_KEY, waitSeconds } from '@/lib/triggers/wait';
 import type { Agent, CallContext, CallResult } from '@/server/engine/agent';
-import { TAKEN_KEY } from '@/server/engine/events/step-events';
 import { eventSignal } from '@/server/engine/events/stream';
 
 type WaitInputs = { for?: Json; until?: string; event?: string; where?: string; expires?: Json };

@@ -1,13 +1,11 @@
 import { findEffect } from '@/lib/run/effects';
 import { allBeneath, elementId, fileStepId, parseElementId } from '@/lib/run/elements';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
-import { matchKeyOf } from '@/lib/triggers/match-key';
+import { type MatchKey, matchKeyOf } from '@/lib/triggers/match-key';
+import { TAKEN_KEY } from '@/lib/triggers/wait';
 import { scopeOfStep } from '../elements';
-import type { RunContext } from '../run-context';
+import { maskText, type RunContext } from '../run-context';
 import type { EventStream, Subscription } from './stream';
-
-/** The effect in which a wait keeps the id of the event that ended it. */
-export const TAKEN_KEY = 'event taken';
 
 /** What `emit` and `wait` need of the engine. */
 export interface StepEvents {
@@ -30,13 +28,19 @@ export function stepEvents(run: RunContext, id: string): StepEvents {
       step: id,
       attempt: stepOf(state, id).attempts.length,
       name,
-      match: where === undefined ? undefined : matchKeyOf(where, scopeOfStep(run, id)),
+      match: where === undefined ? undefined : storableKey(run, id, where),
     }),
     taken() {
       const attempts = waitsBefore(state, id).flatMap((step) => step.attempts);
       return new Set(attempts.map((attempt) => String(findEffect(attempt, TAKEN_KEY)?.value)));
     },
   };
+}
+
+/** Not even the hash of a secret is stored. */
+function storableKey(run: RunContext, id: string, where: string): MatchKey | undefined {
+  const key = matchKeyOf(where, scopeOfStep(run, id));
+  return key && maskText(run, String(key.value)) === String(key.value) ? key : undefined;
 }
 
 function waitsBefore(state: RunState, id: string): StepState[] {

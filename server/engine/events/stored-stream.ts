@@ -5,6 +5,7 @@ import type { Sql } from '@/server/platform/database/database';
 import type { StreamEvent as EventRow } from '@/server/platform/database/generated/client';
 import { sha256 } from '@/server/platform/hash';
 import { SHARED_LANE } from '@/server/queue/queue';
+import { persist } from '../store/persist';
 import { type Store, timestamp, WAKE_NOW } from '../store/store';
 import { type EventStream, eventSignal, type NewEvent, type Subscription } from './stream';
 
@@ -74,11 +75,17 @@ export function eventOf({ id, name, agentRole, stage, payload, createdAt }: Read
   return { event_id: id, name, agent_role: agentRole, stage, timestamp, payload: JSON.parse(payload) };
 }
 
-/** Hashed, since the value may be long, or a secret. */
+/** Hashed, since the value may be long. */
 const matchOf = (value: unknown): string => sha256(JSON.stringify(value ?? null));
 
+/** Grouped, and tried again after a blip or a deadlock with a commit of the same runs. */
+function steadily<Item, Result>(work: (items: Item[]) => Promise<Result[]>): (item: Item) => Promise<Result> {
+  const join = batched(work);
+  return (item) => persist(() => join(item));
+}
+
 export function storedStream({ database, queue, bus, lane }: Store): EventStream {
-  const append = batched(async (given: NewEvent[]) => {
+  const append = steadily(async (given: NewEvent[]) => {
     const woken: Woken[] = [];
     const stored = await database.transaction(async (sql) => {
       await sql.query(TAKE_TURN, []);
@@ -101,7 +108,7 @@ export function storedStream({ database, queue, bus, lane }: Store): EventStream
     return given.map(({ event_id }) => stored.has(event_id));
   });
 
-  const enrol = batched(async (subscriptions: Subscription[]) => {
+  const enrol = steadily(async (subscriptions: Subscription[]) => {
     const rows = subscriptions.map(({ match, ...row }) => ({
       ...row,
       path: match ? JSON.stringify(match.path) : '',
@@ -117,7 +124,7 @@ export function storedStream({ database, queue, bus, lane }: Store): EventStream
   return {
     isShared: true,
     append,
-    read: batched(async (ids: string[]) => {
+    read: steadily(async (ids: string[]) => {
       const rows = await database.prisma.streamEvent.findMany({ where: { id: { in: [...new Set(ids)] } } });
       const events = new Map(rows.map((row) => [row.id, eventOf(row)]));
       return ids.map((id) => events.get(id));
@@ -132,7 +139,7 @@ export function storedStream({ database, queue, bus, lane }: Store): EventStream
         [after, isFull] = [rows.at(-1)?.number ?? after, rows.length === EVENTS_IN_PAGE];
       }
     },
-    unsubscribe: batched(async (subscriptions: Subscription[]) => {
+    unsubscribe: steadily(async (subscriptions: Subscription[]) => {
       // In turn too, or this and a writer could each hold a row that the other wants.
       await database.transaction(async (sql) => {
         await sql.query(TAKE_TURN, []);

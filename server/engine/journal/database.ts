@@ -1,10 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { warn } from '@/server/platform/log';
 import type { Commit } from '../store/commit';
 import { packEvents } from '../store/event-chunks';
 import { healNewsOf } from '../store/heals';
 import { readMessages } from '../store/inbox';
 import { type LogPosition, packLines } from '../store/log-chunks';
+import { persist } from '../store/persist';
 import { type Store, timestamp } from '../store/store';
 import { ClaimLost, type Entry, type Journal } from './journal';
 
@@ -16,9 +15,6 @@ export interface Claim {
   log: LogPosition;
   hasConcurrency: boolean;
 }
-
-/** A blip, such as a restart of Postgres, should not cost a run the commands that it has under way. */
-const RETRY_DELAYS_MS = [100, 400, 1_000, 2_000, 4_000];
 
 export function databaseJournal(store: Store, commit: (commit: Commit) => Promise<boolean>, claim: Claim): Journal {
   const { id, epoch } = claim;
@@ -74,16 +70,4 @@ export function databaseJournal(store: Store, commit: (commit: Commit) => Promis
     },
     readInbox: (after) => persist(() => readMessages(store, id, after)),
   };
-}
-
-async function persist<Result>(work: () => Promise<Result>): Promise<Result> {
-  for (const delay of RETRY_DELAYS_MS) {
-    try {
-      return await work();
-    } catch (error) {
-      warn('cannot write to the database, and will try again', error);
-      await sleep(delay);
-    }
-  }
-  return work();
 }

@@ -39,6 +39,7 @@ export function startWorker(store: Store, snapshots: Snapshots, engine: Engine):
   /** By job. */
   const held = new Map<string, Held>();
   const finishedJobs: string[] = [];
+  const lent = { ...engine, isCrowded: () => held.size > MAX_RUNS * 0.75 };
   let leaseRenewedAt = performance.now();
   let isFull = false;
   let isStopping = false;
@@ -60,7 +61,7 @@ export function startWorker(store: Store, snapshots: Snapshots, engine: Engine):
     try {
       const { run, claim } = await loadClaimed(store, snapshots, row);
       if (isStopping) return;
-      const driving = drive(run, databaseJournal(store, commit, claim), engine, { hasMail: row.inboxCount > 0 });
+      const driving = drive(run, databaseJournal(store, commit, claim), lent, { hasMail: row.inboxCount > 0 });
       Object.assign(held.get(row.job) ?? {}, { drive: driving });
       await driving.finished;
     } catch (error) {
