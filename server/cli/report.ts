@@ -10,6 +10,7 @@ import { slotWaitLines } from './slot-wait';
 import { harmless, paint, printJson, STATUS_LOOKS } from './terminal';
 
 const MAX_CALL_LINES = 30;
+const MAX_NAMED = 20;
 const MUST_BE_NAMED = ['process.timeout', 'outcome.unknown', 'human.rejected'];
 
 export function statusText(status: RunStatus | StepStatus): string {
@@ -81,9 +82,16 @@ function nextSteps(report: RunReport): string[] {
   const failed =
     status === 'failed' ? [...steps].filter(([, step]) => hasFailed(step) && !step.elements?.some(hasFailed)) : [];
   // These run again only when they are named.
-  const [named] = failed.find(([, step]) => !step.can_continue && MUST_BE_NAMED.includes(step.error?.type ?? '')) ?? [];
-  if (named)
-    return [`To run "${named}" again: routinely resume ${id} --from ${isElementId(named) ? `"${named}"` : named}`];
+  const named = failed.flatMap(([name, step]) =>
+    !step.can_continue && MUST_BE_NAMED.includes(step.error?.type ?? '') ? name : [],
+  );
+  if (named[0] && !isElementId(named[0]))
+    return [`To run "${named[0]}" again: routinely resume ${id} --from ${named[0]}`];
+  if (named[0]) {
+    const flags = named.slice(0, MAX_NAMED).map((name) => `--from "${name}"`);
+    const which = named.length > MAX_NAMED ? `the first ${MAX_NAMED} of ${named.length} elements` : 'those elements';
+    return [`To run ${which} again: routinely resume ${id} ${flags.join(' ')}`];
+  }
   const deed = failed.some(([, step]) => step.can_continue)
     ? 'go on where it was broken off'
     : 'run the failed steps again';
@@ -94,7 +102,11 @@ function reviewSteps(subject: StepReport | undefined, review: RunReport['reviews
   const { id, step, title, pause } = review;
   const command = (verb: string): string => `routinely reviews ${verb} ${id}`;
   const call = pause?.type === 'tool' ? callLines(pause) : [];
-  const lines = [...call, ...answerLines(review, review.error_type ?? subject?.error?.type, command), `To see more: ${command('show')}`];
+  const lines = [
+    ...call,
+    ...answerLines(review, review.error_type ?? subject?.error?.type, command),
+    `To see more: ${command('show')}`,
+  ];
   return [`"${step}" waits for a person: ${harmless(title)}`, ...lines.map((line) => `  ${line}`)];
 }
 

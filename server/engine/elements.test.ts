@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { planResume } from '@/lib/run/resume';
 import { serve } from '@/server/platform/http/testing/loopback';
 import { shelveRun, statuses } from './testing/runs';
 import { memoryShelf } from './testing/shelves';
@@ -47,6 +48,14 @@ workflow:
   expect(report.steps.odd.output).toEqual([{ n: 1 }, null, { n: 3 }]);
   expect(report.steps.merge.output).toEqual({ kept: [{ n: 1 }] });
   expect(report.steps.small.error.message).toMatch(/^1 of 2 elements failed\. small\[1\]: The check/);
+});
+
+it('gives each element its own time-out, and names the one that may have taken effect', async () => {
+  const call =
+    'agent: shell, inputs: { command: "sleep {{ item }}", timeout_seconds: "{{ index | times: -19.9 | plus: 20 }}" }';
+  const routine = await create(over(call), { inputs: { list: [0, 60] } });
+  expect(each((await routine.drive()).steps.each)).toEqual(['succeeded', 'failed']);
+  expect(planResume(await routine.state(), []).refusal).toContain('resume from "each[1]"');
 });
 
 it('heals only the element that failed', async () => {

@@ -82,8 +82,11 @@ test('one opens above a fifth of ten runs, and accepting it saves the diff to th
 });
 
 test('one that no longer fits says why, stays open, and does not come back once dismissed', async () => {
-  const { review } = await suggested('moved', NEEDS_REGION);
-  const changed = `${NEEDS_REGION}      env: { REGION: south }\n`;
+  // The heals of elements count under their step.
+  const fannedOut = NEEDS_REGION.replace('    idempotent', '    for_each: [1, 2]\n    idempotent');
+  const { review } = await suggested('moved', fannedOut);
+  expect(review.title).toBe('"work" needed set_env in 10 of 10 runs');
+  const changed = `${fannedOut}      env: { REGION: south }\n`;
   define('moved', changed);
   expect((await decide(review.id, 'accept')).message).toMatch(/no longer fits.*"inputs.env".*has changed/);
   expect([onDisk('moved'), (await open('moved')).length]).toEqual([changed, 1]);
