@@ -65,7 +65,6 @@ function barOf(
   if (agent.kind === 'built-in' && step.agent === 'approval') {
     return { outcome: 'fail', reason: 'An approval is never healed.' };
   }
-  if (agent.kind === 'routine' && !step.heal) return { outcome: 'fail', reason: 'A routine heals its own steps.' };
   if (isNeverHealed(errorType)) return { outcome: 'escalate', reason: `${errorType} is never healed.` };
   if (isNeverHealed(errorType, ignoreList)) return { outcome: 'escalate', reason: `${errorType} is in "ignore_list".` };
   return step.heal === false ? { outcome: 'fail', reason: 'The step says "heal: false".' } : undefined;

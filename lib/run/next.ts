@@ -186,7 +186,8 @@ export function reasonToSkip(state: RunState, step: StepState, isSkipped: (id: s
 }
 
 function afterFailure(step: StepState, attempt: Attempt, failure: Failure): Action {
-  if (isApproval(step.definition)) {
+  // A child has already healed what it could, and asked a person where it should.
+  if (isApproval(step.definition) || (attempt.child && !step.definition.heal)) {
     return { type: 'end', status: 'failed', error: { type: failure.type ?? 'unknown', message: failure.message } };
   }
   if (failure.effect === 'unknown' && !attempt.repeatable) {
