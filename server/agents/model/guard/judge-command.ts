@@ -3,8 +3,8 @@ import { forbids, grants } from '@/lib/permissions/command-rules';
 import { pathsOnlyRead } from '@/lib/permissions/read-only';
 import { matchesCommand, NETWORK, namesTool, type PermissionRule, parseRules } from '@/lib/permissions/rules';
 import { readScript, type Script, type ScriptPart } from '@/lib/permissions/script';
+import { isWithin, realPathOf } from '@/server/platform/real-path';
 import { askBy, askForSecrets, coversUse, denyAsBeyond, denyBy, type Judgement, limitsOn, type Policy } from './judge';
-import { isWithin, realPathOf } from './real-path';
 
 const STREAMS = /^\/dev\/(null|zero|urandom|stdin|stdout|stderr|fd\/[012])$/;
 const QUOTED_LENGTH = 200;

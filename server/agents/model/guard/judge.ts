@@ -7,9 +7,9 @@ import {
   parseRules,
   READING_TOOLS,
 } from '@/lib/permissions/rules';
+import { realPathOf } from '@/server/platform/real-path';
 import type { Access } from '../tools/tool';
 import type { PathLimits } from './limits';
-import { realPathOf } from './real-path';
 
 export interface Policy {
   allow: PermissionRule[];

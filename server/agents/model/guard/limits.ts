@@ -5,10 +5,10 @@ import type { Hook } from '@/lib/hooks/hook';
 import { type PermissionRule, READING_TOOLS, WRITING_TOOLS } from '@/lib/permissions/rules';
 import type { ModelAgent } from '@/lib/routine/model';
 import type { CallContext } from '@/server/engine/agent';
+import { isWithin, namesOf, realPathOf, statsOf } from '@/server/platform/real-path';
 import { scriptsOf } from '../hooks/scripts';
 import { type Bases, PathSet } from './path-set';
 import { type Folders, Protected } from './protected';
-import { isWithin, namesOf, realPathOf, statsOf } from './real-path';
 
 type Kind = 'read' | 'write';
 

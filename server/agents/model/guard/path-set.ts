@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { covers, hasWildcard, type PathPattern, parsePattern, reachesInto } from '@/lib/permissions/patterns';
-import { fold, isWithin, namesOf, realPathOf } from './real-path';
+import { fold, isWithin, namesOf, realPathOf } from '@/server/platform/real-path';
 
 export type Bases = Record<PathPattern['base'], string>;
 

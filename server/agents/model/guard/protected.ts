@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { WorktreeFolders } from '@/server/engine/agent';
+import { fold, isWithin, namesOf, realPathOf } from '@/server/platform/real-path';
 import {
   CLAUDE_FOLDER,
   MCP_FILE,
@@ -10,7 +11,6 @@ import {
   USER_PARTS,
   userFolder,
 } from '@/server/project/layout';
-import { fold, isWithin, namesOf, realPathOf } from './real-path';
 
 const HOME_CREDENTIALS = [
   ...['.ssh', '.gnupg', '.aws', '.azure', '.kube', '.docker', '.netrc', '.pgpass', '.my.cnf', '.git-credentials'],

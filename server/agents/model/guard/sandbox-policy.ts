@@ -1,11 +1,11 @@
 import { basename, join } from 'node:path';
 import { setImmediate as pause } from 'node:timers/promises';
 import { hasWildcard } from '@/lib/permissions/patterns';
+import { isWithin, realPathOf, statsOf } from '@/server/platform/real-path';
 import type { SandboxPolicy } from '@/server/platform/sandbox/policy';
 import { hasOtherNames, PACKAGE_FOLDERS, type PathLimits } from './limits';
 import type { PathSet } from './path-set';
 import { entriesOf } from './protected';
-import { isWithin, realPathOf, statsOf } from './real-path';
 
 /** Large, and filled by tools. Each is judged as a whole. */
 export const UNSEARCHED = new Set([...PACKAGE_FOLDERS, '.git', '.next', '.cache', '__pycache__', 'target']);

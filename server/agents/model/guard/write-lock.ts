@@ -1,6 +1,6 @@
 import { pathsOnlyRead } from '@/lib/permissions/read-only';
 import { readScript } from '@/lib/permissions/script';
-import { isWithin } from './real-path';
+import { isWithin } from '@/server/platform/real-path';
 
 /** Which member of a team is changing which file, by real paths. */
 export interface FileHolds {

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import type { Hook } from '@/lib/hooks/hook';
 import { readScript } from '@/lib/permissions/script';
 import { baseName, findPrograms } from '@/lib/template/shell/arguments';
+import { statsOf } from '@/server/platform/real-path';
 import type { Folders } from '../guard/protected';
-import { statsOf } from '../guard/real-path';
 
 const INTERPRETER = /^((ba|da|z)?sh|source|\.|python[\d.]*|node|tsx|ts-node|deno|bun|uv|ruby|perl|php|pwsh|g?awk)$/;
 const SCRIPT_NAME = /\.(sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1|awk)$/;
