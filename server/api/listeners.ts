@@ -14,7 +14,7 @@ import { refusalOf, type Site } from './guard';
 import { errorResponse, type Http, type HttpContext, noSuchRoute } from './http-context';
 import { isPublicPage, servePage } from './pages';
 import { rest } from './rest';
-import { restArtifacts, UPLOADS_PATH } from './rest-artifacts';
+import { UPLOADS_PATH } from './rest-artifacts';
 import { answerWebhook } from './rest-events';
 import { appRouter } from './router';
 import { authorised, type Context } from './trpc';
@@ -55,7 +55,6 @@ export function publicListener(app: App, site: Site): RequestListener {
         return c.json({});
       })
       .route('/api/v1', rest)
-      .route('/api/v1', restArtifacts)
       .all('/api/*', noSuchRoute)
       .get('*', page),
   );

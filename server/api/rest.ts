@@ -12,6 +12,7 @@ import { logText } from '@/server/services/logs';
 import { describeRun } from '@/server/services/run-history';
 import { readJsonBody } from './body';
 import type { Http, HttpContext } from './http-context';
+import { restArtifacts } from './rest-artifacts';
 import { restEvents } from './rest-events';
 import { restHeals } from './rest-heals';
 import { restSchedules } from './rest-schedules';
@@ -54,6 +55,7 @@ function procedures(c: HttpContext, signal?: AbortSignal): ReturnType<typeof app
 
 /** The procedures again, for scripts. */
 export const rest = new Hono<Http>()
+  .route('/', restArtifacts)
   .route('/heals', restHeals)
   .route('/', restEvents)
   .route('/schedules', restSchedules)
