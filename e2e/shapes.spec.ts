@@ -47,6 +47,7 @@ test('fan-outs, repeats, child runs and config, from the run page to the designe
     await expect(runStatus(page)).toHaveText('Succeeded');
     await node(page, 'few').click();
     await elements.getByRole('button', { name: '[1]' }).click();
+    await expect(panel.getByRole('heading', { level: 2 })).toHaveText('few[1]');
     await expect(panel.getByRole('group', { name: 'Attempt' })).toBeHidden();
     await page.keyboard.press('j');
     await expect(panel.getByRole('group', { name: 'Attempt' })).toContainText('Attempt 2');
@@ -103,5 +104,12 @@ test('fan-outs, repeats, child runs and config, from the run page to the designe
       });
     await node(page, 'call').getByRole('link', { name: 'Open the routine greet' }).click();
     await expect(node(page, 'say')).toBeVisible();
+    await page.getByRole('button', { name: 'Add step' }).click();
+    await expect(page.getByRole('option', { name: 'shapes' })).toBeVisible();
+    await expect(page.getByRole('option', { name: /^greet/ })).toBeHidden();
+    await page.goto('/agents?agent=greet');
+    await expect(
+      page.getByRole('article', { name: 'Agent greet' }).getByRole('link', { name: 'shapes' }),
+    ).toBeVisible();
   });
 });

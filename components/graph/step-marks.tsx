@@ -89,7 +89,7 @@ export function OpenLink({ href, label, tabIndex }: OpenLinkProps): ReactNode {
       title={label}
       tabIndex={tabIndex}
       onClick={(event) => event.stopPropagation()}
-      className="nodrag pointer-events-auto absolute top-3.5 right-1.5 grid size-6 place-items-center rounded-md text-faint hover:bg-pressed hover:text-ink"
+      className="nodrag pointer-events-auto absolute top-1 right-1.5 grid size-6 place-items-center rounded-md text-faint hover:bg-pressed hover:text-ink"
     >
       <ArrowUpRight className="size-3.5" />
     </Link>

@@ -65,7 +65,7 @@ export const StepCard = memo(function StepCard(props: StepCardProps): ReactNode 
         aria-pressed={selected}
         className={cn(
           'relative flex size-full items-center gap-2 rounded-lg border border-line-strong bg-raised px-2.5 text-left shadow-xs transition-shadow hover:shadow-md',
-          data.kind === 'routine' && 'border-x-4 border-double pr-7 pl-2',
+          data.kind === 'routine' && 'border-x-4 border-double px-1.5',
           className,
           state && FRAMES[state.status],
           selected && 'outline-2 outline-accent -outline-offset-1',
@@ -80,7 +80,9 @@ export const StepCard = memo(function StepCard(props: StepCardProps): ReactNode 
           <AgentIcon name={data.agent} kind={data.kind} />
         </span>
         <span className="min-w-0 flex-1">
-          <span className="block truncate font-medium leading-4.5">{data.title ?? id}</span>
+          <span className={cn('block truncate font-medium leading-4.5', data.kind === 'routine' && 'pr-5')}>
+            {data.title ?? id}
+          </span>
           <span className="flex items-center gap-1 text-2xs text-faint tabular-nums">
             {state && <StatusIcon status={state.status} className="size-3" />}
             <span className="truncate">

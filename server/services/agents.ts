@@ -16,8 +16,9 @@ export interface ListedAgent {
 export async function listAgents(app: App): Promise<{ agents: ListedAgent[]; brokenFiles: string[] }> {
   const project = await app.project();
   const routines = new Map([...project.routines.values()].map((routine) => [routine.file, routine]));
-  const agents = allAgents(project).map((agent) => {
-    const file = routines.get(agent.source);
+  const callable = [...project.context.agents.values()].filter(({ kind }) => kind === 'routine');
+  const agents = [...new Set([...allAgents(project), ...callable])].map((agent) => {
+    const file = agent.kind === 'routine' ? undefined : routines.get(agent.source);
     const home = file && {
       name: file.name,
       inputs: inputsReadBy(agent, file.routine?.inputs ?? {}),

@@ -23,11 +23,13 @@ interface Row extends RunOrigin {
   inputs: string;
   needsKey: boolean;
   bodies: string[];
+  parentId: string | null;
+  parentStep: string;
 }
 
 const READ_RUNS = `
   SELECT id, routine, actor, trigger, to_char("createdAt", 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS created_at,
-    "snapshotHash", inputs, sealed IS NOT NULL AS "needsKey", to_json(${EVENT_BODIES_SQL}) AS bodies
+    "parentId", "parentStep", "snapshotHash", inputs, sealed IS NOT NULL AS "needsKey", to_json(${EVENT_BODIES_SQL}) AS bodies
   FROM "Run" r WHERE id = ANY($1::text[])`;
 
 export function runReader(sql: Sql, snapshots: Snapshots): (id: string) => Promise<RunRecord | undefined> {
@@ -38,10 +40,10 @@ export function runReader(sql: Sql, snapshots: Snapshots): (id: string) => Promi
   return async (id) => {
     const row = await readRow(id);
     if (!row) return undefined;
-    const { snapshotHash, inputs, needsKey, bodies, ...origin } = row;
+    const { snapshotHash, inputs, needsKey, bodies, parentId, parentStep, ...origin } = row;
     const { routine, config } = await snapshots.load(snapshotHash);
     return {
-      origin,
+      origin: parentId === null ? origin : { ...origin, parent: { id: parentId, step: parentStep } },
       inputs: JSON.parse(inputs),
       config,
       needsKey,

@@ -39,7 +39,11 @@ export function attempt(document: RoutineDocument, intent: Intent): boolean {
 /** Each name once, as a step would resolve it: the routine's own, then the built-ins, then the project's. */
 export function agentsOf({ good, context }: DocumentState): AgentDefinition[] {
   const own = good?.analysis.draft.agents.map(({ definition }) => definition) ?? [];
-  const all = [...own, ...Object.values(BUILT_IN_AGENTS), ...context.agents.values()];
+  // A routine cannot call itself.
+  const shared = [...context.agents.values()].filter(
+    ({ kind, source }) => kind !== 'routine' || source !== context.file,
+  );
+  const all = [...own, ...Object.values(BUILT_IN_AGENTS), ...shared];
   return all.filter((agent, index) => all.findIndex(({ name }) => name === agent.name) === index);
 }
 

@@ -12,7 +12,7 @@ import { appending, aroundItems, itemsOf, removing, type Spot, setting, spotIn, 
 import { TableFields, UnknownKeys } from './form/table-fields';
 import { ScalarBox, TEXT } from './values/scalar-box';
 import { useRows } from './values/use-rows';
-import { ValueField } from './values/value-field';
+import { KeyTitle, ValueField } from './values/value-field';
 
 const TITLES: Record<ArtifactType, string> = { file: 'File', memory: 'Memory', 's3-object': 'S3 object' };
 const TYPES = Object.entries(TITLES) as [ArtifactType, string][];
@@ -46,7 +46,10 @@ const ARTIFACT_FIELDS: FieldTable<typeof ARTIFACT_KEYS> = {
   session_token: templated('Session token', 'None', (map) => spotIn(map, 'access_key_id').node !== undefined),
   mime_type: templated('Media type', 'By its name'),
   checksum: templated('Checksum', 'sha256:…', (map) => typeOf(map) !== 'memory'),
-  value: { label: 'Value', control: (props) => <ValueField {...props} shape={UNKNOWN} reading={READING} /> },
+  value: {
+    label: 'Value',
+    control: (props) => <ValueField {...props} heading={<KeyTitle {...props} />} shape={UNKNOWN} reading={READING} />,
+  },
   requires: { label: 'Requires', control: ArtifactNames },
 };
 

@@ -23,6 +23,7 @@ import { Triggers } from './trigger-fields';
 import { TEXT } from './values/scalar-box';
 import { MapFields } from './values/value-field';
 
+/** What it takes and gives, what it is made of, when it runs, and what holds it in. */
 const ROUTINE_FIELDS: FieldTable<typeof ROUTINE_KEYS> = {
   name: { label: 'Name', control: text('That of its file') },
   description: { label: 'Description', control: prose('What the routine does') },
@@ -32,13 +33,13 @@ const ROUTINE_FIELDS: FieldTable<typeof ROUTINE_KEYS> = {
     label: 'Outputs',
     control: map('output', UNKNOWN, { syntax: 'template', place: 'plain' }),
   },
+  agents: { group: 'Agents', label: 'Agents', control: OwnAgents },
   artifacts: { group: 'Artifacts', label: 'Artifacts', control: Artifacts },
   schedule: { group: 'Schedule', label: 'Schedule', control: ScheduleFields },
   triggers: { group: 'Triggers', label: 'Triggers', control: Triggers },
-  agents: { group: 'Agents', label: 'Agents', control: OwnAgents },
-  constraints: { group: 'Constraints', label: 'Constraints', control: Constraints },
   concurrency: { group: 'Runs at the same time', label: 'Concurrency', control: Concurrency },
   workspace: { group: 'Runs at the same time', label: 'Workspace', control: Workspace },
+  constraints: { group: 'Constraints', label: 'Constraints', control: Constraints },
   hooks: { group: 'Hooks', label: 'Hooks', control: Hooks },
   workflow: null,
 };

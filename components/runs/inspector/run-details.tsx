@@ -78,12 +78,13 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
             </Fact>
           </>
         )}
+        {state.spentBelow.max_cost > 0 && <Fact name="Child runs">{formatCost(state.spentBelow.max_cost)}</Fact>}
       </Facts>
+      <RunCause origin={origin} />
       <ArtifactList runId={origin.id} state={state} />
       <StepCosts state={state} />
       <Heals state={state} />
       <ChildRuns runId={origin.id} steps={[...state.steps.values()]} />
-      <RunCause origin={origin} />
       <Fields title="Inputs" runId={origin.id} fields={inputs} />
       {(state.status === 'succeeded' || Object.keys(state.outputs).length > 0) && (
         <Fields title="Outputs" runId={origin.id} fields={state.outputs} />

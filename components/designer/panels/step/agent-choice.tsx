@@ -21,9 +21,10 @@ export function AgentChoice(props: ControlProps): ReactNode {
   const document = useDocument();
   const edit = useEdit();
   const { analysis, step } = useForm();
-  const shared = useDocumentState(({ context }) => context.agents);
+  const { agents, file } = useDocumentState(({ context }) => context);
+  const shared = [...agents.values()].filter(({ kind, source }) => kind !== 'routine' || source !== file);
   const own = analysis.draft.agents.map(({ name }) => name.text);
-  const names = new Set([...own, ...Object.keys(BUILT_IN_AGENTS), ...shared.keys()]);
+  const names = new Set([...own, ...Object.keys(BUILT_IN_AGENTS), ...shared.map((agent) => agent.name)]);
   const name = writtenAt(props.spot);
   const isTemplate = hasTemplate(name);
   const options = [...names].map((option): [string, string] => [option, option]);

@@ -5,7 +5,7 @@ import type { ControlProps, FieldTable } from '../form/field-table';
 import { Row } from '../form/row';
 import { keysOf, type Spot } from '../form/spot';
 import { TableFields, UnknownKeys } from '../form/table-fields';
-import { ValueField } from '../values/value-field';
+import { KeyTitle, ValueField } from '../values/value-field';
 
 export const fansOut = (step: Spot): boolean => keysOf(step).includes('for_each');
 
@@ -19,11 +19,7 @@ export function ForEach({ spot, label, description }: ControlProps): ReactNode {
     <ValueField
       spot={spot}
       label={label}
-      heading={
-        <span aria-hidden title={description} className="min-w-0 flex-1 py-0.75 text-muted text-xs">
-          {label}
-        </span>
-      }
+      heading={<KeyTitle label={label} description={description} />}
       shape={{ types: ['array'], schema: { type: 'array' }, description: 'A list: one call for each item' }}
       reading={{ syntax: 'template', place: 'list' }}
     />

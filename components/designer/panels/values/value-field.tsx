@@ -93,6 +93,15 @@ export function ValueField({ title, heading, isRequired, isFresh, onRemove, ...p
   );
 }
 
+/** The heading of a key of the language, which reads as a label. The names of data are set as code. */
+export function KeyTitle({ label, description }: { label: string; description?: string }): ReactNode {
+  return (
+    <span aria-hidden title={description} className="min-w-0 flex-1 py-0.75 text-muted text-xs">
+      {label}
+    </span>
+  );
+}
+
 function Title({
   text,
   description,
