@@ -34,7 +34,7 @@ export type StopReason = 'cancel' | 'force' | 'timeout';
 export type Happening =
   /** A worker took the run: at its start, and after each park or crash. */
   | { type: 'run.claimed' }
-  | { type: 'run.stopping'; reason: StopReason; by?: string }
+  | { type: 'run.stopping'; reason: StopReason; by?: string; replacedBy?: string }
   /** `steps` start afresh, but one with an element among them keeps its others. With `startsOver`, not even a conversation that was broken off goes on. */
   | { type: 'run.resumed'; steps: string[]; by: string; startsOver?: boolean }
   | WorkspaceHappening

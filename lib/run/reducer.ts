@@ -47,6 +47,7 @@ function applyRunEvent(state: RunState, event: Exclude<RunEvent, StepEvent>): vo
       state.work = { ...state.work, earlierMs: workedMs(state, state.lastEventAt), since: event.at };
       return;
     case 'run.stopping':
+      if (!state.isCancelled) state.replacedBy = event.replacedBy;
       state.isCancelled ||= event.reason !== 'timeout';
       // A first cancel adds nothing to a time-out: the run is already stopping, and that is why.
       if (event.reason !== 'cancel' || !state.stopping) state.stopping = event.reason;

@@ -98,6 +98,8 @@ export interface RunState {
   inboxRead: number;
   stopping?: StopReason;
   isCancelled: boolean;
+  /** The newer run that cancelled it. */
+  replacedBy?: string;
   startedAt?: number;
   endedAt?: number;
   lastEventAt: number;

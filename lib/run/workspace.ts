@@ -25,22 +25,24 @@ export function workspaceAfter(before: RunWorkspace | undefined, event: Workspac
   return { ref, commit, folder, ...(event.type === 'workspace.closed' ? event.ending : { state: 'open' }) };
 }
 
-/** Where the run's files are now, in a sentence or two. */
-export function describeWorkspace(runId: string, workspace: RunWorkspace): string {
-  const saved = savedRefOf(runId);
-  const until = `until ${KEPT_WORKSPACES} newer workspaces are kept`;
+/** What has become of the run's files, and the folder or the Git ref that has them. */
+export function describeWorkspace(runId: string, workspace: RunWorkspace): { text: string; place?: string } {
+  const place = workspace.folder;
   switch (workspace.state) {
     case 'open':
-      return `In ${workspace.folder}.`;
+      return { text: 'In use.', place };
     case 'removed':
-      return 'Removed. The run left no changes.';
+      return { text: 'Removed. The run left no changes.' };
     case 'saved':
-      return `Removed. Its changes are saved for ${SAVED_WORK_DAYS} days. To keep them: git branch NAME ${saved}`;
+      return { text: `Removed. Its changes are saved in Git for ${SAVED_WORK_DAYS} days.`, place: savedRefOf(runId) };
     case 'lost':
-      return `${workspace.folder} was gone when the run went on.`;
-    case 'kept':
-      return workspace.reason
-        ? `Its changes could not be saved in Git: ${workspace.reason} They stay in ${workspace.folder} ${until}.`
-        : `Kept in ${workspace.folder} ${until}, and then saved as ${saved}.`;
+      return { text: 'It was gone when the run went on.' };
+    case 'kept': {
+      const until = `Once ${KEPT_WORKSPACES} newer ones are kept, it is`;
+      const text = workspace.reason
+        ? `Its changes could not be saved in Git: ${workspace.reason} ${until} deleted.`
+        : `Kept for a resume. ${until} saved in Git and removed.`;
+      return { text, place };
+    }
   }
 }

@@ -44,6 +44,8 @@ export function narrateEvent(event: RunEvent, state: RunState, voice: Voice): Se
 function sentencesOn(event: RunEvent, state: RunState, voice: Voice): Sentence[] {
   const { color, isTerminal } = voice;
   if (event.type === 'run.stopping') {
+    if (event.replacedBy)
+      return [{ level: 'warn', text: `Cancelling, because run ${event.replacedBy} replaces this one.` }];
     return [{ level: 'warn', text: event.reason === 'timeout' ? 'The run timed out.' : 'Cancelling.' }];
   }
   if (event.type === 'workspace.opened') {

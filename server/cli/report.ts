@@ -61,9 +61,10 @@ function outputLines({ outputs }: RunReport): string[] {
 
 function workspaceLines({ id, workspace }: RunReport): string[] {
   if (!workspace) return [];
-  return [
-    harmless(`Workspace of ${workspace.ref} (${workspace.commit.slice(0, 12)}): ${describeWorkspace(id, workspace)}`),
-  ];
+  const { text, place } = describeWorkspace(id, workspace);
+  const lines = [`Workspace of ${workspace.ref} (${workspace.commit.slice(0, 12)}): ${text}`];
+  if (place) lines.push(workspace.state === 'saved' ? `  To keep them: git branch NAME ${place}` : `  ${place}`);
+  return lines.map((line) => harmless(line));
 }
 
 function nextSteps(report: RunReport): string[] {

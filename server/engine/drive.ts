@@ -300,10 +300,15 @@ class Driver implements Drive {
     }
     if (message.type === 'cancel') {
       const steps = [...state.steps.values()];
-      if (haveAllEnded(state) || (message.isReplaced && state.isCancelled)) return;
+      if (haveAllEnded(state) || (message.replacedBy && state.isCancelled)) return;
       // Before the first step there is nothing for an `always` step to clean up.
       const gentle = !state.isCancelled && steps.some((step) => step.startedAt !== undefined);
-      recorder.record({ type: 'run.stopping', reason: gentle ? 'cancel' : 'force', by: message.by });
+      recorder.record({
+        type: 'run.stopping',
+        reason: gentle ? 'cancel' : 'force',
+        by: message.by,
+        replacedBy: message.replacedBy,
+      });
       for (const step of steps) {
         const isOver = hasEnded(step.status) || isStopped(state, step);
         if (isOver) closeReview(this.#run, step.definition.id, { outcome: 'cancelled', by: message.by });

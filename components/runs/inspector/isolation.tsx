@@ -13,10 +13,25 @@ import type { Run } from '../use-run';
 /** The line moves with other runs, of which this page hears nothing. */
 const LINE_REFRESH_MS = 2_000;
 
+function RunLink({ id }: { id: string }): ReactNode {
+  return (
+    <Link href={`/runs/${id}`} prefetch={false} className="font-mono text-accent text-xs hover:underline">
+      {id}
+    </Link>
+  );
+}
+
 export function SlotNotice({ run: { origin, state } }: { run: Run }): ReactNode {
   const enabled = state.status === 'queued' && state.routine.concurrency !== undefined;
   const options = api.runs.slot.queryOptions({ id: origin.id }, { enabled, refetchInterval: LINE_REFRESH_MS });
   const wait = useQuery(options).data;
+  if (state.isCancelled && state.replacedBy) {
+    return (
+      <Notice tone="neutral" title="Replaced by a newer run">
+        <RunLink id={state.replacedBy} /> cancelled this one, as "cancel_previous" asks.
+      </Notice>
+    );
+  }
   if (!enabled || !wait) return null;
   return (
     <Notice tone="neutral" title="Waiting for a slot">
@@ -25,9 +40,7 @@ export function SlotNotice({ run: { origin, state } }: { run: Run }): ReactNode 
         {wait.holders.map(({ id, status, is_stranded }) => (
           <li key={id} className="flex flex-wrap items-center gap-x-2">
             <span className="text-muted">Held by</span>
-            <Link href={`/runs/${id}`} prefetch={false} className="font-mono text-accent text-xs hover:underline">
-              {id}
-            </Link>
+            <RunLink id={id} />
             <StatusBadge status={status} />
             {is_stranded && <span className="text-muted text-xs">No process drives it.</span>}
           </li>
@@ -41,6 +54,7 @@ export function WorkspaceFacts({ run: { origin, state } }: { run: Run }): ReactN
   const { workspace } = state;
   if (!workspace) return null;
   const { ref, commit } = workspace;
+  const { text, place } = describeWorkspace(origin.id, workspace);
   return (
     <>
       <Fact name="Commit">
@@ -55,7 +69,15 @@ export function WorkspaceFacts({ run: { origin, state } }: { run: Run }): ReactN
         </span>
       </Fact>
       <Fact name="Workspace">
-        <span className="wrap-anywhere">{describeWorkspace(origin.id, workspace)}</span>
+        <p className="wrap-anywhere">{text}</p>
+        {place && (
+          <span className="flex h-6 items-center gap-1">
+            <span title={place} className="truncate font-mono text-muted text-xs">
+              {place}
+            </span>
+            <CopyButton label={workspace.state === 'saved' ? 'Copy the ref' : 'Copy the folder'} text={() => place} />
+          </span>
+        )}
       </Fact>
     </>
   );

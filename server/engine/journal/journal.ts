@@ -10,8 +10,8 @@ import type { Credentials, VaultContents } from '@/server/platform/secrets/vault
 
 /** What outsiders leave in a run's inbox. */
 export type Message =
-  /** With `isReplaced` it comes from a newer run, and never counts as a second cancel. */
-  | { type: 'cancel'; by: string; isReplaced?: boolean }
+  /** With `replacedBy` it comes from a newer run, and never counts as a second cancel. */
+  | { type: 'cancel'; by: string; replacedBy?: string }
   /** `seconds` is the time that a child's caller has left for it. */
   | { type: 'resume'; from: string[]; by: string; credentials?: Credentials; seconds?: number }
   | ChildMessage

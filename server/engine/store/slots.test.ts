@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { privateLane } from '@/server/queue/queue';
+import { runReader } from '@/server/services/run-records';
 import { slotWaitOf } from '@/server/services/run-slot';
 import { databaseChildren } from '../children/database';
 import { systemClock } from '../clock';
@@ -138,13 +139,14 @@ it('cancels previous runs, and starts the newest only after their clean-up', asy
   await line.called('a');
   await line.send(a, { type: 'cancel' });
   await line.called('a', 'tidy');
-  const [b] = await Promise.all([line.start('b'), line.start('c')]);
+  const [b, c] = await Promise.all([line.start('b'), line.start('c')]);
   await becomes(b, 'cancelled');
   expect([(await rowOf(a)).status, line.calls]).toEqual(['running', ['a', 'tidy']]);
   line.end('tidy');
   await line.called('a', 'tidy', 'c');
-  await line.start('d');
+  const d = await line.start('d');
   await line.called('a', 'tidy', 'c', 'tidy');
+  expect((await runReader(shared.database, shared.snapshots)(c)).state.replacedBy).toBe(d);
 });
 
 it('refuses a child that could never get its slot, and no other', async () => {

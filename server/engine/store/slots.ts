@@ -106,7 +106,7 @@ const REPLACE = `
 async function cancelPrevious(store: Store, sql: Sql, { id, slot, slotLimit, lane }: Arrival): Promise<string[]> {
   const ids = (await sql.query<{ id: string }>(REPLACE, [slot, id, slotLimit - 1])).map((row) => row.id);
   for (const previous of ids)
-    await leaveMessage({ ...store, lane }, sql, previous, { type: 'cancel', by: `run ${id}`, isReplaced: true });
+    await leaveMessage({ ...store, lane }, sql, previous, { type: 'cancel', by: `run ${id}`, replacedBy: id });
   return ids;
 }
 
