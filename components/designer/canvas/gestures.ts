@@ -37,7 +37,7 @@ export function attempt(document: RoutineDocument, intent: Intent): boolean {
 }
 
 /** Each name once, as a step would resolve it: the routine's own, then the built-ins, then the project's. */
-export function agentsOf({ good, context }: DocumentState): AgentDefinition[] {
+export function agentsOf({ good, context }: Pick<DocumentState, 'good' | 'context'>): AgentDefinition[] {
   const own = good?.analysis.draft.agents.map(({ definition }) => definition) ?? [];
   // A routine cannot call itself.
   const shared = [...context.agents.values()].filter(

@@ -2,9 +2,9 @@ import { ArrowUpRight, Pencil } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { agentPath } from '@/components/agents/agent-path';
+import { agentsOf } from '@/components/designer/canvas/gestures';
 import { useDocument, useDocumentState } from '@/components/designer/document/context';
 import { buttonClass, IconButton } from '@/components/ui/button';
-import { BUILT_IN_AGENTS } from '@/lib/routine/built-ins';
 import { hasTemplate } from '@/lib/template/syntax';
 import { Choice } from '../form/choice';
 import { useEdit, useForm } from '../form/context';
@@ -21,13 +21,12 @@ export function AgentChoice(props: ControlProps): ReactNode {
   const document = useDocument();
   const edit = useEdit();
   const { analysis, step } = useForm();
-  const { agents, file } = useDocumentState(({ context }) => context);
-  const shared = [...agents.values()].filter(({ kind, source }) => kind !== 'routine' || source !== file);
+  const context = useDocumentState((state) => state.context);
   const own = analysis.draft.agents.map(({ name }) => name.text);
-  const names = new Set([...own, ...Object.keys(BUILT_IN_AGENTS), ...shared.map((agent) => agent.name)]);
+  const names = agentsOf({ good: document.getState().good, context }).map((agent) => agent.name);
   const name = writtenAt(props.spot);
   const isTemplate = hasTemplate(name);
-  const options = [...names].map((option): [string, string] => [option, option]);
+  const options = names.map((option): [string, string] => [option, option]);
   if (isTemplate || (props.spot.parent && fansOut(props.spot.parent)))
     options.push([BY_ELEMENT, 'Chosen by each element…']);
 
