@@ -1,3 +1,4 @@
+import { ARTIFACT_KEYS } from '@/lib/artifacts/artifact';
 import { describeContract, summaryOf } from '@/lib/routine/agent-summary';
 import { FILTER_NOTES } from '@/lib/routine/assist/filter-notes';
 import { BUILT_IN_AGENTS, ENGINE_INPUTS } from '@/lib/routine/built-ins';
@@ -28,6 +29,7 @@ const TABLES: Record<string, KeyTable> = {
   'A step': STEP_KEYS,
   'A check that is a map': CHECK_KEYS,
   heal: HEAL_KEYS,
+  'An artifact (templates read artifacts.NAME.path, .value, and .previous from the last run)': ARTIFACT_KEYS,
   'A trigger (its templates read trigger.body and trigger.headers)': TRIGGER_KEYS,
   webhook: WEBHOOK_KEYS,
   'routine, in a trigger': ROUTINE_END_KEYS,
