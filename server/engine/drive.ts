@@ -1,10 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fileSteps, isElementId, waitsForElements } from '@/lib/run/elements';
 import { isStopped } from '@/lib/run/next';
-import { haveAllEnded, replay } from '@/lib/run/reducer';
+import { replay } from '@/lib/run/reducer';
 import { mapPayloads, mapValues } from '@/lib/run/references';
 import { touchedBy } from '@/lib/run/reopening';
-import { planResume } from '@/lib/run/resume';
 import { stepOf, timeLimitOf, workedMs } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import { Vault } from '@/server/platform/secrets/vault';
@@ -13,11 +12,11 @@ import { budgetOf } from './children/budget';
 import { parentageOf } from './children/children';
 import { newsForParent, receiveNews, revivedBy } from './children/news';
 import { after } from './clock';
-import { applyDecisions, reopenSteps } from './decisions';
+import { reopenSteps } from './decisions';
 import { endingOf } from './ending';
 import { type ChildMessage, ClaimLost, type Journal, type Message } from './journal/journal';
 import { Recorder } from './journal/recorder';
-import { closeReview } from './reviews';
+import { obeyOrder } from './orders';
 import { type Engine, publishStep, type RunContext, type StoredRun, scopeOf } from './run-context';
 import { receiveSignal } from './signals';
 import { advanceStep, failStep, StepControl } from './step';
@@ -284,7 +283,7 @@ class Driver implements Drive {
   }
 
   #obey(message: Message): void {
-    const { state, recorder } = this.#run;
+    const { state } = this.#run;
     if (message.type === 'signal') {
       if (receiveSignal(this.#run, message)) this.#rouse(message.step);
       return;
@@ -294,33 +293,7 @@ class Driver implements Drive {
       if (state.steps.get(message.step)?.startedAt !== undefined) this.#rouse(message.step);
       return;
     }
-    if (message.type === 'decide') {
-      applyDecisions(this.#run, message, (steps) => this.#isBusy(steps));
-      return;
-    }
-    if (message.type === 'cancel') {
-      const steps = [...state.steps.values()];
-      if (haveAllEnded(state) || (message.replacedBy && state.isCancelled)) return;
-      // Before the first step there is nothing for an `always` step to clean up.
-      const gentle = !state.isCancelled && steps.some((step) => step.startedAt !== undefined);
-      recorder.record({
-        type: 'run.stopping',
-        reason: gentle ? 'cancel' : 'force',
-        by: message.by,
-        replacedBy: message.replacedBy,
-      });
-      for (const step of steps) {
-        const isOver = hasEnded(step.status) || isStopped(state, step);
-        if (isOver) closeReview(this.#run, step.definition.id, { outcome: 'cancelled', by: message.by });
-      }
-      return;
-    }
-    if (message.credentials) this.#run.vault?.accept(message.credentials);
-    if (message.seconds !== undefined) recorder.record({ type: 'run.limited', seconds: message.seconds });
-    // The sender was given any refusal. One here means that the run has moved on since.
-    const plan = planResume(state, message.from);
-    if (plan.refusal !== undefined || this.#isBusy(plan.steps)) return;
-    reopenSteps(this.#run, plan.steps, message.by, message.from.length > 0 || undefined);
+    obeyOrder(this.#run, message, (steps) => this.#isBusy(steps));
   }
 
   #isBusy(steps: string[]): boolean {
