@@ -54,7 +54,11 @@ beforeAll(async () => {
     workspace.run('token create ci'),
     workspace.run(['events', 'emit', 'built', '--payload', '{"n":2}', '--stage', 'old']),
   ]);
-  expect([build.code, order.code]).toEqual([1, 3]);
+  expect([build, order, token]).toMatchObject([
+    { code: 1 },
+    { code: 3 },
+    { code: 0, stdout: expect.stringMatching(/\S/), stderr: '' },
+  ]);
   [failed, parked] = [build.json.id, order.json.id];
   const database = await openDatabase(readSettings(workspace.dir, workspace.env));
   await database.prisma.streamEvent.updateMany({ where: { stage: 'old' }, data: { createdAt: new Date(0) } });
