@@ -157,6 +157,7 @@ export const ROUTINE_SCHEMA: JsonSchema = {
   $schema: 'http://json-schema.org/draft-07/schema#',
   title: 'A Routinely routine',
   ...mapOf(ROUTINE_KEYS, {
+    outputs: { type: ['object', 'string', 'null'] },
     inputs: { propertyNames: NAME, additionalProperties: SCHEMA },
     constraints: {
       ...mapOf(CONSTRAINT_KEYS, {

@@ -10,7 +10,7 @@ import { freeId } from '@/lib/routine/edit/ids';
 import { CONSTRAINT_KEYS, ROUTINE_KEYS } from '@/lib/routine/keys';
 import { UNKNOWN } from '@/lib/routine/shape';
 import { Artifacts } from './artifact-fields';
-import { list, map, number, prose, text } from './controls';
+import { list, map, number, prose, template, text } from './controls';
 import { useEdit, useForm } from './form/context';
 import type { ControlProps, FieldTable } from './form/field-table';
 import { AddButton, Row } from './form/row';
@@ -28,11 +28,7 @@ const ROUTINE_FIELDS: FieldTable<typeof ROUTINE_KEYS> = {
   name: { label: 'Name', control: text('That of its file') },
   description: { label: 'Description', control: prose('What the routine does') },
   inputs: { group: 'Inputs', label: 'Inputs', control: RoutineInputs },
-  outputs: {
-    group: 'Outputs',
-    label: 'Outputs',
-    control: map('output', UNKNOWN, { syntax: 'template', place: 'plain' }),
-  },
+  outputs: { group: 'Outputs', label: 'Outputs', control: Outputs },
   agents: { group: 'Agents', label: 'Agents', control: OwnAgents },
   artifacts: { group: 'Artifacts', label: 'Artifacts', control: Artifacts },
   schedule: { group: 'Schedule', label: 'Schedule', control: ScheduleFields },
@@ -55,6 +51,14 @@ const CONSTRAINT_FIELDS: FieldTable<typeof CONSTRAINT_KEYS> = {
 
 export function RoutineForm({ spot }: { spot: Spot }): ReactNode {
   return <TableGroups spot={spot} keys={ROUTINE_KEYS} table={ROUTINE_FIELDS} />;
+}
+
+const NamedOutputs = map('output', UNKNOWN, { syntax: 'template', place: 'plain' });
+const OneOutput = template('One value for a calling routine', 'plain');
+
+function Outputs(props: ControlProps): ReactNode {
+  const { node } = props.spot;
+  return node?.kind === 'scalar' && node.value !== null ? <OneOutput {...props} /> : <NamedOutputs {...props} />;
 }
 
 function Constraints(props: ControlProps): ReactNode {

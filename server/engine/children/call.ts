@@ -8,7 +8,6 @@ import { planResume } from '@/lib/run/resume';
 import { stepOf, timeLimitOf, workedMs } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import { UserError } from '@/server/platform/errors';
-import { UserError } from '@/server/platform/errors';
 import { type Credentials, Vault } from '@/server/platform/secrets/vault';
 import type { CallContext, CallResult } from '../agent';
 import type { RunContext } from '../run-context';
