@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { formatCount, formatNumber } from '@/components/ui/format';
 import { TONE_TEXT } from '@/components/ui/tone';
-import { type Elements, elementId, endedCount } from '@/lib/run/elements';
+import { type Elements, endedCount, fileStepId } from '@/lib/run/elements';
 import type { StepState } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import { countHeals, STATUSES } from './status';
@@ -38,11 +38,22 @@ export function describeTally({ status, definition }: StepState, elements: Eleme
   return tally.succeeded === count ? `${all} done` : `${formatNumber(tally.succeeded)} of ${all} done`;
 }
 
-/** Of a step, with those of its elements and rounds. */
-export function countHealsWithin(steps: ReadonlyMap<string, StepState> | undefined, id: string): number {
-  const step = steps?.get(id);
-  let heals = step ? countHeals(step) : 0;
-  for (let index = 0; index < (step?.elements?.count ?? 0); index++)
-    heals += countHealsWithin(steps, elementId(id, index));
-  return heals;
+type Steps = ReadonlyMap<string, StepState>;
+
+/** The page replaces the steps at each change, and all cards share one count of them. */
+const healCounts = new WeakMap<Steps, Map<string, number>>();
+
+/** Of a step of the file, with those of its elements and rounds. */
+export function countHealsWithin(steps: Steps | undefined, id: string): number {
+  if (!steps) return 0;
+  let counts = healCounts.get(steps);
+  if (!counts) {
+    counts = new Map();
+    for (const [key, step] of steps) {
+      const heals = countHeals(step);
+      if (heals > 0) counts.set(fileStepId(key), (counts.get(fileStepId(key)) ?? 0) + heals);
+    }
+    healCounts.set(steps, counts);
+  }
+  return counts.get(id) ?? 0;
 }

@@ -8,6 +8,7 @@ import type { Attempt, RunState, StepState } from '@/lib/run/state';
 import type { StepStatus } from '@/lib/run/status';
 import type { Usage } from '@/lib/run/usage';
 import { elementToward } from '../elements/listed';
+import type { Span } from './scale';
 
 export type Row = { key: string; step: StepState } & (
   | { kind: 'step'; attempt?: undefined; expandable: boolean; isOpen: boolean }
@@ -111,6 +112,23 @@ export function barsOf(row: Row): Bar[] {
     case 'turn':
       return [];
   }
+}
+
+/** When any call was at work, with most overlaps joined. Work that goes on has no end. */
+export function workSpans({ steps }: RunState): Span[] {
+  const work: Span[] = [];
+  for (const step of steps.values()) {
+    for (const attempt of step.attempts) {
+      for (const { from, to = Number.POSITIVE_INFINITY, waiting } of workBars(step, attempt)) {
+        if (waiting) continue;
+        // Elements start in order, so most of them join the span before.
+        const last = work.at(-1);
+        if (last && last.from <= from && from <= last.to) last.to = Math.max(last.to, to);
+        else work.push({ from, to });
+      }
+    }
+  }
+  return work;
 }
 
 /** Its elements do the work, so it is drawn as the time that they span. */

@@ -7,7 +7,7 @@ import { formatDuration } from '@/lib/duration';
 import type { RunState } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import type { Selection } from '../selection';
-import { type Row, rowsOf, workBars } from './rows';
+import { type Row, rowsOf, workSpans } from './rows';
 import { type TimeScale, timeScale } from './scale';
 import { TIMELINE_COLUMNS, TimelineRow } from './timeline-row';
 
@@ -21,13 +21,11 @@ export function Timeline({ state, selection }: { state: RunState; selection: Sel
   // The browser's clock may be behind the server's.
   const now = ended ? (state.endedAt ?? state.lastEventAt) : Math.max(clock, state.lastEventAt);
   const start = state.startedAt ?? now;
+  const work = useMemo(() => workSpans(state), [state]);
   const scale = useMemo(() => {
-    const bars = [...state.steps.values()].flatMap((step) => step.attempts.flatMap((each) => workBars(step, each)));
-    return timeScale(
-      { from: start, to: now },
-      bars.flatMap(({ from, to = now, waiting }) => (waiting ? [] : { from, to })),
-    );
-  }, [state, start, now]);
+    const soFar = work.map(({ from, to }) => ({ from, to: Math.min(to, now) }));
+    return timeScale({ from: start, to: now }, soFar);
+  }, [work, start, now]);
 
   const selectedRow = useMemo(() => indexOfSelection(rows, selection), [rows, selection]);
 
