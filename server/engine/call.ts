@@ -69,8 +69,9 @@ async function perform(run: RunContext, plan: CallPlan): Promise<CallResult | Ha
   const call = new Call(run, step, () => control.draining);
   const checksOutside = step.checks.some((check) => !('condition' in check));
   control.onStop = () => call.interrupt(stopFailure(run));
+  // A child run is given the time-out, and keeps to it itself.
   const cancelTimeout =
-    plan.isPure && !checksOutside
+    (plan.isPure || plan.request.agent.kind === 'routine') && !checksOutside
       ? undefined
       : after(timeoutSeconds * 1000, () => call.interrupt(timeoutFailure(timeoutSeconds)));
 
