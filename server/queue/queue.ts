@@ -46,7 +46,14 @@ export async function openQueue(database: Database): Promise<Queue> {
     monitorIntervalSeconds: 1,
   });
   boss.on('error', (error) => warn('cannot maintain the queue', error));
-  await boss.start();
+  if (database.embedded) await boss.start();
+  else {
+    // Despite pg-boss's own lock, processes that first open a database together fail to create its schema.
+    await database.transaction(async (sql) => {
+      await sql.script(`SELECT pg_advisory_xact_lock(hashtext('routinely queue'))`);
+      await boss.start();
+    });
+  }
   // A job that fails is not retried: the sweep takes its run's claim away, and sends a new job.
   await boss.createQueue(QUEUE, {
     retryLimit: 0,
