@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { applyEdits, FINDING_CODES } from '@/lib/finding';
+import { routineAsAgent } from './as-agent';
+import { LIBRARY_ROUTINES } from './library-routines';
 import { check, routineOf, VARIANTS } from './testing/routines';
 
 const read = (path: string): string => readFileSync(new URL(path, import.meta.url), 'utf8');
@@ -175,8 +177,13 @@ describe('the manual', () => {
   const manual = ['../README.md', ...pages].map((name) => read(`../../docs/${name}`)).join('\n');
   const examples = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map(([, text = '']) => text);
 
+  const bundled = Object.entries(LIBRARY_ROUTINES).map(([name, text]) => ({
+    ...routineAsAgent(routineOf(text), name, check(text).analysis),
+    name,
+  }));
+
   test.each(examples.filter((text) => /^workflow:/m.test(text)))('example %# is clean', (text) => {
-    expect(check(text).findings.filter(({ code }) => code !== 'name-mismatch')).toEqual([]);
+    expect(check(text, bundled).findings.filter(({ code }) => code !== 'name-mismatch')).toEqual([]);
   });
 
   test('explains every code', () => {

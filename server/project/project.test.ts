@@ -26,7 +26,7 @@ test("agents come from the project, then from the user's folder", async () => {
     providers: {},
   });
   expect([...project.agents.keys()].join(' ')).toBe(
-    'writer mine explore plan general-purpose bash planner verifier set filter shell http approval',
+    'writer mine explore plan general-purpose bash planner verifier filter-python set filter shell http wait emit approval team',
   );
   expect([...project.routines.keys()]).toEqual(['a']);
   expect(project.routines.get('a')?.routine?.agents.writer).toMatchObject({
@@ -74,7 +74,6 @@ test('each broken file has its own message, and hides no other', async () => {
     'agents/broken.yaml invalid-value',
     'agents/two.yaml duplicate-agent',
     'routines/calls-broken.yaml unknown-agent',
-    'routines/calls-routine.yaml unsupported',
     'routines/config.yaml unknown-name',
     'routines/huge.yaml limit',
     'routines/latin.yaml unreadable',

@@ -1,10 +1,9 @@
 import { checkRoutine } from '@/lib/routine/check';
 import { GENERAL_AGENT } from '@/lib/routine/library';
-import type { Routine } from '@/lib/routine/model';
+import type { AgentDefinition, Routine } from '@/lib/routine/model';
 
-const agents = new Map([[GENERAL_AGENT.name, GENERAL_AGENT]]);
-
-export function check(text: string) {
+export function check(text: string, more: AgentDefinition[] = []) {
+  const agents = new Map([GENERAL_AGENT, ...more].map((agent) => [agent.name, agent]));
   return checkRoutine(text, { file: 'routines/r.yaml', agents, config: { base: 'http://api.internal' } });
 }
 

@@ -1,7 +1,7 @@
 import { ownValue } from '@/lib/json';
 import type { Routine, Snapshot } from '@/lib/routine/model';
 
-export function routinesCalledBy({ agents }: Routine): string[] {
+function routinesCalledBy({ agents }: Routine): string[] {
   return Object.values(agents).flatMap(({ kind, name }) => (kind === 'routine' ? name : []));
 }
 
