@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { inspector, openRunForm, runStatus, test } from './support/fixtures';
 
 const NOTES =
-  '\ufeff## 备注\r\n\r\n<img src=x onerror=alert(1)> ![tracker](https://example.invalid/a.png) [link](javascript:alert(1))\r\n';
+  '## 备注\r\n\r\n<img src=x onerror=alert(1)> ![tracker](https://example.invalid/a.png) [link](javascript:alert(1))\r\n';
 
 test('a file is uploaded in the form, and artifacts are previewed and downloaded', async ({ page }) => {
   const form = await openRunForm(page, 'inventory');

@@ -7,6 +7,7 @@ import { reportUnknownDependency } from '@/lib/routine/rules/step-ids';
 import { locate, type Site } from '@/lib/routine/sites';
 import { reportUnknown } from '@/lib/routine/unknown-name';
 import type { Reference } from '@/lib/template/syntax';
+import { canWriteFiles } from './artifact';
 import { type ArtifactNode, artifactReadBy } from './links';
 
 function reportUnknownArtifact(word: string, range: Range, { report, graph, routine }: RuleContext): void {
@@ -22,6 +23,19 @@ export const checkStepOutputs: StepRule = (step, context) => {
     else if (producer !== step) {
       const message = `Step "${producer.id?.text}" produces "${text}" too. An artifact has one producer.`;
       context.report.error('duplicate-artifact', range, message);
+    }
+  }
+};
+
+/** Checks come before the engine writes a file, so they would find none, or that of an earlier run. */
+export const checkEarlyFileChecks: StepRule = ({ checks, outputs, agent }, { report, graph }) => {
+  for (const { text: name } of outputs) {
+    const { texts, value } = graph.artifacts.get(name)?.draft ?? {};
+    if (!texts?.path || (!value && canWriteFiles(agent))) continue;
+    for (const { kind, node } of checks) {
+      if (kind !== 'file' || (node.text !== texts.path.text && !node.text.includes(`artifacts.${name}.path`))) continue;
+      const message = `The artifact "${name}" is written after the checks, so this cannot see it. Check "output" instead.`;
+      report.warning('no-effect', node.range, message);
     }
   }
 };

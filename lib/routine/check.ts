@@ -1,4 +1,4 @@
-import { checkArtifactReads, checkArtifacts, checkStepOutputs } from '@/lib/artifacts/rules';
+import { checkArtifactReads, checkArtifacts, checkEarlyFileChecks, checkStepOutputs } from '@/lib/artifacts/rules';
 import type { Finding } from '@/lib/finding';
 import type { JsonObject } from '@/lib/json';
 import { Report } from '@/lib/report';
@@ -36,6 +36,7 @@ import { type Site, sitesIn, sitesOfAgent, sitesOfLaunch } from './sites';
 const STEP_RULES: StepRule[] = [
   checkStepIds,
   checkStepOutputs,
+  checkEarlyFileChecks,
   checkList,
   checkAgentInputs,
   checkDelay,

@@ -136,6 +136,22 @@ workflow:
   expect((await run.decide('gate', 'approve')).steps.use.output.stdout).toBe('14\n13\ndoc');
 });
 
+test("a fan-out's artifact is its list, a resume makes it anew, and a file input that was moved stays away", async () => {
+  const run = await create(
+    `
+inputs: { doc: { type: string, format: file } }
+artifacts: [{ name: all, type: file, path: all.txt }, { name: list, type: memory }]
+workflow:
+  - { step: move, agent: shell, inputs: { command: "mv -- {{ doc }} done" } }
+  - { step: each, agent: shell, depends_on: [move], for_each: [1, 1], inputs: { command: "echo {{ item }} >> all.txt" }, outputs: [all, list] }
+outputs: { bytes: "{{ artifacts.all.size }}", calls: "{{ artifacts.list.value | size }}" }`,
+    { inputs: { doc: 'inbox' }, files: { inbox: 'mail' } },
+  );
+  expect((await run.drive()).outputs).toEqual({ bytes: 4, calls: 2 });
+  expect((await run.resume('each')).outputs).toEqual({ bytes: 8, calls: 2 });
+  expect(await run.readFile('inbox')).toBeUndefined();
+});
+
 test('after a crash between the call and the storing, only a worker with the file stores it', async () => {
   const crashed = async () => {
     const run = await create(`

@@ -11,6 +11,9 @@ import { statsOf } from '@/server/platform/real-path';
 import { ArtifactError } from './error';
 
 const COPY_LIFE_MS = 24 * 3_600_000;
+/** A crash leaves one behind. */
+const DRAFT_NAME = /^\.routinely-[\da-f-]{36}\.part$/;
+const DRAFT_LIFE_MS = 3_600_000;
 
 export interface FileFacts {
   /** Changes with every write, also one that puts the old time back. */
@@ -50,6 +53,7 @@ export function bytesOf(real: string, signal: AbortSignal): AsyncIterable<Uint8A
 /** A reader sees the old file or the new one, and never a part. Gives the new one's stamp. */
 export async function replaceFile(real: string, source: Bytes, signal: AbortSignal, mode = 0o666): Promise<string> {
   await mkdir(dirname(real), { recursive: true });
+  await removeOld(dirname(real), DRAFT_NAME, DRAFT_LIFE_MS);
   const draft = join(dirname(real), `.routinely-${randomUUID()}.part`);
   try {
     await pipeline(source, createWriteStream(draft, { mode }), { signal });
@@ -71,11 +75,13 @@ export async function keepCopy(real: string): Promise<void> {
 }
 
 /** Removes the copies that no step has needed for a day. */
-export async function trimCopies(workDir: string): Promise<void> {
-  const home = join(workDir, COPIES_FOLDER);
-  for (const name of statsOf(home)?.isDirectory() ? await readdir(home) : []) {
-    const idleMs = Date.now() - (statsOf(join(home, name))?.mtimeMs ?? Date.now());
-    if (/^[\da-f]{64}$/.test(name) && idleMs > COPY_LIFE_MS)
-      await rm(join(home, name), { recursive: true, force: true });
+export function trimCopies(workDir: string): Promise<void> {
+  return removeOld(join(workDir, COPIES_FOLDER), /^[\da-f]{64}$/, COPY_LIFE_MS);
+}
+
+async function removeOld(folder: string, names: RegExp, lifeMs: number): Promise<void> {
+  for (const name of statsOf(folder)?.isDirectory() ? await readdir(folder) : []) {
+    const changedAt = names.test(name) ? statsOf(join(folder, name))?.mtimeMs : undefined;
+    if (changedAt && changedAt < Date.now() - lifeMs) await rm(join(folder, name), { recursive: true, force: true });
   }
 }

@@ -20,7 +20,7 @@ import { ArtifactFolder } from './folder';
 import { pinEarlier } from './pins';
 import { expectArtifact, produceArtifact } from './produce';
 import { currentOf, publish, publishForeign } from './scope';
-import { readInput, readSource } from './sources';
+import { bringInput, readSource } from './sources';
 
 const CLOSING_SECONDS = 30 * 60;
 
@@ -154,12 +154,7 @@ export class RunArtifacts {
       const value = (run.scope.names.inputs as JsonObject)[input];
       const isFromData = !isDeepStrictEqual(value, run.snapshot.routine.inputs[input]?.default);
       for (const file of filesIn(input, value)) {
-        await this.#inTurn(file.name, async () => {
-          const known = run.state.artifacts?.stored.get(file.name);
-          const artifact = known ?? (await readInput({ run, folder: this.#folder, signal }, file, isFromData));
-          if (!known) run.recorder.record({ type: 'artifact.stored', artifact });
-          await this.#folder.restore(artifact, { isFromData, ifMissing: true }, signal);
-        });
+        await this.#inTurn(file.name, () => bringInput({ run, folder: this.#folder, signal }, file, isFromData));
       }
     }
     for (const artifact of this.#pinned()) {

@@ -5,7 +5,7 @@ import type { RunContext } from '../run-context';
 import { addressOf, mimeTypeOf } from './address';
 import { download } from './bucket';
 import { ArtifactError } from './error';
-import { factsOf } from './files';
+import { factsOf, identityOf } from './files';
 import type { ArtifactFolder } from './folder';
 import { storeFile, storeStream, storeValue, UNKNOWN_TYPE } from './storing';
 
@@ -40,7 +40,25 @@ export async function readSource(reading: Reading, definition: ArtifactDefinitio
 }
 
 /** A file input names an upload, or a file in the folder that the run works in. */
-export async function readInput(
+export async function bringInput(
+  reading: Reading,
+  input: { name: string; path: string },
+  isFromData: boolean,
+): Promise<void> {
+  const { run, folder, signal } = reading;
+  const { name, path } = input;
+  const known = run.state.artifacts?.stored.get(name);
+  const artifact = known ?? (await readInput(reading, input, isFromData));
+  if (!known) run.recorder.record({ type: 'artifact.stored', artifact });
+  if (hashOfCopy(path)) return void (await folder.restore(artifact, { isFromData }, signal));
+  // Once in each folder, so that a file which a step has moved away does not come back.
+  const here = await identityOf(await folder.workDir());
+  if (run.state.artifacts?.marks.get(name)?.folder === here) return;
+  await folder.restore(artifact, { isFromData, ifMissing: true }, signal);
+  run.recorder.record({ type: 'artifact.marked', name, mark: { folder: here } });
+}
+
+async function readInput(
   reading: Reading,
   input: { name: string; path: string },
   isFromData: boolean,
