@@ -44,14 +44,14 @@ export function Sidebar(): ReactNode {
           <div className="h-4 truncate text-2xs text-faint">{me?.project}</div>
         </div>
       </div>
-      <nav aria-label="Main" className="flex min-w-0 flex-1 gap-0.5 overflow-x-auto md:flex-col">
+      <nav aria-label="Main" className="flex min-w-0 flex-1 overflow-x-auto md:flex-col md:gap-0.5">
         {PAGES.map(({ href, label, icon: Icon }) => (
           <Link
             key={href}
             href={href}
             aria-current={href === section ? 'page' : undefined}
             title={label}
-            className="relative flex h-7.5 items-center gap-2.5 rounded-md max-md:h-9 max-md:max-w-12 max-md:min-w-7 max-md:flex-1 max-md:justify-center md:px-2 font-medium text-muted transition-colors hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink"
+            className="relative flex h-7.5 items-center gap-2.5 rounded-md max-md:h-9 max-md:max-w-12 max-md:min-w-6 max-md:flex-1 max-md:justify-center md:px-2 font-medium text-muted transition-colors hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink"
           >
             <Icon className="size-4" strokeWidth={1.75} />
             <span className="max-md:sr-only">{label}</span>
