@@ -19,7 +19,7 @@ function choose(marked: string, label: string): string {
 
 describe.each(Object.entries(VARIANTS))('%s', (_, vary) => {
   test.each([
-    ['agent: ‸', 'notify set filter shell http approval triage'],
+    ['agent: ‸', 'notify set filter shell http wait emit approval team triage'],
     ['agent: triage\ninputs:\n  ‸', 'text tone limits delay_seconds jitter timeout_seconds'],
     ['agent: triage\ninputs:\n  text: x\n  jitter: 1\n  t‸\n  limits: {}', 'tone delay_seconds timeout_seconds'],
     ['inputs: { jitter: 1, tone: dry, ‸ }\nagent: triage', 'text limits delay_seconds timeout_seconds'],
@@ -65,11 +65,16 @@ test('keys are those of the place, in the spelling of the file, without those th
     'outputs',
     'artifacts',
     'schedule',
+    'triggers',
+    'concurrency',
     'hooks',
+    'workspace',
   ]);
   expect(labelsAt('workflow:\n  - ‸').slice(0, 5)).toEqual(['step', 'agent', 'description', 'inputs', 'depends_on']);
   expect(labelsAt('steps:\n- name: a\n  ‸\n  agent: set').slice(0, 3)).toEqual(['description', 'inputs', 'requires']);
   expect(labelsAt('workflow:\n  - ‸')).toContain('for_each');
+  expect(labelsAt('triggers:\n  - ‸')).toEqual(['webhook', 'event', 'routine', 'if', 'inputs']);
+  expect(labelsAt('triggers:\n  - event: a\n    if: trigger.‸')).toContain('body');
   expect(labelsAt('inputs:\n  a:\n    items: { ‸ }').slice(0, 3)).toEqual(['type', 'description', 'default']);
   expect(labelsAt('agents:\n  - output_schema: { properties: { a: { type: ‸')).toContain('integer');
 });
