@@ -47,7 +47,7 @@ function withTroubledElements([id, step]: [string, StepReport]): [string, StepRe
 function configRows({ project, agents }: ConfigReport): string[][] {
   return [['project', project] as const, ...Object.entries(agents)].flatMap(([owner, values]) =>
     Object.entries(values).map(([key, { value, source }]) =>
-      [key, owner, JSON.stringify(value).slice(0, 60), source].map(harmless),
+      [key, owner, JSON.stringify(value).slice(0, 60), source].map((cell) => harmless(cell)),
     ),
   );
 }
