@@ -12,7 +12,7 @@ export type StreamEvent = {
   payload: Json;
 };
 
-export const MAX_PAYLOAD_BYTES = MEGABYTE;
+const MAX_PAYLOAD_BYTES = MEGABYTE;
 export const MAX_LABEL_LENGTH = 200;
 
 const EVENT_NAME = /^[\p{L}\p{M}\p{N}_.:/-]{1,200}$/u;
