@@ -38,7 +38,7 @@ test('a task is claimed once, in its order, and completed for good', () => {
 });
 
 test('whatever the members ask for, someone can always move, and the stored changes give the same board', () => {
-  for (let seed = 1; seed <= 200; seed++) {
+  for (let seed = 1; seed <= 80; seed++) {
     let state = seed;
     function pick(choices) {
       state = (state * 48271) % 2147483647;

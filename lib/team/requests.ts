@@ -3,7 +3,7 @@ import { type Change, EVERYONE, LEAD, type TaskChanges } from './entry';
 
 // What a member asks of the board becomes a change, or is refused with words that the model can act on.
 
-export const MAX_TASKS = 500;
+const MAX_TASKS = 500;
 
 export class Refused extends Error {}
 

@@ -1,6 +1,6 @@
 import { STATUSES } from '@/components/status/status';
 import type { Tone } from '@/components/ui/tone';
-import { conversationsOf, subjectOf } from '@/lib/conversation/view';
+import { type Conversation, conversationsOf, subjectOf } from '@/lib/conversation/view';
 import type { Heal } from '@/lib/heal/record';
 import { isApproval } from '@/lib/review/approval';
 import { elementsOf, fileSteps } from '@/lib/run/elements';
@@ -14,7 +14,7 @@ export type Row = { key: string; step: StepState } & (
   | { kind: 'step'; attempt?: undefined; expandable: boolean; isOpen: boolean }
   | { kind: 'attempt'; attempt: Attempt }
   | { kind: 'heal'; attempt: Attempt; heal: Heal }
-  | { kind: 'turn'; attempt: Attempt; name: string; gist: string; usage: Usage | undefined }
+  | { kind: 'turn'; attempt: Attempt; name: string; label: string; gist: string; usage: Usage | undefined }
   | { kind: 'ruling'; attempt: Attempt | undefined; ruling: StepState['rulings'][number] }
 );
 
@@ -62,14 +62,26 @@ function nestedRows(step: StepState): Row[] {
 }
 
 function turnRows(step: StepState, attempt: Attempt): Row[] {
-  const turns = conversationsOf(attempt.effects).flatMap((conversation) => conversation.turns);
-  return turns.flatMap(({ key: name, usage, calls, text, error }): Row[] => {
+  const turns = conversationsOf(attempt.effects).flatMap((conversation) =>
+    conversation.turns.map((turn) => ({ ...turn, label: `${speakersOf(conversation)}turn ${turn.number}` })),
+  );
+  return turns.flatMap(({ key: name, label, usage, calls, text, error }): Row[] => {
     const doings = calls.map(({ tool, input }) => `${tool} ${subjectOf(input).slice(0, 100)}`);
     const gist = doings.join(', ') || (error ?? text).slice(0, 200).replace(/[*#`]/g, '');
     const key = `${step.definition.id}/${attempt.number}/${name}`;
     // A turn that was taken over from the attempt before has its row there.
-    return usage || (error && !attempt.continues) ? [{ key, kind: 'turn', step, attempt, name, gist, usage }] : [];
+    return usage || (error && !attempt.continues)
+      ? [{ key, kind: 'turn', step, attempt, name, label, gist, usage }]
+      : [];
   });
+}
+
+/** A member of a team and a subagent go by their names, and not by where they are stored. */
+function speakersOf({ prefix, opening }: Conversation): string {
+  return prefix
+    .replace(/^member /, '')
+    .replace(/tool \d+\.\d+\/$/, () => `${opening?.agent ?? 'subagent'}/`)
+    .replaceAll('/', ' › ');
 }
 
 /** A step that failed before its call is decided on with no attempt. */

@@ -136,7 +136,7 @@ function Label({ row }: { row: Row }): ReactNode {
       return (
         <>
           <Sparkles className="size-3 shrink-0 text-faint" />
-          <span className="truncate first-letter:uppercase">{row.name.replaceAll('/', ' › ')}</span>
+          <span className="truncate first-letter:uppercase">{row.label}</span>
         </>
       );
   }

@@ -10,7 +10,7 @@ import {
   WRITING_TOOLS,
 } from '@/lib/permissions/rules';
 import type { Report } from '@/lib/report';
-import type { AgentDraft } from '@/lib/routine/draft';
+import type { AgentDraft, StepDraft } from '@/lib/routine/draft';
 import type { StepNode } from '@/lib/routine/graph';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { stringsIn } from '@/lib/yaml/tree';
@@ -64,21 +64,23 @@ function writtenBy(agent: AgentDefinition | undefined): string[] {
   return agent.tools.includes('Bash') ? (agent.writePaths ?? []) : [];
 }
 
+const writtenIn = ({ agent, team = [] }: StepDraft): string[] => [agent, ...team].flatMap(writtenBy);
+
 /** `order` has each step after those that it waits for. Sets of steps are bits, as there can be 5,000. */
 export function checkParallelWrites(report: Report, order: StepNode[]): void {
-  const writers = order.filter(({ draft }) => writtenBy(draft.agent).length > 0);
+  const writers = order.filter(({ draft }) => writtenIn(draft).length > 0);
   if (writers.length < 2) return;
   const bits = new Map(writers.map((node, index) => [node, 1n << BigInt(index)]));
   const awaited = new Map<StepNode, bigint>();
   const earlier = new Map<string, { paths: string[]; steps: bigint }>();
   let conditional = 0n;
   for (const node of order) {
-    const { agent, agentName, condition, id } = node.draft;
+    const { agentName, condition, id } = node.draft;
     const bit = bits.get(node) ?? 0n;
     const before = [...node.edges.keys()].reduce((all, other) => all | (awaited.get(other) ?? 0n), 0n);
     awaited.set(node, before | bit);
     if (!bit || !agentName) continue;
-    const paths = writtenBy(agent);
+    const paths = writtenIn(node.draft);
     // Two steps with conditions are usually the branches of one choice.
     const apart = condition ? before | conditional : before;
     const rivals = [...earlier.values()].find((other) => (other.steps & ~apart) !== 0n && overlaps(paths, other.paths));

@@ -131,3 +131,15 @@ test("after an outage of the lead's provider, a retry keeps the finished tasks",
   expect((await run.resume()).steps.work.output).toMatchObject({ result: 'Shipped.', tasks: [{ result: 'Result 1' }] });
   expect(await run.readFile('done.txt')).toBe('1\n');
 });
+
+test('a cancel ends a team whose lead waits and whose members work', async () => {
+  const atWork = meeting(2);
+  const run = await runWithModels(routine(), {
+    lead: [create('A'), 'Waiting.'],
+    coder: () => atWork().then(() => ({ content: 'Let me', breakOff: 'hang' })),
+  });
+  const driving = run.drive();
+  await atWork();
+  await run.send({ type: 'cancel' });
+  expect(await driving).toMatchObject({ status: 'cancelled' });
+});
