@@ -15,6 +15,8 @@ export type StepFace = {
   /** It makes many calls. With both keys it is a fan-out. */
   shape?: 'fan-out' | 'repeat';
   hasCache?: boolean;
+  /** The names of the artifacts that it produces, as one text. */
+  produces?: string;
 };
 
 export type StepFlowNode<Face extends StepFace = StepFace> = Node<Face, 'step'>;

@@ -88,7 +88,7 @@ function Canvas({ routine, selected, onSelect }: Omit<RoutineGraphProps, 'states
 
 /** They hold no status or selection, so they keep their identity for a whole run. */
 function nodesOf({ steps, agents }: Routine, positions: Layout['positions']): StepFlowNode[] {
-  return steps.map(({ id, agent, forEach, repeat, cacheSeconds }) => ({
+  return steps.map(({ id, agent, forEach, repeat, cacheSeconds, artifacts }) => ({
     ...FRAME,
     id,
     position: positions.get(id) ?? { x: 0, y: 0 },
@@ -97,6 +97,7 @@ function nodesOf({ steps, agents }: Routine, positions: Layout['positions']): St
       kind: agents[agent]?.kind,
       shape: forEach ? 'fan-out' : repeat && 'repeat',
       hasCache: cacheSeconds !== undefined,
+      produces: artifacts?.outputs.join(', '),
     },
   }));
 }

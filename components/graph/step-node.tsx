@@ -1,4 +1,5 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react';
+import { Paperclip } from 'lucide-react';
 import { memo, type ReactNode, use } from 'react';
 import { STATUSES, StatusIcon } from '@/components/status/status';
 import { countHealsWithin, describeTally, TallyBar } from '@/components/status/tally';
@@ -11,7 +12,7 @@ import { AgentIcon } from './agent-icon';
 import { ChildLink } from './child-link';
 import type { StepFace, StepFlowNode } from './elements';
 import { OverlayContext } from './overlay';
-import { Backdrop, CacheMark, HealMark } from './step-marks';
+import { Backdrop, CacheMark, HealMark, Mark } from './step-marks';
 
 export function StepNode({ id, data }: NodeProps<StepFlowNode>): ReactNode {
   const { selected, states, runId } = use(OverlayContext);
@@ -94,6 +95,7 @@ export const StepCard = memo(function StepCard(props: StepCardProps): ReactNode 
       </button>
       <span className="absolute -top-2.5 right-2 flex gap-1">
         {marks}
+        {data.produces && <Mark icon={Paperclip} title={`Produces ${data.produces}`} />}
         {data.hasCache && <CacheMark isHit={state?.attempts.at(-1)?.cached !== undefined} />}
         {heals > 0 && <HealMark count={heals} />}
       </span>

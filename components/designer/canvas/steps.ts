@@ -46,6 +46,7 @@ export function stepsOf({ graph }: Analysis, findings: Finding[]): CanvasStep[] 
         shape: draft.forEach ? 'fan-out' : draft.repeat && 'repeat',
         maxRounds: draft.repeat?.max,
         hasCache: draft.map.entries.has('cache'),
+        produces: draft.outputs.map(({ text }) => text).join(', ') || undefined,
         opens: draft.agent?.kind === 'routine' ? routineAgentPath(draft.agent) : undefined,
         isConditional: draft.condition !== undefined,
         problems: problems.get(node) ?? [],

@@ -5,6 +5,7 @@ import { formatDuration } from '@/lib/duration';
 import type { JsonObject } from '@/lib/json';
 import type { Step } from '@/lib/routine/model';
 import { wasInterrupted } from '@/lib/run/effects';
+import { gatherOutputs } from '@/lib/run/element-changes';
 import { isElementId } from '@/lib/run/elements';
 import type { Happening } from '@/lib/run/events';
 import type { StepError } from '@/lib/run/failure';
@@ -72,10 +73,9 @@ export class RunArtifacts {
   /** Once the step has succeeded: stores its artifacts, or says how it ends instead. */
   async produce(step: Step, control: StepControl): Promise<Ending | undefined> {
     const { run } = this;
-    const result = {
-      agent: run.snapshot.routine.agents[step.agent],
-      output: outputOf(stepOf(run.state, step.id)) ?? null,
-    };
+    const ended = stepOf(run.state, step.id);
+    const output = ended.elements ? gatherOutputs(run.state, ended) : (outputOf(ended) ?? null);
+    const result = { agent: run.snapshot.routine.agents[step.agent], output };
     const wasStopped = control.stopped;
     const made: StoredArtifact[] = [];
     const error = await this.#guarded(step.timeoutSeconds, control, async (signal) => {

@@ -20,8 +20,9 @@ workflow: [{ step: read, agent: shell, inputs: { command: "sha256sum < {{ artifa
 
 describe.skipIf(!endpoint)('on an S3 service', () => {
   const credentials = { accessKeyId: id, secretAccessKey: secret };
-  const s3 = new S3Client({ endpoint, credentials, region: 'us-east-1', forcePathStyle: true });
+  let s3: S3Client;
   beforeAll(async () => {
+    s3 = new S3Client({ endpoint, credentials, region: 'us-east-1', forcePathStyle: true });
     for (const Bucket of ['private', 'public', 'my-app-binaries', 'my-app-configs']) {
       await s3.send(new CreateBucketCommand({ Bucket }));
     }
