@@ -81,7 +81,10 @@ test('each broken file has its own message, and hides no other', async () => {
     'routines/same.yml duplicate-routine',
     'routines/wide.yaml unreadable',
   ]);
-  expect([...project.routines.values()].filter(({ routine }) => routine).map(({ name }) => name)).toEqual(['sound']);
+  expect([...project.routines.values()].filter(({ routine }) => routine).map(({ name }) => name)).toEqual([
+    'calls-routine',
+    'sound',
+  ]);
 });
 
 test('a folder that is not there is named', async () => {

@@ -65,17 +65,18 @@ test('a worker that dies just after making a child leaves one child', async () =
     child,
   });
   const { children } = engine;
-  const died = new Promise((resolve) => {
-    engine.children = {
-      ...children,
-      start: (run) => children.start(run).then(() => new Promise((_, reject) => resolve(reject))),
-    };
-  });
+  let isMade = false;
+  engine.children = {
+    ...children,
+    async start(run) {
+      await children.start(run);
+      isMade = true;
+      await new Promise(() => {});
+    },
+  };
   const id = await start();
-  const release = await died;
-  const stopping = app.worker.stop(0);
-  setTimeout(() => release(new Error('dead')), 200);
-  await stopping;
+  await expect.poll(() => isMade, { timeout: 40_000 }).toBe(true);
+  await app.worker.stop(0);
   engine.children = children;
   restart().adopt(id);
   await becomes(id, 'succeeded');
