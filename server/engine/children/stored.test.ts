@@ -65,19 +65,17 @@ test('a worker that dies just after making a child leaves one child', async () =
     child,
   });
   const { children } = engine;
+  const create = children.start;
   let isMade = false;
-  engine.children = {
-    ...children,
-    async start(run) {
-      await children.start(run);
-      isMade = true;
-      await new Promise(() => {});
-    },
+  children.start = async (run) => {
+    await create(run);
+    isMade = true;
+    await new Promise(() => {});
   };
   const id = await start();
   await expect.poll(() => isMade, { timeout: 40_000 }).toBe(true);
   await app.worker.stop(0);
-  engine.children = children;
+  children.start = create;
   restart().adopt(id);
   await becomes(id, 'succeeded');
   expect(await childrenOf(id)).toMatchObject([{ status: 'succeeded', parentStep: 'a', depth: 1 }]);
