@@ -13,10 +13,11 @@ type StepEvent = Extract<RunEvent, { step: string }>;
 /** Whether only `--debug` tells it: a fan-out says how far it is, and not what each element does. */
 export function isDetail(event: StepEvent, state: RunState): boolean {
   if (!isElementId(event.step)) return false;
-  // One that its step passed on has no ticket, and was told for the step.
-  if (event.type === 'step.decided') return event.ruling.ticket === undefined;
+  const parent = stepOf(state, fileStepId(event.step));
+  // One that its step passed on was told for the step.
+  if (event.type === 'step.decided') return event.ruling.ticket === parent.ruling?.ticket;
   if (event.type !== 'step.ended') return event.type === 'call.started' || event.type === 'step.repeated';
-  const { tally, kind } = stepOf(state, fileStepId(event.step)).elements ?? {};
+  const { tally, kind } = parent.elements ?? {};
   const isRound = kind === 'repeat' || event.step.includes('][');
   return event.status !== 'failed' || isRound || (tally?.failed ?? 0) > MAX_FAILURES_TOLD;
 }

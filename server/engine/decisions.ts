@@ -75,7 +75,7 @@ export function applyDecisions(run: RunContext, message: DecisionMessage, isBusy
     }
     for (const element of elements) {
       const own = stepOf(state, element);
-      const passedOn = { action, by, comment, afterAttempt: own.attempts.length };
+      const passedOn = { action, by, comment, ticket, afterAttempt: own.attempts.length };
       recorder.record({ type: 'step.decided', step: element, ruling: passedOn });
     }
   }
