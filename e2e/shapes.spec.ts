@@ -87,9 +87,14 @@ test('fan-outs, repeats, child runs and config, from the run page to the designe
 
   await test.step('the designer gives a step its shape, and opens a routine from its step', async () => {
     await page.goto('/routines/shapes?step=call');
+    const cache = panel.getByRole('textbox', { name: 'Cache' });
+    await cache.fill('1h');
+    await expect(node(page, 'call').getByRole('img', { name: 'Its output may be reused' })).toBeVisible();
+    await cache.fill('');
+    await cache.press('Enter');
     await panel.getByText('Fan out or repeat').click();
     const fields = { 'For each': '{{ workflow.many.output }}', 'At a time': '2', 'Max rounds': '4' };
-    for (const [name, text] of Object.entries({ ...fields, 'Repeat until': 'output.text != ""', Cache: '1h' })) {
+    for (const [name, text] of Object.entries({ ...fields, 'Repeat until': 'output.text != ""' })) {
       await panel.getByRole('textbox', { name, exact: true }).fill(text);
     }
     await expect(node(page, 'call').getByRole('img', { name: 'One call for each element' })).toBeVisible();
@@ -100,7 +105,6 @@ test('fan-outs, repeats, child runs and config, from the run page to the designe
         for_each: '{{ workflow.many.output }}',
         max_parallel: 2,
         repeat: { until: 'output.text != ""', max: 4 },
-        cache: '1h',
       });
     await node(page, 'call').getByRole('link', { name: 'Open the routine greet' }).click();
     await expect(node(page, 'say')).toBeVisible();
