@@ -31,7 +31,7 @@ test('lists every agent, and tries each kind in a real run', async ({ page, serv
   const details = page.getByRole('article');
   const result = details.getByRole('region', { name: 'Result' });
   const run = () => details.getByRole('button', { name: 'Run', exact: true }).click();
-  await expect(list.getByRole('region', { name: 'Built in' }).getByRole('button')).toHaveCount(5);
+  await expect(list.getByRole('region', { name: 'Built in' }).getByRole('button')).toHaveCount(8);
 
   mkdirSync(join(server.project, 'agents'), { recursive: true });
   server.write('agents/greeter.yaml', GREETER);
