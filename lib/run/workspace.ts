@@ -38,10 +38,9 @@ export function describeWorkspace(runId: string, workspace: RunWorkspace): { tex
     case 'lost':
       return { text: 'It was gone when the run went on.' };
     case 'kept': {
-      const until = `Once ${KEPT_WORKSPACES} newer ones are kept, it is`;
       const text = workspace.reason
-        ? `Its changes could not be saved in Git: ${workspace.reason} ${until} deleted.`
-        : `Kept for a resume. ${until} saved in Git and removed.`;
+        ? `Its changes could not be saved in Git: ${workspace.reason} It stays until you delete it.`
+        : `Kept for a resume. Once ${KEPT_WORKSPACES} newer ones are kept, it is saved in Git and removed.`;
       return { text, place };
     }
   }

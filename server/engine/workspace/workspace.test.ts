@@ -130,6 +130,9 @@ it('finds its files again at a resume, and loses no work when it is removed', as
     status: 'succeeded',
     workspace: { state: 'kept', reason: 'app/inner/ is a repository of its own.' },
   });
+  for (let n = 0; n < KEPT_WORKSPACES; n++) writeFiles(home, { [`newest${n}.kept`]: '' });
+  await (await create('main', shell('false'))).drive();
+  expect(existsSync(join(nested.workspace.folder, 'inner/work'))).toBe(true);
 });
 
 it('goes on in the same tree after a takeover, and says so when the tree is gone', async () => {

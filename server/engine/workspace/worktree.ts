@@ -36,7 +36,7 @@ export class Worktree {
   readonly git: Git;
 
   constructor(
-    private readonly home: string,
+    home: string,
     readonly runId: string,
     signal = AbortSignal.timeout(CLOSING_MS),
   ) {
@@ -82,7 +82,7 @@ export class Worktree {
   }
 }
 
-/** Saves and removes the kept folders beyond the newest few. */
+/** Saves and removes the kept folders beyond the newest few. One that cannot be saved stays. */
 export async function trimWorktrees(home: string, projectDir: string): Promise<void> {
   const names = (await readdir(home)).filter((name) => name.endsWith('.kept'));
   if (names.length <= KEPT_WORKSPACES) return;
@@ -93,12 +93,11 @@ export async function trimWorktrees(home: string, projectDir: string): Promise<v
     const tree = new Worktree(home, name.slice(0, -'.kept'.length));
     const retire = async (): Promise<void> => {
       if (tree.is('open')) return;
-      if (tree.is('kept'))
-        await saveWork(tree.git, tree.root, tree.runId).catch((error) => warn(`removes ${tree.root} unsaved`, error));
+      if (tree.is('kept')) await saveWork(tree.git, tree.root, tree.runId);
       await tree.remove(projectDir);
     };
     await tree.locked(retire, 0).catch((error) => {
-      if (codeOf(error) !== 'ELOCKED') warn(`cannot remove ${tree.root}`, error);
+      if (codeOf(error) !== 'ELOCKED') warn(`keeps ${tree.root} until you delete it`, error);
     });
   }
 }
