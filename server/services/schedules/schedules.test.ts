@@ -289,3 +289,23 @@ test('a pause, a broken save and a missing secret skip ticks, and an archived ro
   ]);
   expect((await ticks('report'))[2].detail).toContain('needs the secret TOKEN');
 });
+
+test('a pause follows a file that is renamed on disk, at once or in two steps', async () => {
+  const [one, two] = [`schedule: 5 * * * *\n${ECHO}`, `schedule: 6 * * * *\n${ECHO}`];
+  await write({ one, two: `name: two\n${two}` });
+  await open('2038-01-05T09:30:00Z');
+  for (const routine of ['one', 'two']) await api.schedules.pause({ routine });
+  await eventually(async () =>
+    expect(await query(`SELECT 1 FROM "Routine" WHERE name = 'two' AND latest > 0`)).toHaveLength(1),
+  );
+  for (const name of ['one', 'two']) rmSync(join(dir, `routines/${name}.yaml`));
+  await write({ first: `description: Edited too.\n${one}` });
+  await write({ second: `name: second\n${two}`, other: `description: Another.\n${two}` });
+  await passUntil('2038-01-05T10:30:00Z');
+  const outcomes = await Promise.all(['first', 'second', 'other'].map(record));
+  expect(outcomes.flat().map((line) => line.slice(6))).toEqual([
+    '10:05 skipped paused',
+    '10:06 skipped paused',
+    '10:06 ran',
+  ]);
+});

@@ -3,6 +3,7 @@ import type { Project } from '@/server/project/project';
 import type { App } from '../app';
 import { asOnlyWriter } from '../files/ledger';
 import { advance, cursorAfter, lockSchedule, SCHEDULE_ROWS, type ScheduleRow, scheduleOf } from './cursor';
+import { inheritPause, pausedOrphans } from './renames';
 
 /** The routines whose stored schedule is not that of their file. One with errors keeps the schedule that it had. */
 async function outOfStep(sql: Sql, { routines }: Project): Promise<string[]> {
@@ -20,9 +21,11 @@ export async function syncSchedules(app: App, seen: Project): Promise<void> {
   await asOnlyWriter(app.database, async (sql) => {
     // Read again under the lock, since a rename changes the rows and the folder one after the other.
     const project = await app.project();
+    const orphans = await pausedOrphans(sql, project);
     for (const name of await outOfStep(sql, project)) {
       const row = await lockSchedule(sql, name);
       const [before, after] = [scheduleOf(row), project.routines.get(name)?.routine?.schedule];
+      if (!before) await inheritPause(sql, row, project, orphans);
       const definition = after ? JSON.stringify(after) : null;
       if (before?.cron !== after?.cron || before?.timezone !== after?.timezone) {
         const now = app.engine.clock.now();
