@@ -37,3 +37,16 @@ test('with no server, a decision and a resume two runs down carry the top run on
   expect(resumed).toMatchObject({ code: 0, json: { id: failed.json.id, status: 'succeeded' } });
   expect(workspace.lines('log')).toEqual(['first', 'after owner']);
 });
+
+test('with no server, cancelling a child ends the runs above it, with their clean-up', async () => {
+  const tidy =
+    '\n  - { step: tidy, agent: shell, always: true, depends_on: [call], inputs: { command: sleep 0.5; echo tidy >> log } }';
+  const workspace = await testWorkspace({ ...FILES, 'routines/top.yaml': FILES['routines/top.yaml'] + tidy });
+  const { id, reviews } = (await workspace.json('run top')).json;
+  expect(await workspace.json(`cancel ${reviews[0].run}`)).toMatchObject({
+    code: 0,
+    json: { routine: 'leaf', status: 'cancelled' },
+  });
+  expect(workspace.lines('log')).toEqual(['first', 'tidy']);
+  expect((await workspace.json(`runs show ${id}`)).json.status).toBe('failed');
+});
