@@ -116,6 +116,8 @@ export interface FileMark {
   folder: string;
   /** Absent when there was no file. */
   stamp?: string;
+  /** Once the step is done: the stamp of the file that it wrote, or null if it wrote none. */
+  written?: string | null;
 }
 
 export const PREVIOUS = '.previous';

@@ -36,7 +36,8 @@ export type Happening =
   | { type: 'run.claimed' }
   | { type: 'run.stopping'; reason: StopReason; by?: string; replacedBy?: string }
   /** `steps` start afresh, but one with an element among them keeps its others. With `startsOver`, not even a conversation that was broken off goes on. */
-  | { type: 'run.resumed'; steps: string[]; by: string; startsOver?: boolean }
+  /** The steps in `finished` keep their calls, and have only their artifacts left to store. */
+  | { type: 'run.resumed'; steps: string[]; by: string; startsOver?: boolean; finished?: string[] }
   | WorkspaceHappening
   /** A `queued` run waits for a slot. */
   /** The time that a child's caller has left for it. */
@@ -62,6 +63,7 @@ export type Happening =
       error?: StepError;
       reason?: string;
       heldReview?: Omit<Review, 'id'>;
+      isUnstored?: true;
     }
   /** With `continues`, the attempt takes over the effects of the one before it. */
   | {

@@ -25,7 +25,13 @@ import {
 import { hasEnded, type StepEnding } from './status';
 import { awaitedAction } from './waits';
 
-export type Ending = { status: StepEnding; error?: StepError; reason?: string; review?: Omit<Review, 'id'> };
+export type Ending = {
+  status: StepEnding;
+  error?: StepError;
+  reason?: string;
+  review?: Omit<Review, 'id'>;
+  isUnstored?: true;
+};
 
 export type Action =
   | { type: 'none' }

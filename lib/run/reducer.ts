@@ -55,7 +55,7 @@ function applyRunEvent(state: RunState, event: Exclude<RunEvent, StepEvent>): vo
     case 'run.resumed':
       // A run that is still stopping goes on stopping.
       if (haveAllEnded(state)) Object.assign(state, { stopping: undefined, isCancelled: false });
-      reopen(state, new Set(event.steps), event.startsOver);
+      reopen(state, event);
       Object.assign(state, { endedAt: undefined, error: undefined, outputs: {} });
       state.work = { ...state.work, earlierMs: 0, since: event.at };
       return;
@@ -113,6 +113,7 @@ function stepAfter(state: RunState, step: StepState, event: StepEvent): StepStat
         error: event.error,
         reason: event.reason,
         heldReview: event.heldReview,
+        isUnstored: event.isUnstored,
         gathered: step.elements && event.status !== 'skipped' ? gatherOutputs(state, step) : undefined,
       };
     case 'call.started': {
@@ -255,11 +256,16 @@ export function blockerAbove(state: RunState, step: StepState): string | undefin
   return undefined;
 }
 
-function reopen(state: RunState, ids: Set<string>, allStartOver: boolean | undefined): void {
-  for (const element of retiredWith(state, [...ids])) retire(state, element);
+function reopen(state: RunState, event: Extract<RunEvent, { type: 'run.resumed' }>): void {
+  const { steps, finished = [], startsOver: allStartOver } = event;
+  const [ids, afresh] = [new Set(steps), steps.filter((id) => !finished.includes(id))];
+  for (const element of retiredWith(state, afresh)) retire(state, element);
   const kept = keptParents(ids);
   for (const id of ids) {
-    const { definition, status, attempts, rulings, startsOver, elements, startedAt } = stepOf(state, id);
+    const { definition, status, attempts, earlierAttempts, rulings, ruling, startsOver, elements, startedAt } = stepOf(
+      state,
+      id,
+    );
     if (hasEnded(status)) countUnmet(state, id, 1);
     state.blockers.delete(id);
     state.steps.set(id, {
@@ -272,6 +278,7 @@ function reopen(state: RunState, ids: Set<string>, allStartOver: boolean | undef
       rulings,
       changedAt: state.eventCount,
       ...(kept.has(id) && { elements, startedAt }),
+      ...(finished.includes(id) && { elements, startedAt, earlierAttempts, ruling }),
     });
     tellParent(state, id, status, 'pending');
   }

@@ -1,7 +1,7 @@
 import { retiredWith } from './element-changes';
 import { fileStepId, parseElementId } from './elements';
 import { withDescendants } from './graph';
-import type { RunState } from './state';
+import { type RunState, stepOf } from './state';
 
 /** The steps that start afresh with `roots`: for an element the steps above it, and for all their descendants. */
 export function reopenedFrom(state: RunState, roots: string[]): string[] {
@@ -19,6 +19,14 @@ export function reopenedFrom(state: RunState, roots: string[]): string[] {
   }
   for (const { definition } of retiredWith(state, [...reopened])) reopened.delete(definition.id);
   return [...new Set([...reopened, ...descendants])];
+}
+
+/** Those of `ids` whose work still holds: they lack only their stored artifacts, and nothing before them runs again. */
+export function finishedAmong(state: RunState, ids: string[]): string[] {
+  return ids.filter((id) => {
+    const { isUnstored, definition } = stepOf(state, id);
+    return isUnstored && !definition.dependencies.some(({ step }) => ids.includes(step));
+  });
 }
 
 /** `ids`, and the elements that are given up with them. */

@@ -66,6 +66,8 @@ export interface StepState {
   error?: StepError;
   /** Why it was skipped, blocked or cancelled. */
   reason?: string;
+  /** Its work is done, and it ended badly only because its artifacts were not stored. */
+  isUnstored?: true;
   /** Its open review. */
   review?: Review;
   /** Of a failed element: the review that it asks for once its step has ended. */

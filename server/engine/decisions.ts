@@ -15,7 +15,12 @@ import { alsoWaiting, closeReview } from './reviews';
 import { maskText, type RunContext } from './run-context';
 
 /** Starts steps afresh. An approval among them is void, whether it was given or is still open. */
-export function reopenSteps(run: RunContext, steps: string[], by: string, startsOver?: boolean): void {
+export function reopenSteps(
+  run: RunContext,
+  steps: string[],
+  by: string,
+  how: { startsOver?: true; finished?: string[] } = {},
+): void {
   for (const step of touchedBy(run.state, steps)) {
     // No step that is running is reopened, so a call that is still open waits for a person.
     endWait(run, step, {
@@ -24,7 +29,7 @@ export function reopenSteps(run: RunContext, steps: string[], by: string, starts
     });
     closeReview(run, step, { outcome: 'resumed', by });
   }
-  if (steps.length > 0) run.recorder.record({ type: 'run.resumed', steps, by, startsOver });
+  if (steps.length > 0) run.recorder.record({ type: 'run.resumed', steps, by, ...how });
 }
 
 function endWait(run: RunContext, step: string, error: StepError): void {

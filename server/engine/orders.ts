@@ -1,5 +1,6 @@
 import { isStopped } from '@/lib/run/next';
 import { haveAllEnded } from '@/lib/run/reducer';
+import { finishedAmong } from '@/lib/run/reopening';
 import { planResume } from '@/lib/run/resume';
 import { hasEnded } from '@/lib/run/status';
 import { applyDecisions, reopenSteps } from './decisions';
@@ -43,5 +44,6 @@ function resume(run: RunContext, message: Order<'resume'>, isBusy: IsBusy): void
   // The sender was given any refusal. One here means that the run has moved on since.
   const plan = planResume(state, message.from);
   if (plan.refusal !== undefined || isBusy(plan.steps)) return;
-  reopenSteps(run, plan.steps, message.by, message.from.length > 0 || undefined);
+  const how = message.from.length > 0 ? { startsOver: true as const } : { finished: finishedAmong(state, plan.steps) };
+  reopenSteps(run, plan.steps, message.by, how);
 }

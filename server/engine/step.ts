@@ -50,15 +50,13 @@ export async function advanceStep(run: RunContext, id: string, control: StepCont
         return undefined;
       case 'wait':
         return action.until;
-      case 'end': {
-        const produces = action.status === 'succeeded' && step.artifacts?.outputs.length && !isElementId(id);
-        endStep(run, id, (produces && (await run.artifacts?.produce(step, control))) || action);
-        return undefined;
-      }
+      case 'end':
       case 'judge': {
-        const ending = step.repeat && judgeRound(run, id, step.repeat);
-        if (ending) endStep(run, id, ending);
-        break;
+        const ending = action.type === 'end' ? action : step.repeat && judgeRound(run, id, step.repeat);
+        if (!ending) break;
+        const produces = ending.status === 'succeeded' && step.artifacts?.outputs.length && !isElementId(id);
+        endStep(run, id, (produces && (await run.artifacts?.produce(step, control))) || ending);
+        return undefined;
       }
       case 'ask':
         if (run.canPark) openReview(run, id, action.review, true);
@@ -187,11 +185,11 @@ function endWithError(run: RunContext, id: string, { type, message }: StepError)
   endStep(run, id, { status: 'failed', error });
 }
 
-function endStep(run: RunContext, id: string, { status, error, reason, review }: Ending): void {
+function endStep(run: RunContext, id: string, { status, error, reason, review, isUnstored }: Ending): void {
   closeReview(run, id, { outcome: 'cancelled' });
   const isElement = isElementId(id);
   const heldReview = isElement && review ? { ...review, title: maskText(run, review.title) } : undefined;
-  run.recorder.record({ type: 'step.ended', step: id, status, error, reason, heldReview });
+  run.recorder.record({ type: 'step.ended', step: id, status, error, reason, heldReview, isUnstored });
   const step = stepOf(run.state, id);
   forgetRepair(step);
   if (isElement) return;

@@ -33,8 +33,10 @@ export async function expectArtifact(production: Production, isFresh: boolean): 
   const real = await placeIn(production, address.path);
   await mkdir(dirname(real), { recursive: true });
   const folder = await identityOf(await production.folder.workDir());
-  if (!isFresh && run.state.artifacts?.marks.get(definition.name)?.folder === folder) return;
-  const mark = { folder, stamp: (await factsOf(real))?.stamp };
+  const earlier = run.state.artifacts?.marks.get(definition.name);
+  const holds = !isFresh && earlier?.folder === folder;
+  if (holds && earlier.written === undefined) return;
+  const mark = { folder, stamp: holds ? earlier.stamp : (await factsOf(real))?.stamp };
   run.recorder.record({ type: 'artifact.marked', name: definition.name, mark });
 }
 
@@ -48,8 +50,7 @@ export async function produceArtifact(
   const { name, type, producer: step = '' } = definition;
   const { path, key = '', url, mimeType } = addressOf(run, definition);
   const real = path === undefined ? undefined : await placeIn(production, path);
-  const mayWrite = definition.content === undefined && canWriteFiles(agent);
-  const written = real !== undefined && mayWrite ? await writtenFile(production, real) : undefined;
+  const written = await writtenFile(production, agent);
 
   let artifact: StoredArtifact;
   let source: () => Bytes;
@@ -72,14 +73,31 @@ export async function produceArtifact(
   return { artifact, wasWritten: written !== undefined };
 }
 
-async function writtenFile({ run, folder, definition }: Production, real: string) {
+/** Notes which file the step left, so that a later try stores that one or none. */
+export async function noteWritten(production: Production, agent: AgentDefinition | undefined): Promise<void> {
+  const { run, definition } = production;
   const mark = run.state.artifacts?.marks.get(definition.name);
-  if (!mark) return undefined;
+  if (!mark || mark.written !== undefined) return;
+  const written = (await writtenFile(production, agent))?.stamp ?? null;
+  run.recorder.record({ type: 'artifact.marked', name: definition.name, mark: { ...mark, written } });
+}
+
+async function writtenFile(production: Production, agent: AgentDefinition | undefined) {
+  const { run, folder, definition } = production;
+  const mark = run.state.artifacts?.marks.get(definition.name);
+  const { path } = addressOf(run, definition);
+  const mayWrite = definition.content === undefined && canWriteFiles(agent);
+  if (!mark || mark.written === null || path === undefined || !mayWrite) return undefined;
   if (mark.folder !== (await identityOf(await folder.workDir()))) {
     const message =
       'The step ran on a worker that stopped before the file was stored. Resume the run to make it again.';
     throw new ArtifactError('filesystem.not_found', message);
   }
+  const real = await placeIn(production, path);
   const facts = await factsOf(real);
+  if (mark.written !== undefined && facts?.stamp !== mark.written) {
+    const message = `${path} has changed since the step wrote it. Resume the run to make it again.`;
+    throw new ArtifactError('contract.output', message);
+  }
   return facts && facts.stamp !== mark.stamp && !isOwnWrite(real, facts.stamp) ? { ...facts, real } : undefined;
 }

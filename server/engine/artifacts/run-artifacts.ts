@@ -19,11 +19,14 @@ import type { StepControl } from '../step';
 import { ArtifactError, about, stepErrorOf } from './error';
 import { ArtifactFolder } from './folder';
 import { pinEarlier } from './pins';
-import { expectArtifact, produceArtifact } from './produce';
+import { expectArtifact, noteWritten, produceArtifact } from './produce';
+import { retried } from './retry';
 import { currentOf, publish, publishForeign } from './scope';
 import { bringInput, readSource } from './sources';
 
 const CLOSING_SECONDS = 30 * 60;
+/** These speak against what the step made, so storing it again is of no use. */
+const VERDICTS = ['security.checksum', 'contract.output', 'filesystem.not_found'];
 
 /** What a run does about artifacts while one worker drives it. A run without any has none of this. */
 export class RunArtifacts {
@@ -53,7 +56,7 @@ export class RunArtifacts {
   /** Before each call: puts what the step reads at hand. Nothing is said of a failure that a stop caused. */
   async prepare(step: Step, control: StepControl, isStart: boolean): Promise<StepError | undefined> {
     const { run } = this;
-    const { reads = [], outputs = [] } = step.artifacts ?? {};
+    const { reads = [] } = step.artifacts ?? {};
     const last = stepOf(run.state, step.id).attempts.at(-1);
     const isFirst = isStart && !isElementId(step.id);
     const error = await this.#guarded(step.timeoutSeconds, control, async (signal) => {
@@ -62,9 +65,9 @@ export class RunArtifacts {
       if (isFirst && step.if !== undefined && !step.forEach?.filters && !evaluateCondition(step.if, run.scope)) return;
       for (const read of reads) if (!read.inCondition) await this.#bring(read, signal, step);
       await this.#bringCopies(signal);
-      for (const definition of this.#named(outputs)) {
+      for (const production of this.#productionsOf(step)) {
         const isFresh = isFirst && !(last && wasInterrupted(last));
-        await this.#inTurn(definition.name, () => expectArtifact({ run, folder: this.#folder, definition }, isFresh));
+        await this.#inTurn(production.definition.name, () => expectArtifact(production, isFresh));
       }
     });
     return control.stopped ? undefined : error;
@@ -79,12 +82,13 @@ export class RunArtifacts {
     const wasStopped = control.stopped;
     const made: StoredArtifact[] = [];
     const error = await this.#guarded(step.timeoutSeconds, control, async (signal) => {
+      const productions = this.#productionsOf(step);
+      for (const each of productions) await about(each.definition.name, () => noteWritten(each, result.agent));
       // Storing takes time, and a crash in it must not put the call in doubt.
       await run.recorder.commit();
-      for (const definition of this.#named(step.artifacts?.outputs ?? [])) {
-        const production = { run, folder: this.#folder, definition };
-        const { artifact, wasWritten } = await about(definition.name, () =>
-          produceArtifact(production, result, signal),
+      for (const production of productions) {
+        const { artifact, wasWritten } = await about(production.definition.name, () =>
+          retried(run, signal, () => produceArtifact(production, result, signal)),
         );
         const origin = wasWritten ? `the file ${artifact.path}` : "the step's output";
         this.#log(step, `Artifact "${artifact.name}" is ${origin}: ${artifact.size.toLocaleString('en-US')} bytes.`);
@@ -92,9 +96,14 @@ export class RunArtifacts {
       }
     });
     if (error && control.stopped && !wasStopped) {
-      return { status: 'cancelled', reason: "The run stopped after the step's call, while its artifacts were stored." };
+      const reason = "The run stopped after the step's call, while its artifacts were stored.";
+      return { status: 'cancelled', reason, isUnstored: true };
     }
-    if (error) return { status: 'failed', error };
+    if (error && VERDICTS.includes(error.type)) return { status: 'failed', error };
+    if (error) {
+      const message = `${error.message}\nThe step's work is done, so a resume only stores it. To run it again, resume from "${step.id}".`;
+      return { status: 'failed', error: { ...error, message }, isUnstored: true };
+    }
     // All or none, so that no other routine finds an artifact of a step that failed.
     for (const artifact of made) run.recorder.record({ type: 'artifact.stored', artifact });
     return undefined;
@@ -166,8 +175,9 @@ export class RunArtifacts {
     return this.plan.pins.flatMap((pin) => this.run.state.artifacts?.stored.get(pin) ?? []);
   }
 
-  #named(names: string[]): ArtifactDefinition[] {
-    return names.flatMap((name) => this.#definitions.get(name) ?? []);
+  #productionsOf({ artifacts }: Step) {
+    const definitions = (artifacts?.outputs ?? []).flatMap((name) => this.#definitions.get(name) ?? []);
+    return definitions.map((definition) => ({ run: this.run, folder: this.#folder, definition }));
   }
 
   #inTurn(name: string, work: () => Promise<unknown>): Promise<unknown> {

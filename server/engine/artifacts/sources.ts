@@ -7,6 +7,7 @@ import { download } from './bucket';
 import { ArtifactError } from './error';
 import { factsOf, identityOf } from './files';
 import type { ArtifactFolder } from './folder';
+import { retried } from './retry';
 import { storeFile, storeStream, storeValue, UNKNOWN_TYPE } from './storing';
 
 interface Reading {
@@ -28,7 +29,7 @@ export async function readSource(reading: Reading, definition: ArtifactDefinitio
   const content =
     type === 'file'
       ? await readFile(reading, path ?? '', definition.fromData.includes('path'), definition)
-      : await storeStream(run, definition, await download(run, definition, signal));
+      : await retried(run, signal, async () => storeStream(run, definition, await download(run, definition, signal)));
   return {
     name,
     type,

@@ -24,10 +24,10 @@ function quarterSql(column: string): string {
   return `floor(date_part('epoch', ${column}) / ${QUARTER_MS / 1000})`;
 }
 
-/** An element counts under its step. */
 /** A child's cost is in its parent's. */
 const OWN_COST_SQL = 'CASE WHEN "parentId" IS NULL THEN "costUsd" ELSE 0 END';
 
+/** An element counts under its step. */
 export const HEAL_KIND_SQL = `routine, split_part(step, '[', 1), "errorType", action, result, CASE "errorType" WHEN 'unknown' THEN signature END`;
 
 /** Rows as arrays, in one value: the embedded database's client takes longer over a row than its server does. */
