@@ -3,7 +3,7 @@ import { ARTIFACT_KEYS, type ArtifactType } from '@/lib/artifacts/artifact';
 import type { JsonObject } from '@/lib/json';
 import { freeId } from '@/lib/routine/edit/ids';
 import { UNKNOWN } from '@/lib/routine/shape';
-import { ListRow, prose, text } from './controls';
+import { ListRow, name as nameControl, prose, text } from './controls';
 import { Choice } from './form/choice';
 import { useEdit, useForm } from './form/context';
 import type { ControlProps, Field, FieldTable } from './form/field-table';
@@ -32,8 +32,10 @@ function templated(label: string, placeholder: string, when?: Field['when']): Fi
 const ofS3 = (label: string, placeholder: string): Field =>
   templated(label, placeholder, (map) => typeOf(map) === 's3-object');
 
+const [ReferredName, PlainName] = [nameControl('rename-artifact'), text()];
+
 const ARTIFACT_FIELDS: FieldTable<typeof ARTIFACT_KEYS> = {
-  name: { label: 'Artifact name', control: text() },
+  name: { label: 'Artifact name', control: Name },
   type: { label: 'Type', control: Type },
   description: { label: 'Note', control: prose('A note for readers'), when: () => false },
   path: templated('Path', 'out/report.md', (map) => typeOf(map) !== 'memory'),
@@ -52,6 +54,13 @@ const ARTIFACT_FIELDS: FieldTable<typeof ARTIFACT_KEYS> = {
   },
   requires: { label: 'Requires', control: ArtifactNames },
 };
+
+/** One that has no name yet, or shares it, has no references of its own to take along. */
+function Name(props: ControlProps): ReactNode {
+  const declared = useForm().analysis.graph.artifacts.get(writtenAt(props.spot));
+  const isReferred = declared !== undefined && declared.draft.name?.range.start === props.spot.node?.range.start;
+  return isReferred ? <ReferredName {...props} /> : <PlainName {...props} />;
+}
 
 function Type(props: ControlProps): ReactNode {
   const edit = useEdit();

@@ -71,7 +71,7 @@ export function map(noun: string, values: Shape, reading?: Reading): Control {
 }
 
 /** A name that others refer to, and that takes them along. */
-export function name(type: 'rename-step' | 'rename-agent'): Control {
+export function name(type: 'rename-step' | 'rename-agent' | 'rename-artifact'): Control {
   return function Name(props: ControlProps): ReactNode {
     const document = useDocument();
     const from = writtenAt(props.spot);

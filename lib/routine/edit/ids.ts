@@ -16,7 +16,7 @@ export function stepIdProblem(id: string, taken: Iterable<string>): string | und
 }
 
 export function nameProblem(
-  kind: 'step' | 'input' | 'agent',
+  kind: 'step' | 'input' | 'agent' | 'artifact',
   name: string,
   taken: Iterable<string>,
 ): string | undefined {

@@ -31,8 +31,8 @@ export type Intent =
   | { type: 'delete-steps'; ids: string[] }
   | { type: 'duplicate-steps'; ids: string[] }
   | { type: 'paste-steps'; yaml: string }
-  /** These three also change every reference. */
-  | { type: 'rename-step' | 'rename-input' | 'rename-agent'; from: string; to: string }
+  /** These also change every reference. */
+  | { type: 'rename-step' | 'rename-input' | 'rename-agent' | 'rename-artifact'; from: string; to: string }
   | { type: 'add-agent'; agent: JsonObject }
   | { type: 'delete-agent'; name: string }
   /** All or nothing, and one step to undo. */

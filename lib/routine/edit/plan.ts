@@ -9,7 +9,7 @@ import { refuseInexact, removeField, renameKey, setField } from './fields';
 import type { EditPlan, Intent } from './intent';
 import { membersIn, Refusal, requireOwner, stepIds, withMembers } from './outline';
 import { duplicateSteps, pasteSteps } from './paste';
-import { refuseAgentName, renameAgent, renameInput, renameStep } from './rename';
+import { refuseAgentName, renameAgent, renameArtifact, renameInput, renameStep } from './rename';
 import { addStep, deleteSteps, insertStep } from './steps';
 
 /** Applies an intent to the routine's tree, and finds the smallest edits that make the text say the same. */
@@ -80,6 +80,8 @@ function apply(document: YamlDocument, root: YamlMap, intent: Single): YamlMap {
       return renameInput(root, intent.from, intent.to);
     case 'rename-agent':
       return renameAgent(root, intent.from, intent.to);
+    case 'rename-artifact':
+      return renameArtifact(root, intent.from, intent.to);
     case 'add-agent':
       return addAgent(root, intent.agent);
     case 'delete-agent':

@@ -1,3 +1,4 @@
+import { artifactReadBy } from '@/lib/artifacts/links';
 import { applyEdits, type TextEdit } from '@/lib/finding';
 import { stepReadBy } from '@/lib/routine/graph';
 import type { Site } from '@/lib/routine/sites';
@@ -10,6 +11,8 @@ import { Refusal } from './outline';
 export type NameReader = (reference: Reference, site: Site) => string | undefined;
 
 export const readStep: NameReader = stepReadBy;
+
+export const readArtifact: NameReader = (reference) => artifactReadBy(reference)?.name;
 
 /** Where they are known, `output`, `item`, `index` and `previous` win over inputs of those names. */
 export const readInput: NameReader = (reference, { place, step }) => {
@@ -48,7 +51,7 @@ export function renameIn(site: Site, read: NameReader, names: ReadonlyMap<string
 const SPELLINGS = ['as before', 'dotted', '"', "'"] as const;
 
 function respell(text: string, { segments }: Reference, name: string, spelling: (typeof SPELLINGS)[number]): TextEdit {
-  const isBare = !['workflow', 'steps', 'inputs'].includes(String(segments[0].key));
+  const isBare = !['workflow', 'steps', 'inputs', 'artifacts'].includes(String(segments[0].key));
   const { range, key } = segments[isBare ? 0 : 1] as Segment;
   const isQuoted =
     /["']/.test(text.charAt(range.start - 1)) &&

@@ -1,5 +1,6 @@
 import { artifactSites } from '@/lib/artifacts/assemble';
 import { isReservedName } from '@/lib/routine/built-ins';
+import type { RoutineDraft, StepDraft } from '@/lib/routine/draft';
 import { subagentNamesOf, teamNamesOf } from '@/lib/routine/rules/delegates';
 import { type Site, sitesIn, sitesOfAgent, sitesOfLaunch } from '@/lib/routine/sites';
 import { mapMembers, scalarOf } from '@/lib/yaml/edit/change';
@@ -9,27 +10,25 @@ import { renameKey } from './fields';
 import { nameProblem, stepIdProblem } from './ids';
 import { membersIn, nameOf, Refusal, requireOwner, stepIds } from './outline';
 import { nodeAt } from './read';
-import { type NameReader, readInput, readStep, renameIn } from './references';
+import { type NameReader, readArtifact, readInput, readStep, renameIn } from './references';
 
 /** New texts for scalars. */
 type Texts = Map<YamlNode, string>;
 
+const DEPENDENCIES = ['workflow.*.depends_on', 'workflow.*.requires', 'artifacts.*.requires', 'artifacts.*.depends_on'];
 const DELEGATES = ['agents.*.subagents', 'workflow.*.inputs.lead', 'workflow.*.inputs.members'];
 
 /** Where each kind of text stands; `*` is any key or element. An alias elsewhere of the same scalar keeps its meaning. */
 const PLACES = {
-  stepIds: [
-    'workflow.*.step',
-    'workflow.*.name',
-    'workflow.*.depends_on',
-    'workflow.*.requires',
-    'artifacts.*.requires',
-    'artifacts.*.depends_on',
-  ],
-  agentNames: ['workflow.*.agent', 'workflow.*.heal.repair', 'agents.*.name', ...DELEGATES],
+  stepIds: ['workflow.*.step', 'workflow.*.name', ...DEPENDENCIES],
+  artifactNames: ['artifacts.*.name', 'workflow.*.outputs', ...DEPENDENCIES],
+  agentNames: ['workflow.*.agent', 'workflow.*.for_each', 'workflow.*.heal.repair', 'agents.*.name', ...DELEGATES],
   agentRules: ['agents.*.permissions', 'agents.*.tools'],
   templates: [
     'workflow.*.inputs',
+    'workflow.*.agent',
+    'workflow.*.for_each',
+    'workflow.*.repeat',
     'workflow.*.if',
     'workflow.*.check',
     'outputs',
@@ -52,15 +51,24 @@ export function renameSteps(root: YamlMap, names: ReadonlyMap<string, string>): 
   const analysis = analyse(root);
   const { draft, graph } = analysis;
   const ids = [...names.keys()].map((id) => graph.byId.get(id)?.draft.id);
-  const texts = renamed(
-    [
-      ...ids,
-      ...draft.steps.flatMap(({ dependsOn }) => dependsOn),
-      ...draft.artifacts.flatMap(({ requires }) => requires),
-    ],
-    names,
-  );
+  const texts = renamed([...ids, ...dependenciesIn(draft)], names);
   return withTexts(renameInTemplates(root, analysis, readStep, names), texts, PLACES.stepIds);
+}
+
+export function renameArtifact(root: YamlMap, from: string, to: string): YamlMap {
+  const analysis = analyse(root);
+  const { draft, graph } = analysis;
+  const artifact = graph.artifacts.get(from);
+  if (!artifact) throw new Refusal(`The routine has no artifact "${from}".`);
+  if (from === to) return root;
+  refuse(nameProblem('artifact', to, graph.artifacts.keys()));
+  if (graph.byId.has(to)) throw new Refusal(`A step is named "${to}". Choose another name.`);
+  const names = new Map([[from, to]]);
+  // A dependency on a name that a step has too stays with the step.
+  const dependencies = graph.byId.has(from) ? [] : dependenciesIn(draft);
+  const outputs = draft.steps.flatMap((step) => step.outputs);
+  const texts = renamed([artifact.draft.name, ...outputs, ...dependencies], names);
+  return withTexts(renameInTemplates(root, analysis, readArtifact, names), texts, PLACES.artifactNames);
 }
 
 export function renameInput(root: YamlMap, from: string, to: string): YamlMap {
@@ -68,12 +76,16 @@ export function renameInput(root: YamlMap, from: string, to: string): YamlMap {
   if (inputs?.kind !== 'map' || !inputs.entries.has(from)) throw new Refusal(`The routine has no input "${from}".`);
   if (from === to) return root;
   refuse(nameProblem('input', to, inputs.entries.keys()));
-  return renameKey(
-    renameInTemplates(root, analyse(root), readInput, new Map([[from, to]])),
-    'routine',
-    ['inputs', from],
-    to,
-  );
+  const triggers = nodeAt(root, 'routine', ['triggers']);
+  const ofTriggers = triggers?.kind === 'list' ? triggers.items.map((_, index) => ['triggers', index]) : [];
+  // The schedule and the triggers give inputs by name.
+  return [[], ['schedule'], ...ofTriggers]
+    .map((owner) => [...owner, 'inputs', from])
+    .filter((path) => nodeAt(root, 'routine', path))
+    .reduce(
+      (changed, path) => renameKey(changed, 'routine', path, to),
+      renameInTemplates(root, analyse(root), readInput, new Map([[from, to]])),
+    );
 }
 
 export function renameAgent(root: YamlMap, from: string, to: string): YamlMap {
@@ -82,7 +94,7 @@ export function renameAgent(root: YamlMap, from: string, to: string): YamlMap {
   refuseAgentName(root, to);
   const { steps, agents } = analyse(root).draft;
   const calls = [
-    ...steps.flatMap((step) => [step.agentName, step.repairerName, ...teamNamesOf(step)]),
+    ...steps.flatMap((step) => [step.agentName, step.repairerName, ...teamNamesOf(step), ...listedAgentsOf(step)]),
     ...agents.flatMap(subagentNamesOf),
   ];
   if (calls.some((call) => call?.text === to)) {
@@ -117,6 +129,16 @@ export function refuseAgentName(root: YamlMap, name: string): void {
 
 export function refuse(problem: string | undefined): void {
   if (problem !== undefined) throw new Refusal(problem);
+}
+
+/** The elements of a written list, where each is the agent to call. */
+function listedAgentsOf({ agentName, forEach }: StepDraft): YamlScalar[] {
+  const isItem = /^\{\{\s*item\s*\}\}$/.test(agentName?.text ?? '');
+  return isItem && forEach?.list?.kind === 'list' ? [...stringsIn(forEach.list)] : [];
+}
+
+function dependenciesIn({ steps, artifacts }: RoutineDraft): YamlScalar[] {
+  return [...steps.flatMap(({ dependsOn }) => dependsOn), ...artifacts.flatMap(({ requires }) => requires)];
 }
 
 function renamed(nodes: (YamlScalar | undefined)[], names: ReadonlyMap<string, string>): Texts {

@@ -164,6 +164,61 @@ const CASES: [name: string, intents: Intent[], diff: string][] = [
     +|    check: output.n > inputs.output`,
   ],
   [
+    'a renamed artifact keeps its producer and its readers',
+    [{ type: 'rename-artifact', from: 'log', to: 'notes' }],
+    `
+     |artifacts:
+    -|  - { name: log, type: memory }
+    +|  - { name: notes, type: memory }
+    -|  - { name: copy, type: memory, requires: [log] }
+    +|  - { name: copy, type: memory, requires: [notes] }
+     |workflow:
+    -|  - { step: a, inputs: { log: "{{ artifacts.log.previous }}" }, outputs: [log] }
+    +|  - { step: a, inputs: { log: "{{ artifacts.notes.previous }}" }, outputs: [notes] }
+    -|  - { step: b, depends_on: [log], for_each: "{{ artifacts['log'].value }}" }
+    +|  - { step: b, depends_on: [notes], for_each: "{{ artifacts['notes'].value }}" }
+     |outputs: { other: "{{ artifacts['other/log'] }}" }`,
+  ],
+  [
+    'a renamed step is still read by lists, loops and the choice of an agent',
+    [{ type: 'rename-step', from: 'a', to: 'z' }],
+    `
+     |workflow:
+    -|  - step: a
+    +|  - step: z
+     |  - step: b
+    -|    agent: "{{ workflow.a.output.who }}"
+    +|    agent: "{{ workflow.z.output.who }}"
+    -|    for_each: "{{ workflow.a.output.list }}"
+    +|    for_each: "{{ workflow.z.output.list }}"
+    -|    repeat: { until: output.n > workflow.a.output.n, max: 3 }
+    +|    repeat: { until: output.n > workflow.z.output.n, max: 3 }`,
+  ],
+  [
+    'a renamed input is still given by the schedule and the triggers',
+    [{ type: 'rename-input', from: 'n', to: 'pr' }],
+    `
+    -|inputs: { n: {} }
+    +|inputs: { pr: {} }
+    -|schedule: { cron: 0 3 * * *, inputs: { n: 1 } }
+    +|schedule: { cron: 0 3 * * *, inputs: { pr: 1 } }
+     |triggers:
+     |  - event: a
+    -|  - { event: b, inputs: { n: "{{ trigger.body.n }}" } }
+    +|  - { event: b, inputs: { pr: "{{ trigger.body.n }}" } }`,
+  ],
+  [
+    'a renamed agent stays in a list of specialists',
+    [{ type: 'rename-agent', from: 'w', to: 'writer' }],
+    `
+    -|agents: [{ name: w, role: w }]
+    +|agents: [{ name: writer, role: w }]
+     |workflow:
+    -|  - { step: a, for_each: [w, x], agent: "{{ item }}" }
+    +|  - { step: a, for_each: [writer, x], agent: "{{ item }}" }
+     |  - { step: b, for_each: [w], agent: set }`,
+  ],
+  [
     'a renamed agent keeps its callers',
     [{ type: 'rename-agent', from: 'w', to: 'writer' }],
     `
