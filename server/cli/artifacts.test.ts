@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -70,4 +71,23 @@ workflow:
   const { json } = await workspace.json('run read --local --input doc=../notes.txt', { env });
   expect(json.steps).toMatchObject({ size: { output: 11 }, read: { output: { seen: true } } });
   expect(JSON.stringify(model.bodies[0].messages)).toContain('交货');
+});
+
+test("a child with a worktree of its own gets a copy of its parent's artifact", async () => {
+  const project = await testWorkspace({
+    'routines/top.yaml': `
+artifacts: [{ name: notes, type: file, path: out/notes.txt }]
+workflow:
+  - { step: write, agent: shell, inputs: { command: printf 笔记 > out/notes.txt }, outputs: [notes] }
+  - { step: call, agent: apart, inputs: { notes: "{{ artifacts.notes.path }}" } }`,
+    'routines/apart.yaml': `
+inputs: { notes: { type: string, format: file } }
+workspace: { ref: HEAD }
+workflow: [{ step: read, agent: shell, inputs: { command: "cat -- {{ notes }}" } }]
+outputs: "{{ workflow.read.output.stdout }}"`,
+  });
+  for (const line of ['init', '-c user.name=Test -c user.email=test@example.com commit --allow-empty -m start']) {
+    execFileSync('git', line.split(' '), { cwd: project.dir, env: project.env, stdio: 'pipe' });
+  }
+  expect((await project.json('run top --local')).json.steps.call).toMatchObject({ output: '笔记' });
 });

@@ -1,3 +1,4 @@
+import { copyPath, filesTakenBy } from '@/lib/artifacts/copies';
 import type { Json, JsonObject } from '@/lib/json';
 import { BARE_OUTPUT, type Routine, type RoutineAgent, type Snapshot } from '@/lib/routine/model';
 import { readRunInputs } from '@/lib/routine/run-inputs';
@@ -73,7 +74,7 @@ async function start(call: ChildCall, given: JsonObject): Promise<CallResult | u
   }
   await Promise.all([run.recorder.commit(), snapshot.models && run.budget.share()]);
   try {
-    await call.children.start(newChild(call, id, read.inputs));
+    await call.children.start(newChild(call, id, withFilesLent(call, read.inputs)));
     return undefined;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -82,6 +83,20 @@ async function start(call: ChildCall, given: JsonObject): Promise<CallResult | u
     const type = error.kind === 'conflict' ? 'resource.exhausted' : 'contract.template';
     return { failure: { type, message: error.message, effect: 'none' } };
   }
+}
+
+/** A child with a worktree of its own cannot see its parent's files, so it gets a copy of those that are stored. */
+function withFilesLent({ run, snapshot: { routine } }: ChildCall, inputs: JsonObject): JsonObject {
+  if (!routine.workspace) return inputs;
+  const stored = [...(run.state.artifacts?.stored.values() ?? [])];
+  const lend = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(lend);
+    const artifact = stored.findLast(({ path }) => path === value);
+    return artifact?.path ? copyPath(artifact.sha256, artifact.path) : value;
+  };
+  return Object.fromEntries(
+    Object.entries(inputs).map(([name, value]) => [name, filesTakenBy(routine.inputs[name]) ? lend(value) : value]),
+  );
 }
 
 function newChild({ run, context, snapshot, seconds }: ChildCall, id: string, inputs: JsonObject): NewChild {
