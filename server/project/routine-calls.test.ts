@@ -74,12 +74,15 @@ test('"cache" is refused where an earlier output cannot stand for the call', asy
       gate: cached('approval', 'inputs: { title: Go? }'),
       waits: calling('wait', 'inputs: { for: 1 }'),
       above: cached('waits'),
+      pages: cached('set', 'inputs: { after: "{{ previous }}" }, repeat: { until: true, max: 2 }'),
+      polls: cached('set', 'inputs: { page: 1 }, repeat: { until: index > 0, max: 2 }'),
       emits: cached('emit', 'inputs: { event: done }'),
     }),
   ).toEqual({
     files: expect.stringContaining('has the tool Read'),
     gate: expect.stringContaining('asks a person each time'),
     above: expect.stringContaining('"waits" calls "wait", which waits'),
+    polls: expect.stringContaining('would get the output of the first'),
     emits: expect.stringContaining('emits an event'),
   });
 });
