@@ -1,5 +1,8 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { privateLane } from '@/server/queue/queue';
+import { healingReport } from '@/server/services/healing/report';
 import { decideReviews } from '@/server/services/reviews/decide';
 import { reportOf, runReader } from '@/server/services/run-records';
 import { databaseCache, removeExpiredOutputs } from '../cache-table';
@@ -108,6 +111,8 @@ test('parallel children share the budget, one raise frees them all, and each cos
 
   await decideReviews(app, OWNER, [parked.reviews[0].id], { decision: { action: 'approve' } });
   expect(await becomes(id, 'succeeded')).toMatchObject({ cost_usd: 1.25, steps: { a: { cost_usd: 1.25 } } });
+  const { spending } = await healingReport(app, { time_zone: 'UTC', period: '30d' });
+  expect(spending).toMatchObject([{ routine: 'test', runs: 1, cost_usd: 1.25 }]);
 });
 
 test("starting a step over cancels the child that waited, and a child's wait is no work", async () => {
@@ -164,4 +169,17 @@ workflow:
   expect([await engine.cache.get('old'), (await rows()).length]).toEqual([undefined, 5]);
   await removeExpiredOutputs(app.database);
   expect(await rows()).toHaveLength(4);
+});
+
+test('a parent keeps its slot while it is put down and its child works', async () => {
+  const child = 'workflow: [{ step: a, agent: shell, inputs: { command: "until test -e go; do sleep 0.05; done" } }]';
+  const { app, engine, start, becomes } = await project('concurrency: 1\nworkflow: [{ step: a, agent: child }]', {
+    child,
+  });
+  const ids = [await start(), await start()];
+  const rowOf = (id) => app.database.prisma.run.findUnique({ where: { id } });
+  await expect.poll(() => rowOf(ids[0]), { timeout: 40_000 }).toMatchObject({ status: 'running', job: null });
+  expect((await Promise.all(ids.map(rowOf))).map(({ slotState }) => slotState)).toEqual(['held', 'waiting']);
+  writeFileSync(join(engine.workDir, 'go'), '');
+  for (const id of ids) await becomes(id, 'succeeded');
 });

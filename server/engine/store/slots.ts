@@ -117,7 +117,8 @@ export async function passSlotsOn(store: Store, sql: Sql, ids: string[]): Promis
     [ids],
   );
   for (const { id, status, slot, slotState } of rows) {
-    if (status === 'waiting') continue;
+    // A settled run is `running` while its children work.
+    if (status === 'waiting' || status === 'running') continue;
     if (status !== 'queued') {
       await sql.query('UPDATE "Run" SET "slotState" = NULL, "isReplaced" = false WHERE id = $1', [id]);
     } else if (slotState === null) {
