@@ -15,6 +15,7 @@ import { CANVAS_ID, focusCanvas } from './focus';
 import { AskContext, addStep, type Destination, type Link, type Question, selectSteps } from './gestures';
 import { QuestionPicker } from './questions';
 import { RenameField } from './rename-field';
+import { StartNote } from './start-note';
 import { Toolbar } from './toolbar';
 import { useCanvasKeys, useClipboard } from './use-keys';
 import { usePlacement } from './use-placement';
@@ -126,6 +127,7 @@ function Surface({ onEditStep }: { onEditStep: () => void }): ReactNode {
       </AskContext>
       <CanvasNotes steps={steps} onAdd={commands.addStep} />
       <Toolbar commands={commands} />
+      <StartNote />
       <ViewControls framing={framing} />
       {question && <QuestionPicker key={JSON.stringify(question)} {...{ question, steps, ask, add }} />}
       <SelectionAnnouncer steps={steps} selected={selected} />
