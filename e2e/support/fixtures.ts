@@ -10,13 +10,23 @@ interface Fixtures {
   expectedErrors: RegExp[];
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { prepared: Server }>({
+  prepared: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const prepared = new Server('127.0.0.1');
+      prepared.prepare();
+      await use(prepared);
+      await prepared.destroy();
+    },
+    { scope: 'worker' },
+  ],
   host: ['127.0.0.1', { option: true }],
   serverEnv: [{}, { option: true }],
-  server: async ({ host, serverEnv }, use) => {
+  server: async ({ host, serverEnv, prepared }, use) => {
     const server = new Server(host);
     try {
-      await server.create(serverEnv);
+      await server.create(prepared, serverEnv);
       await use(server);
     } finally {
       await server.destroy();

@@ -23,12 +23,19 @@ export class Server {
     return `http://${this.host}:${this.port}`;
   }
 
-  async create(env: Record<string, string> = {}): Promise<void> {
+  /** The examples and an empty database, as `init` and a first command leave them. */
+  prepare(): void {
+    this.command('init');
+    cpSync(join(import.meta.dirname, '../routines'), join(this.project, 'routines'), { recursive: true });
+    this.command('runs', 'list');
+  }
+
+  /** Copying a prepared project takes a fraction of the seconds that making a database does. */
+  async create(prepared: Server, env: Record<string, string> = {}): Promise<void> {
     Object.assign(this.env, env);
     this.port = await freePort();
     if (this.host !== '127.0.0.1') this.env.ROUTINELY_PUBLIC_URL = this.url;
-    this.command('init');
-    cpSync(join(import.meta.dirname, '../routines'), join(this.project, 'routines'), { recursive: true });
+    cpSync(prepared.project, this.project, { recursive: true });
     await this.start();
   }
 
