@@ -10,7 +10,7 @@ const own = (...patch) => ({ action: 'own', patch });
 
 function decision(fixes, { errorType = 'api.odd', fields, ignoreList, heal, constraints, failure, ...rest } = {}) {
   const request = {
-    step: { agent: rest.agent?.name ?? 'http', heal, timeoutSeconds: 60 },
+    step: { id: 'fetch', agent: rest.agent?.name ?? 'http', heal, timeoutSeconds: 60 },
     agent: BUILT_IN_AGENTS.http,
     constraints: { maxHealAttempts: 3, healTimeoutSeconds: 900, forbiddenActions: [], ...constraints },
     failure: { message: 'It failed.', ...failure },

@@ -22,7 +22,7 @@ export function objectionToCache(agent: AgentDefinition): string | undefined {
 
 export function uncacheableIn({ steps, agents, artifacts }: Routine): string | undefined {
   if (artifacts) return 'has artifacts, and a reused output would not write them';
-  const repairers = new Set(steps.flatMap(({ heal }) => (heal && heal.repair) || []));
+  const repairers = new Set(steps.flatMap(({ heal }) => (heal ? (heal.repair ?? []) : [])));
   for (const agent of Object.values(agents)) {
     const objection = repairers.has(agent.name) ? undefined : objectionToCache(agent);
     if (objection) return `calls "${agent.name}", which ${objection}`;
