@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
 import { copySteps } from '@/lib/routine/edit/copy';
 import type { Intent, Owner, Path } from '@/lib/routine/edit/intent';
-import { agentsOf, idOf, listedBy, plainOf, readBy, stepsOf, waitsFor } from './oracle';
+import { agentsOf, idOf, linkedByArtifacts, listedBy, plainOf, readBy, stepsOf, waitsFor } from './oracle';
 
 export interface Gesture {
   intent: Intent;
@@ -100,7 +100,7 @@ function edgeGestures(routine: JsonObject, fresh: string): Gesture[] {
   return steps.flatMap((step) =>
     steps.map(idOf).flatMap((from): Gesture[] => {
       const to = idOf(step);
-      const isRead = readBy(step).includes(from);
+      const isRead = [...readBy(step), ...linkedByArtifacts(routine, step)].includes(from);
       if (waitsFor(routine, from, to)) {
         return listedBy(step).includes(from)
           ? []
@@ -109,7 +109,7 @@ function edgeGestures(routine: JsonObject, fresh: string): Gesture[] {
       const disconnect: Intent = { type: 'disconnect', from, to };
       if (isRead || listedBy(step).includes(from)) {
         return [
-          { intent: disconnect, refusal: isRead ? /reads .* of / : undefined },
+          { intent: disconnect, refusal: isRead ? /reads .* of |needs the artifact / : undefined },
           { intent: { type: 'insert-step', step: { id: fresh, agent: 'set' }, from, to } },
         ];
       }

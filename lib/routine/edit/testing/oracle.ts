@@ -24,6 +24,7 @@ export const listedBy = (step: JsonObject): string[] => [step.depends_on ?? step
 
 const WORD = String.raw`[\p{L}\p{N}_-]`;
 const STEP_READ = new RegExp(String.raw`(?<![.'"]|${WORD})((?:workflow|steps)(?:\.|\[["']))(${WORD}+)`, 'gu');
+const ARTIFACT_READ = new RegExp(String.raw`artifacts\.(${WORD}+)(?!${WORD}|\.previous)`, 'gu');
 const INPUT_READ = new RegExp(String.raw`((?<![.'"]|${WORD})inputs(?:\.|\[["'])|\{\{ *(?!inputs\b))(${WORD}+)`, 'gu');
 
 function mapCode(value: Json, change: (code: string) => string, isCode = false): Json {
@@ -40,13 +41,14 @@ function mapCode(value: Json, change: (code: string) => string, isCode = false):
 }
 
 function changeCode(holder: JsonObject, change: (code: string) => string): void {
-  for (const key of ['inputs', 'if', 'check', 'outputs', 'env']) {
+  for (const key of ['inputs', 'if', 'check', 'outputs', 'env', 'for_each', 'agent']) {
     const value = holder[key];
     if (value !== undefined) holder[key] = mapCode(value, change, key === 'if' || key === 'check');
   }
-  const { inputs } = holder;
+  const { inputs, repeat } = holder;
+  if (isJsonObject(repeat) && typeof repeat.until === 'string') repeat.until = change(repeat.until);
   if (
-    holder.agent === 'filter' &&
+    (holder.agent === 'filter' || holder.agent === 'wait') &&
     isJsonObject(inputs) &&
     typeof inputs.where === 'string' &&
     !inputs.where.includes('{{')
@@ -64,11 +66,23 @@ export function readBy(step: JsonObject): string[] {
   return ids;
 }
 
+/** The steps that produce an artifact which this one lists or reads, and those that its own artifacts read. */
+export function linkedByArtifacts(routine: JsonObject, step: JsonObject): string[] {
+  const own = objectsIn(routine.artifacts).filter(({ name }) => [step.outputs].flat().includes(name));
+  const reads = Array.from(JSON.stringify([step, own]).matchAll(ARTIFACT_READ), (match) => match[1] as string);
+  const names = [...listedBy(step), ...reads];
+  const produces = ({ outputs = [] }: JsonObject) => [outputs].flat().some((name) => names.includes(String(name)));
+  const producers = stepsOf(routine).filter(produces).map(idOf);
+  return [...producers, ...readBy({ outputs: own })].filter((id) => id !== idOf(step));
+}
+
 export function waitsFor(routine: JsonObject, id: string, other: string, seen = new Set<string>()): boolean {
   const step = stepsOf(routine).find((candidate) => idOf(candidate) === id);
   if (id === other || !step || seen.has(id)) return id === other;
   seen.add(id);
-  return [...listedBy(step), ...readBy(step)].some((next) => waitsFor(routine, next, other, seen));
+  return [...listedBy(step), ...readBy(step), ...linkedByArtifacts(routine, step)].some((next) =>
+    waitsFor(routine, next, other, seen),
+  );
 }
 
 function renameReads(holders: JsonObject[], pattern: RegExp, names: Map<string, string>): void {
@@ -77,9 +91,12 @@ function renameReads(holders: JsonObject[], pattern: RegExp, names: Map<string, 
 }
 
 function renameEverywhere(routine: JsonObject, pattern: RegExp, names: Map<string, string>): void {
-  const outputs = { outputs: routine.outputs ?? null };
-  renameReads([...stepsOf(routine), ...agentsOf(routine), outputs], pattern, names);
-  if (routine.outputs) routine.outputs = outputs.outputs;
+  renameReads([...stepsOf(routine), ...agentsOf(routine)], pattern, names);
+  for (const key of ['outputs', 'artifacts', 'concurrency', 'workspace']) {
+    const holder = { outputs: routine[key] ?? null };
+    renameReads([holder], pattern, names);
+    if (routine[key]) routine[key] = holder.outputs;
+  }
 }
 
 function renameIds(steps: JsonObject[], names: Map<string, string>): void {
@@ -87,6 +104,11 @@ function renameIds(steps: JsonObject[], names: Map<string, string>): void {
   for (const step of steps)
     for (const key of ['step', 'name', 'depends_on', 'requires'])
       if (key in step) step[key] = rename(step[key] as Json);
+}
+
+function renameValues(holder: Json | undefined, keys: string[], { from, to }: { from: string; to: string }): void {
+  const rename = (name: Json): Json => (Array.isArray(name) ? name.map(rename) : name === from ? to : name);
+  if (isJsonObject(holder)) for (const key of keys) if (key in holder) holder[key] = rename(holder[key] as Json);
 }
 
 function spellings(routine: JsonObject): { id: string; list: string } {
@@ -249,15 +271,21 @@ export function intended(before: JsonObject, intent: Intent, added: string[], em
       break;
     case 'rename-input':
       renameEverywhere(routine, INPUT_READ, new Map([[intent.from, intent.to]]));
+      for (const { inputs } of [...objectsIn(routine.triggers), ...objectsIn([routine.schedule ?? null])]) {
+        if (!isJsonObject(inputs) || !(intent.from in inputs)) continue;
+        inputs[intent.to] = inputs[intent.from] as Json;
+        delete inputs[intent.from];
+      }
       return intended(
         routine,
         { type: 'rename-key', owner: 'routine', path: ['inputs', intent.from], to: intent.to },
         [],
       );
     case 'rename-agent':
-      ownerIn(routine, { agent: intent.from }).name = intent.to;
+      for (const agent of agentsOf(routine)) renameValues(agent, ['name', 'subagents'], intent);
       for (const caller of stepsOf(routine)) {
-        if (caller.agent === intent.from) caller.agent = intent.to;
+        if (caller.agent === 'team') renameValues(caller.inputs, ['lead', 'members'], intent);
+        renameValues(caller, caller.agent === '{{ item }}' ? ['for_each'] : ['agent'], intent);
         const heal = caller.heal as { repair?: string } | undefined;
         if (heal?.repair === intent.from) heal.repair = intent.to;
       }
