@@ -36,7 +36,13 @@ export function resolveAgents(
       report.step = step.id?.text;
       routine.calledRoutines.add(word);
       const callee = agent?.kind === 'routine' ? agent : undefined;
-      checkRoutineCall(report, nameOfFile(known.file ?? ''), { text: word, range }, callee, known.routineCalls ?? new Map());
+      checkRoutineCall(
+        report,
+        nameOfFile(known.file ?? ''),
+        { text: word, range },
+        callee,
+        known.routineCalls ?? new Map(),
+      );
       return agent;
     }
     if (agent || !routine.hasAllAgents || report.isFull) return agent;
