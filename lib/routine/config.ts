@@ -1,4 +1,5 @@
-import type { Json, JsonObject } from '@/lib/json';
+import { isSecretName, withoutSecrets } from '@/lib/heal/teach/secrets';
+import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
 import type { AgentContract, Routine } from './model';
 
 /** The variable in which a program finds its own `config`, as JSON. */
@@ -10,6 +11,21 @@ export const MAX_AGENT_CONFIG_BYTES = 32_000;
 /** What an agent's templates see as `config`. A key of its own takes the place of the project's whole. */
 export function configFor(agent: Pick<AgentContract, 'config'>, project: JsonObject): JsonObject {
   return agent.config ? { ...project, ...agent.config } : project;
+}
+
+const HIDDEN = '«hidden»';
+
+/** The project's config as a run shows it. A viewer cannot read routinely.yaml, where people do write passwords. */
+export function shownConfig(config: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(config).map(([key, value]) => [key, isSecretName(key) ? HIDDEN : shownValue(value)]),
+  );
+}
+
+function shownValue(value: Json): Json {
+  if (typeof value === 'string') return withoutSecrets(value, HIDDEN);
+  if (Array.isArray(value)) return value.map(shownValue);
+  return isJsonObject(value) ? shownConfig(value) : value;
 }
 
 export interface ConfigValue {

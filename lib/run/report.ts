@@ -2,7 +2,7 @@ import { appliedRemedy } from '@/lib/heal/applied';
 import type { Heal, PatchOperation } from '@/lib/heal/record';
 import { repairResultOf } from '@/lib/heal/repair';
 import type { Json, JsonObject } from '@/lib/json';
-import { type ConfigReport, reportConfig } from '@/lib/routine/config';
+import { type ConfigReport, reportConfig, shownConfig } from '@/lib/routine/config';
 import { type ChildReview, childrenOf, reviewsBelow } from './children';
 import { wouldContinue } from './effects';
 import { allBeneath, elementsOf, fileSteps } from './elements';
@@ -108,7 +108,7 @@ export function reportRun(origin: RunOrigin, inputs: JsonObject, state: RunState
     inputs,
     outputs: state.outputs,
     workspace: state.workspace,
-    config: reportConfig(state.routine, config),
+    config: reportConfig(state.routine, shownConfig(config)),
     steps: Object.fromEntries(fileSteps(state).map((step) => [step.definition.id, reportStep(state, step)])),
     heals: steps.flatMap(reportHeals),
     reviews: steps.flatMap(reportReviews).filter(({ id }) => !listed.has(id) && listed.add(id)),

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { HealFilter, RunSet } from '@/lib/analytics/filter';
 import type { Json, JsonObject } from '@/lib/json';
+import { shownConfig } from '@/lib/routine/config';
 import type { Snapshot } from '@/lib/routine/model';
 import type { RunEvent } from '@/lib/run/events';
 import type { LogLine } from '@/lib/run/log';
@@ -121,7 +122,7 @@ export async function describeRun(
     origin: originOf(row),
     inputs: JSON.parse(row.inputs),
     changedConfig,
-    snapshot: { routine, file, source, config },
+    snapshot: { routine, file, source, config: shownConfig(config) },
   };
 }
 

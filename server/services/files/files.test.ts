@@ -21,7 +21,7 @@ async function serve() {
 beforeAll(async () => {
   workspace = await createWorkspace({
     'routines/early.yaml': routine('early'),
-    'routinely.yaml': 'config: { db: { password: hunter2, port: 5432 } }',
+    'routinely.yaml': 'config: { db: { password: hunter2, port: 5432 }, mirrors: ["https://ci:hunter2@a.test"] }',
     'agents/tool.yaml': 'command: [tool, --key=hunter3]\nenv: { A: hunter4, B: "hunter5 {{ secrets.TOKEN }}" }',
   });
   await serve();
@@ -259,9 +259,16 @@ test("the list of agents names a shared agent's variables, and gives no value", 
   expect(agents.find(({ agent }) => agent.name === 'tool').agent.env).toEqual({ A: '', B: '' });
 });
 
-test("a run's description holds no value of config", async () => {
+test("a run's description and report show config, but for what looks like a secret", async () => {
   const { id } = await api.runs.start.mutate({ routine: 'early' });
-  expect(JSON.stringify(await api.runs.get.query({ id }))).not.toContain('hunter2');
+  const described = await api.runs.get.query({ id });
+  expect(described.snapshot.config).toEqual({
+    db: { password: '«hidden»', port: 5432 },
+    mirrors: ['https://«hidden»@a.test'],
+  });
+  const { json } = await workspace.json(`runs show ${id}`);
+  expect(json.config.project.db.value.port).toBe(5432);
+  expect(JSON.stringify([described, json])).not.toContain('hunter2');
 });
 
 test('a change made while the server was off is a version when it starts', async () => {
