@@ -62,6 +62,9 @@ const PROCEDURE_RIGHTS = {
   'runs.cancel': 'operator',
   'runs.resume': 'operator',
   'reviews.decide': 'operator',
+  'schedules.pause': 'operator',
+  'schedules.resume': 'operator',
+  'events.emit': 'operator',
 };
 
 async function statusOfProcedure(client, path, type) {

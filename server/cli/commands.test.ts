@@ -34,6 +34,7 @@ test('run, runs show, runs list and logs agree on a run', async () => {
   expect(run.json).toEqual({
     ...summary,
     inputs: { name: 'Ada', times: 1 },
+    config: { project: {}, agents: {} },
     outputs: { text: 'hello Ada' },
     steps: {
       say: {

@@ -27,7 +27,7 @@ test('init overwrites nothing, and what it makes lints clean', async () => {
 
 test('git-report reports on the repository', async () => {
   const { json } = await (await examples()).json('run git-report --local');
-  expect(json.outputs.report).toMatch(/Add the examples\nUncommitted changes: 0[\s\S]*1 Ada[\s\S]*1 routinely.yaml/);
+  expect(json.outputs.report).toMatch(/Add the examples\nUncommitted changes: 0[\s\S]*1 Ada[\s\S]*1 routines\//);
 });
 
 test('self-healing fails and heals', async () => {
