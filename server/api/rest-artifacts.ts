@@ -28,13 +28,13 @@ function attachmentNamed(name: string): string {
 }
 
 export const restArtifacts = new Hono<Http>()
-  .get('/runs/:run/artifacts', async (c) =>
-    c.json({ items: await appRouter.createCaller(c.var.context).artifacts.list(c.req.param()) }),
+  .get('/runs/:id/artifacts', async (c) =>
+    c.json({ items: await appRouter.createCaller(c.var.context).artifacts.list({ run: c.req.param('id') }) }),
   )
-  .get('/runs/:run/artifacts/:name{.+}', async (c) => {
+  .get('/runs/:id/artifacts/:name{.+}', async (c) => {
     const { app, actor } = c.var.context;
     authorised(actor, 'viewer');
-    const { sha256, size, mime_type, file_name } = await findArtifact(app, c.req.param('run'), c.req.param('name'));
+    const { sha256, size, mime_type, file_name } = await findArtifact(app, c.req.param('id'), c.req.param('name'));
     const headers = {
       'content-type': HARMLESS_TYPE.test(mime_type) ? mime_type : 'application/octet-stream',
       'content-length': String(size),

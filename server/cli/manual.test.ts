@@ -25,7 +25,7 @@ test('the manual names every command and option that --help does', async () => {
 test('the API page names every route', () => {
   for (const { method, path } of rest.routes) {
     expect(page('api.md')).toContain(
-      `\`${method} /api/v1${path.replace(/:(\w+)/g, (_, name) => name.toUpperCase())}\``,
+      `\`${method} /api/v1${path.replace(/:(\w+)(?:\{.*\})?/g, (_, name) => name.toUpperCase())}\``,
     );
   }
 });
