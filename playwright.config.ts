@@ -15,7 +15,7 @@ function findChromium(): string {
 export default defineConfig({
   testDir: 'e2e',
   // Each test starts a server with its own database.
-  workers: 1,
+  workers: 2,
   timeout: 240_000,
   expect: { timeout: 45_000 },
   forbidOnly: Boolean(process.env.CI),

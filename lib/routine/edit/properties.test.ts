@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Json } from '@/lib/json';
@@ -44,10 +44,9 @@ test('random edits of random routines mean what was intended, touch nothing else
   expect(kinds.size).toBe(15);
 });
 
-const FILES = [
-  ...readdirSync('examples/routines').map((name) => `examples/routines/${name}`),
-  'lib/routine/edit/testing/untidy.txt',
-];
+// A file takes seconds, so these are chosen for their different keys. scripts/check-edits.ts takes any others.
+const EXAMPLES = ['self-healing', 'repair-tests', 'planner', 'inventory', 'on-pull-request', 'research', 'docs-team'];
+const FILES = [...EXAMPLES.map((name) => `examples/routines/${name}.yaml`), 'lib/routine/edit/testing/untidy.txt'];
 
 test.each(FILES)('every edit of %s is sound, also with CRLF and a BOM', (file) => {
   const { count, failures } = checkEveryEdit(readFileSync(file, 'utf8'));
