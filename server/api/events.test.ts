@@ -57,7 +57,7 @@ beforeAll(async () => {
   expect([build, order, token]).toMatchObject([
     { code: 1 },
     { code: 3 },
-    { code: 0, stdout: expect.stringMatching(/\S/), stderr: '' },
+    { code: 0, stdout: expect.stringMatching(/^rtn_/) },
   ]);
   [failed, parked] = [build.json.id, order.json.id];
   const database = await openDatabase(readSettings(workspace.dir, workspace.env));

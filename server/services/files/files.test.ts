@@ -250,7 +250,7 @@ test('the archive keeps two routines of one name apart, and is neither loaded no
 test("the browser's checker gets names and types, and no value", async () => {
   const context = await files.context.query();
   expect(JSON.stringify(context)).not.toMatch(/hunter|5432/);
-  expect(context.config).toEqual({ db: { password: '', port: 0 } });
+  expect(context.config).toEqual({ db: { password: '', port: 0 }, mirrors: [''] });
   expect(context.agents).toContainEqual(expect.objectContaining({ env: { A: '', B: '{{ secrets.TOKEN }}' } }));
 });
 
