@@ -6,17 +6,12 @@ import type { App } from '@/server/services/app';
 import { receiveWebhook } from '@/server/services/triggers/webhook';
 import { readBody, readJsonBody } from './body';
 import type { Http, HttpContext } from './http-context';
+import { queryOf } from './rest-query';
 import { appRouter } from './router';
 import { deliveryFilter, eventFilter, newEvent } from './routers/events';
 import { authorised } from './trpc';
 
 const procedures = (c: HttpContext) => appRouter.createCaller(c.var.context).events;
-
-/** An empty parameter filters nothing. */
-function queryOf(c: HttpContext, ...numbers: string[]): Record<string, string | number> {
-  const given = Object.entries(c.req.query()).filter(([, value]) => value !== '');
-  return Object.fromEntries(given.map(([key, value]) => [key, numbers.includes(key) ? Number(value) : value]));
-}
 
 export const restEvents = new Hono<Http>()
   .post('/events', async (c) => {

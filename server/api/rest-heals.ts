@@ -4,17 +4,13 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { EXPORT_FORMATS, exportHeals } from '@/server/services/healing/export';
-import type { Http, HttpContext } from './http-context';
+import type { Http } from './http-context';
+import { queryOf } from './rest-query';
 import { appRouter } from './router';
 import { healFilter } from './routers/healing';
 import { authorised } from './trpc';
 
 const exportQuery = z.looseObject({ format: z.enum(['ndjson', 'csv']).default('ndjson') });
-
-/** An empty parameter filters nothing. */
-function queryOf(c: HttpContext): Record<string, string> {
-  return Object.fromEntries(Object.entries(c.req.query()).filter(([, value]) => value !== ''));
-}
 
 export const restHeals = new Hono<Http>()
   .get('/report', async (c) => c.json(await appRouter.createCaller(c.var.context).healing.report(queryOf(c))))

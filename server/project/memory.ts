@@ -1,7 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { readMemoryText } from '@/lib/claude/memory';
 import { Report } from '@/lib/report';
+import { isWithin } from '@/server/platform/real-path';
 import { dataDirOf } from '@/server/platform/settings';
 import { listClaudePart } from './claude-folder';
 import { CLAUDE_FOLDER, MEMORY_FILES } from './layout';
@@ -100,9 +101,4 @@ function refusalOf(realDir: string, real: string, file: string): string | undefi
   const dataDir = dataDirOf(realDir, process.env);
   const isData = existsSync(dataDir) && isWithin(realpathSync(dataDir), real);
   return isData || file.split('/').some((part) => PRIVATE_PART.test(part)) ? 'it may hold secrets' : undefined;
-}
-
-function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
