@@ -1,6 +1,7 @@
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { SHORT_LIFE_FLAG } from './server/platform/database/short-life';
 
 export default defineConfig({
   resolve: { alias: { '@/': `${import.meta.dirname}/` } },
@@ -11,6 +12,7 @@ export default defineConfig({
     env: { HOME: join(tmpdir(), `routinely-no-home-${process.pid}`) },
     // The default leaves a core idle, which on two cores is half of them.
     maxWorkers: availableParallelism(),
+    execArgv: [SHORT_LIFE_FLAG],
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },

@@ -1,8 +1,10 @@
+import { setFlagsFromString } from 'node:v8';
 import { unstable_localLink as localLink } from '@trpc/client';
 import { socketListener } from '@/server/api/listeners';
 import { appRouter } from '@/server/api/router';
 import type { Context } from '@/server/api/trpc';
 import { openDatabase } from '@/server/platform/database/open';
+import { SHORT_LIFE_FLAG } from '@/server/platform/database/short-life';
 import type { Holder } from '@/server/platform/folder-lock';
 import type { Settings } from '@/server/platform/settings';
 import { openRuntime } from '@/server/runtime';
@@ -19,6 +21,7 @@ export function commandContext(app: App): Context {
 
 /** Opens the database in this command. With the embedded one it also serves other commands, until they have ended. */
 export async function hostInProcess(settings: Settings, holder: Holder | undefined): Promise<Connection> {
+  setFlagsFromString(SHORT_LIFE_FLAG);
   const database = await openDatabase(settings);
   const runtime = await openRuntime(settings, database, { role: 'command' });
   const context = commandContext(runtime.app);
