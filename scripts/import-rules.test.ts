@@ -18,6 +18,7 @@ it.each([
   ['server/services/runs.ts', 'node:child_process'],
   ['server/engine/drive.ts', './testing/runs'],
   ['lib/run/state.ts', 'node:fs'],
+  ['server/engine/checks.ts', 'node:vm'],
   ['lib/run/state.ts', '@/server/platform/errors'],
   ['lib/routine/check.ts', 'yaml'],
   ['components/runs/page.tsx', '@/server/api/router'],

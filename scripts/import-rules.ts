@@ -48,6 +48,7 @@ export function violationOf(file: string, { specifier, isType }: Import): string
 }
 
 function packageViolation(file: string, specifier: string): string | undefined {
+  if (/^(node:)?vm$/.test(specifier)) return 'no text is ever run as JavaScript';
   if (isBuiltin(specifier) && !file.startsWith('server/')) return 'this code also runs in the browser';
   if (file.startsWith('lib/') && /^(react|next)\b/.test(specifier)) return 'lib knows no React';
   const homes = HOMES[specifier.split('/')[0] ?? ''];
