@@ -21,7 +21,7 @@ import type { Settings } from './platform/settings';
 import { removeLeftovers } from './project/leftovers';
 import { watchProject } from './project/watch';
 import { openQueue, privateLane, SHARED_LANE } from './queue/queue';
-import type { Accounts } from './services/accounts';
+import type { Accounts } from './services/accounts/auth';
 import type { App } from './services/app';
 import { keepSweepingArtifacts } from './services/artifacts';
 import { followFolder } from './services/files/follow';
@@ -94,7 +94,7 @@ export async function openRuntime(
     worker,
     project: project.refresh,
     accounts() {
-      accounts ??= import('./services/accounts').then((module) =>
+      accounts ??= import('./services/accounts/auth').then((module) =>
         module.openAccounts(database, key, settings.publicUrl),
       );
       return accounts;

@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api } from '@/components/api/client';
-import { useHasRole } from '@/components/reviews/use-role';
+import { useCan } from '@/components/api/use-can';
 import { PageHeader } from '@/components/shell/page-header';
 import { Button } from '@/components/ui/button';
 import { SearchField, Select } from '@/components/ui/fields';
@@ -30,7 +30,7 @@ export function EventsPage(): ReactNode {
   const outcomeParam = useSearchParam('outcome');
   const outcome = OUTCOMES.find((known) => known === outcomeParam);
   const [isEmitting, setEmitting] = useState(false);
-  const emit = useHasRole('operator') && (
+  const emit = useCan('operator') && (
     <Button variant="primary" icon={Send} onClick={() => setEmitting(true)}>
       Emit an event
     </Button>

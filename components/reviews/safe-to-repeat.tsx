@@ -2,13 +2,13 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, messageOf } from '@/components/api/client';
+import { useCan } from '@/components/api/use-can';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
-import { useHasRole } from './use-role';
 
 /** For a step whose heals wait for a person, because it may not be safe to repeat. */
 export function SafeToRepeat(target: { routine: string; step: string }): ReactNode {
-  const mayEdit = useHasRole('author');
+  const mayEdit = useCan('author');
   const plan = useQuery(api.teach.idempotence.queryOptions(target));
   const mark = useMutation(api.teach.markIdempotent.mutationOptions({ onSettled: () => plan.refetch() }));
   const { data } = plan;

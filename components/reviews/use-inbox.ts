@@ -1,13 +1,13 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { api } from '@/components/api/client';
+import { useCan } from '@/components/api/use-can';
 import { useWideScreen } from '@/components/ui/measure';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { useShortcut } from '@/components/ui/shortcuts';
 import { REVIEW_KINDS } from '@/lib/review/review';
 import { rowId } from './review-list';
 import { isTickable, neighbourOf, sectionsOf, toggled } from './sections';
-import { useHasRole } from './use-role';
 
 const PAGE_SIZE = 100;
 
@@ -20,7 +20,7 @@ export function useInbox() {
   const kind = REVIEW_KINDS.find((known) => known === kindParam);
   const selected = useSearchParam('id');
   const isWide = useWideScreen();
-  const mayDecide = useHasRole('operator');
+  const mayDecide = useCan('operator');
 
   const query = useInfiniteQuery(
     api.reviews.list.infiniteQueryOptions(

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { api, client, codeOf, messageOf, queryClient } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
-import { useHasRole } from '@/components/reviews/use-role';
+import { useCan } from '@/components/api/use-can';
 import { routinePath } from '@/components/routines/routine-path';
 import { Button, buttonClass } from '@/components/ui/button';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
@@ -21,7 +21,7 @@ export function ScheduleDialog({ routine, onClose }: { routine: string; onClose:
   const query = useQuery(api.schedules.get.queryOptions({ routine }));
   const isGone = codeOf(query.error) === 'NOT_FOUND';
   const schedule = isGone ? undefined : query.data;
-  const canPause = useHasRole('operator');
+  const canPause = useCan('operator');
   return (
     <Dialog title={`Schedule of ${routine}`} description={schedule?.words ?? ''} onClose={onClose}>
       <div className="space-y-4 overflow-auto px-5 pb-5">

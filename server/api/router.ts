@@ -8,6 +8,7 @@ import { healing } from './routers/healing';
 import { knowledge } from './routers/knowledge';
 import { live } from './routers/live';
 import { logs } from './routers/logs';
+import { people } from './routers/people';
 import { reviews } from './routers/reviews';
 import { routines } from './routers/routines';
 import { runs } from './routers/runs';
@@ -19,6 +20,7 @@ import { router } from './trpc';
 export const appRouter = router({
   session,
   tokens,
+  people,
   routines,
   agents,
   artifacts,

@@ -16,7 +16,7 @@ const GRACE_MS = 3_600_000;
 
 /** Whoever can open the database is its owner. */
 export function commandContext(app: App): Context {
-  return { app, actor: { name: 'owner', role: 'admin' }, via: 'command' };
+  return { app, actor: { name: 'owner', role: 'admin', kind: 'person', groups: [] }, via: 'command' };
 }
 
 /** Opens the database in this command. With the embedded one it also serves other commands, until they have ended. */

@@ -6,14 +6,17 @@ import type { Store } from '@/server/engine/store/store';
 import type { Worker } from '@/server/engine/worker/worker';
 import type { Settings } from '@/server/platform/settings';
 import type { Project } from '@/server/project/project';
-import type { Accounts } from './accounts';
+import type { Accounts } from './accounts/auth';
 import type { RunRecord } from './run-records';
 
 /** Who asks. */
 export interface Actor {
-  /** As runs record it: `owner`, or `token:NAME`. */
+  /** As runs record it: a person's name, or `token:NAME`. */
   name: string;
   role: Role;
+  /** A personal token is its person. */
+  kind: 'person' | 'service';
+  groups: string[];
 }
 
 /** What the use cases of one process work with. */

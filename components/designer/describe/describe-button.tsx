@@ -1,13 +1,13 @@
 import { Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useHasRole } from '@/components/reviews/use-role';
+import { useCan } from '@/components/api/use-can';
 import { Button } from '@/components/ui/button';
 import { useShortcut, withKeys } from '@/components/ui/shortcuts';
 import { BUTTON_ID, setDescribing, useIsDescribing } from './address';
 
 export function DescribeButton(): ReactNode {
   const isOpen = useIsDescribing();
-  const isAuthor = useHasRole('author');
+  const isAuthor = useCan('author');
   useShortcut('describe', () => isAuthor && setDescribing(true));
   if (!isAuthor) return null;
   return (

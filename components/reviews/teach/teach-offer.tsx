@@ -1,12 +1,12 @@
 import { GraduationCap } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import { type ReactNode, useState } from 'react';
+import { useCan } from '@/components/api/use-can';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { fixByModel, fixByPerson } from '@/lib/heal/teach/lesson';
 import type { StepState } from '@/lib/run/state';
 import { ActiveKey } from '../decide/action-button';
-import { useHasRole } from '../use-role';
 
 const TeachDialog = dynamic(() => import('./teach-dialog').then((module) => module.TeachDialog), { ssr: false });
 
@@ -21,7 +21,7 @@ interface TeachOfferProps {
 export function TeachOffer({ runId, step, hasKey, className }: TeachOfferProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const [saved, setSaved] = useState<string>();
-  const mayTeach = useHasRole('author');
+  const mayTeach = useCan('author');
   const fix = fixByPerson(step) ?? fixByModel(step);
   if (!fix || !mayTeach) return null;
   // A step that asks before each heal will ask before the taught one too.

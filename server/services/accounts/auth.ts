@@ -4,6 +4,7 @@ import { magicLink } from 'better-auth/plugins/magic-link';
 import type { Role } from '@/lib/roles';
 import type { Database } from '@/server/platform/database/database';
 import type { Key } from '@/server/platform/secrets/key';
+import type { Actor } from '../app';
 
 export interface Accounts {
   /** For a link that signs the owner in, once. */
@@ -11,7 +12,7 @@ export interface Accounts {
   /** The cookies to set, or nothing if the token is used, expired or wrong. */
   signIn(token: string, headers: Headers): Promise<string[] | undefined>;
   signOut(headers: Headers): Promise<string[]>;
-  actorOfSession(headers: Headers): Promise<{ name: string; role: Role } | undefined>;
+  actorOfSession(headers: Headers): Promise<Actor | undefined>;
 }
 
 const OWNER = { id: 'owner', name: 'owner', email: 'owner@routinely.invalid', emailVerified: true, role: 'admin' };
@@ -23,7 +24,7 @@ export function openAccounts({ prisma }: Database, key: Key, publicUrl: string |
     baseURL: publicUrl ?? 'http://localhost',
     secret: key.sessionSecret,
     database: prismaAdapter(prisma, { provider: 'postgresql' }),
-    user: { additionalFields: { role: { type: 'string', input: false } } },
+    user: { additionalFields: { role: { type: 'string', input: false }, groups: { type: 'string[]', input: false } } },
     session: { expiresIn: 30 * DAY_SECONDS, disableSessionRefresh: true },
     advanced: {
       // Cookies ignore the port, so two projects on one machine would sign each other out.
@@ -57,7 +58,9 @@ export function openAccounts({ prisma }: Database, key: Key, publicUrl: string |
     signOut: async (headers) => (await auth.api.signOut({ headers, asResponse: true })).headers.getSetCookie(),
     async actorOfSession(headers) {
       const session = await auth.api.getSession({ headers });
-      return session ? { name: session.user.name, role: session.user.role as Role } : undefined;
+      return session
+        ? { name: session.user.name, role: session.user.role as Role, kind: 'person', groups: session.user.groups }
+        : undefined;
     },
   };
 }

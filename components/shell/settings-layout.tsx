@@ -1,0 +1,41 @@
+'use client';
+
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useMe } from '@/components/api/use-can';
+import { hasRole, type Role } from '@/lib/roles';
+import { PageHeader } from './page-header';
+
+const TABS: { href: string; label: string; role: Role }[] = [
+  { href: '/settings', label: 'General', role: 'viewer' },
+  { href: '/settings/account', label: 'Account', role: 'viewer' },
+  { href: '/settings/people', label: 'People', role: 'viewer' },
+];
+
+/** Gives each page under /settings its header, its tabs and a scrolling column. */
+export function SettingsLayout({ children }: { children: ReactNode }): ReactNode {
+  const path = usePathname();
+  const role = useMe()?.role ?? 'viewer';
+  return (
+    <>
+      <PageHeader title="Settings">
+        <nav aria-label="Settings" className="flex min-w-0 gap-0.5 overflow-x-auto">
+          {TABS.filter((tab) => hasRole(role, tab.role)).map(({ href, label }) => (
+            <Link
+              key={href}
+              href={href}
+              aria-current={href === path ? 'page' : undefined}
+              className="flex h-7 shrink-0 items-center rounded-md px-2.5 font-medium text-muted text-xs -outline-offset-2 transition-colors hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink"
+            >
+              {label}
+            </Link>
+          ))}
+        </nav>
+      </PageHeader>
+      <div className="min-h-0 flex-1 overflow-y-auto">
+        <div className="mx-auto flex max-w-4xl flex-col gap-8 p-4 md:py-8">{children}</div>
+      </div>
+    </>
+  );
+}
