@@ -4,6 +4,7 @@ import {
   CircleX,
   Coins,
   FileInput,
+  GitPullRequestArrow,
   HeartPulse,
   Lightbulb,
   type LucideIcon,
@@ -26,6 +27,7 @@ export const KINDS: Record<ReviewKind, { label: string; plural: string; icon: Lu
   budget: { label: 'Budget', plural: 'Budgets', icon: Coins, tone: 'warn' },
   heal: { label: 'Patch', plural: 'Patches', icon: HeartPulse, tone: 'heal' },
   failure: { label: 'Failure', plural: 'Failures', icon: CircleAlert, tone: 'bad' },
+  publish: { label: 'Publish request', plural: 'Publish requests', icon: GitPullRequestArrow, tone: 'accent' },
   suggestion: { label: 'Suggestion', plural: 'Suggestions', icon: Lightbulb, tone: 'accent' },
 };
 

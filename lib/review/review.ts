@@ -8,7 +8,7 @@ import { type Choice, type DecisionAction, PAST_TENSE } from './decision';
 
 // Reviews as pages and scripts see them. Times are ISO 8601, and secrets are references.
 
-export const REVIEW_KINDS = ['approval', 'tool', 'budget', 'heal', 'failure', 'suggestion'] as const;
+export const REVIEW_KINDS = ['approval', 'tool', 'budget', 'heal', 'failure', 'suggestion', 'publish'] as const;
 
 /**
  * `tool` is a model's tool call that needs a person's leave, and `budget` a run that has spent its own. `heal` is a patch
