@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Name" ADD COLUMN     "formerEmail" TEXT;
