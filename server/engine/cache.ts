@@ -1,3 +1,4 @@
+import { DEFAULT_ENVIRONMENT } from '@/lib/environments';
 import type { Json } from '@/lib/json';
 import type { Step } from '@/lib/routine/model';
 import { type CacheHit, stepOf } from '@/lib/run/state';
@@ -60,6 +61,9 @@ function identityOf(run: RunContext, step: Step, { agent, inputs, authoredHost }
   const readsFiles = agent.kind !== 'model' && agent.name !== 'http';
   const secretNames = [...(child?.routine.secrets ?? []), ...((reachesModel && routine.modelSecrets) || [])];
   return JSON.stringify([
+    run.cause.environment ?? DEFAULT_ENVIRONMENT,
+    // Or a draft could leave an output for the published version to act on.
+    vault?.contents.isProduction,
     [agent, inputs, authoredHost, child],
     [step.readFields, step.secretFields],
     run.artifacts?.hashesFor(step),

@@ -1,3 +1,4 @@
+import type { EnvironmentName } from '@/lib/environments';
 import type { JsonObject } from '@/lib/json';
 import type { Snapshot } from '@/lib/routine/model';
 import type { RunEvent } from '@/lib/run/events';
@@ -24,6 +25,8 @@ export interface RunCause {
   trigger: string;
   /** What templates see as `trigger`, beside its type. It is stored as it is, so it must hold no secret. */
   triggerData?: JsonObject;
+  /** The default one when absent. A child has its parent's. */
+  environment?: EnvironmentName;
   /** How many triggers in a row led here. */
   chain?: number;
   /** The run and the step that called this routine as an agent. */

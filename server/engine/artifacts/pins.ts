@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { fileNameOf, PREVIOUS, type StoredArtifact } from '@/lib/artifacts/artifact';
 import { copyPath } from '@/lib/artifacts/copies';
+import { DEFAULT_ENVIRONMENT } from '@/lib/environments';
 import { RUN_STATUSES } from '@/lib/run/status';
 import type { RunContext } from '../run-context';
 
@@ -19,11 +20,12 @@ export async function pinEarlier(run: RunContext, pins: string[]): Promise<void>
   run.recorder.record({ type: 'artifacts.pinned' });
 }
 
-function find({ engine, snapshot }: RunContext, pin: string): Promise<StoredArtifact | undefined> {
+function find({ engine, snapshot, cause }: RunContext, pin: string): Promise<StoredArtifact | undefined> {
+  const { environment = DEFAULT_ENVIRONMENT } = cause;
   const cut = pin.lastIndexOf('/');
   return cut < 0
-    ? engine.artifacts.newest(snapshot.routine.name, pin.slice(0, -PREVIOUS.length), ['succeeded'])
-    : engine.artifacts.newest(pin.slice(0, cut), pin.slice(cut + 1), SOUND_STATUSES);
+    ? engine.artifacts.newest(snapshot.routine.name, pin.slice(0, -PREVIOUS.length), ['succeeded'], environment)
+    : engine.artifacts.newest(pin.slice(0, cut), pin.slice(cut + 1), SOUND_STATUSES, environment);
 }
 
 /** The references in it are to another run's secrets, and stay references. */

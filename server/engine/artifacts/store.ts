@@ -1,4 +1,5 @@
 import type { StoredArtifact } from '@/lib/artifacts/artifact';
+import type { EnvironmentName } from '@/lib/environments';
 import type { RunEvent } from '@/lib/run/events';
 import { type Blobs, temporaryBlobs } from '@/server/platform/blobs';
 import { DatabaseBlobs } from '@/server/platform/blobs-in-database';
@@ -7,8 +8,13 @@ import { timestamp } from '../store/store';
 
 export interface ArtifactStore {
   blobs: Blobs;
-  /** The last to be stored by a run with one of these statuses. It has no `value`. */
-  newest(routine: string, name: string, statuses: string[]): Promise<StoredArtifact | undefined>;
+  /** The last to be stored by a run of the environment with one of these statuses. It has no `value`. */
+  newest(
+    routine: string,
+    name: string,
+    statuses: string[],
+    environment: EnvironmentName,
+  ): Promise<StoredArtifact | undefined>;
 }
 
 export type ArtifactEvent = Extract<RunEvent, { type: 'artifact.stored' }>;
@@ -18,13 +24,14 @@ export const temporaryArtifacts: ArtifactStore = { blobs: temporaryBlobs, newest
 
 const NEWEST = `
   SELECT a."runId", a.body FROM "Artifact" a JOIN "Run" r ON r.id = a."runId"
-  WHERE a.routine = $1 AND a.name = $2 AND r.status = ANY($3::text[]) ORDER BY a."storedAt" DESC LIMIT 1`;
+  WHERE a.routine = $1 AND a.name = $2 AND r.status = ANY($3::text[]) AND r.environment = $4
+  ORDER BY a."storedAt" DESC LIMIT 1`;
 
 export function databaseArtifacts(sql: Sql): ArtifactStore {
   return {
     blobs: new DatabaseBlobs(sql),
-    async newest(routine, name, statuses) {
-      const [row] = await sql.query<{ runId: string; body: string }>(NEWEST, [routine, name, statuses]);
+    async newest(routine, name, statuses, environment) {
+      const [row] = await sql.query<{ runId: string; body: string }>(NEWEST, [routine, name, statuses, environment]);
       return row && { ...JSON.parse(row.body), fromRun: row.runId };
     },
   };

@@ -109,7 +109,8 @@ function newChild({ run, context, snapshot, seconds }: ChildCall, id: string, in
   const { routine } = snapshot;
   // It masks all that its parent does, and its templates read only the secrets that it names.
   const known = [...(run.vault?.contents.known ?? [])];
-  const vault = run.vault && new Vault({ secrets: {}, known }).accept(credentialsOf(run, routine));
+  const isProduction = run.vault?.contents.isProduction;
+  const vault = run.vault && new Vault({ secrets: {}, known, isProduction }).accept(credentialsOf(run, routine));
   return {
     id,
     snapshot,
@@ -118,6 +119,7 @@ function newChild({ run, context, snapshot, seconds }: ChildCall, id: string, in
     actor: name,
     trigger: 'parent',
     triggerData,
+    environment: run.cause.environment,
     chain: run.cause.chain,
     workspaceOf: run.workspace?.owner,
     parentId: run.id,

@@ -1,3 +1,4 @@
+import { DEFAULT_ENVIRONMENT } from '@/lib/environments';
 import type { JsonObject } from '@/lib/json';
 import type { Snapshot } from '@/lib/routine/model';
 import { batched } from '@/server/platform/batch';
@@ -24,10 +25,10 @@ type Row = Pick<Arrival, 'id' | 'lane'> & Partial<Arrival>;
 
 const INSERT_RUNS = `
   INSERT INTO "Run" (id, routine, "snapshotHash", inputs, actor, trigger, "idempotencyKey", "requestHash", sealed, "createdAt",
-    "triggerData", chain, "parentId", "parentStep", depth, "workspaceOf", slot, "slotKey", "slotLimit", status, "wakeAt")
+    "triggerData", chain, "parentId", "parentStep", depth, "workspaceOf", environment, slot, "slotKey", "slotLimit", status, "wakeAt")
   SELECT *, 'queued', CASE WHEN slot IS NULL THEN ${WAKE_NOW} END FROM json_to_recordset($1::text::json) AS new (
     id text, routine text, hash text, inputs text, actor text, trigger text, key text, request text, sealed text, at timestamp,
-    "triggerData" text, chain int, "parentId" text, "parentStep" text, depth int, "workspaceOf" text,
+    "triggerData" text, chain int, "parentId" text, "parentStep" text, depth int, "workspaceOf" text, environment text,
     slot text, "slotKey" text, "slotLimit" int)
   ON CONFLICT ("idempotencyKey") DO NOTHING
   RETURNING id`;
@@ -70,6 +71,7 @@ export function runCreator(store: Store, snapshots: Snapshots): (run: NewRun) =>
       parentStep: run.parentStep,
       depth: run.depth ?? 0,
       workspaceOf: run.workspaceOf,
+      environment: run.environment ?? DEFAULT_ENVIRONMENT,
       ...slotRequestOf(run),
       key: idempotencyKey,
       request: requestHash,

@@ -1,3 +1,4 @@
+import { DEFAULT_ENVIRONMENT } from '@/lib/environments';
 import { textOf } from '@/lib/json';
 import { TemplateError } from '@/lib/template/error';
 import { renderValue } from '@/lib/template/render';
@@ -31,7 +32,7 @@ export function slotRequestOf(run: NewRun): SlotRequest | undefined {
     const value = renderValue(concurrency.key ?? null, scopeOf({ ...run, events: [] }, run.inputs, Date.now(), {}));
     const key = value === null ? '' : textOf(value);
     return {
-      slot: sha256(JSON.stringify([name, key])),
+      slot: sha256(JSON.stringify([name, key, run.environment ?? DEFAULT_ENVIRONMENT])),
       // Postgres refuses U+0000, and half a surrogate pair.
       slotKey: key.slice(0, MAX_SHOWN_KEY_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, '\ufffd') || null,
       slotLimit: concurrency.limit,

@@ -1,3 +1,4 @@
+import type { EnvironmentName } from '@/lib/environments';
 import type { Job } from '@/server/queue/queue';
 import type { Claim } from '../journal/database';
 import type { StoredRun } from '../run-context';
@@ -12,6 +13,7 @@ export interface ClaimedRow {
   snapshotHash: string;
   trigger: string;
   triggerData: string | null;
+  environment: EnvironmentName;
   chain: number;
   parentId: string | null;
   parentStep: string | null;
@@ -33,7 +35,7 @@ const CLAIM = `
   WHERE r.id = ANY($1::text[]) AND r.id = fetched.id AND r.job IS NULL AND r."wakeAt" IS NOT NULL
     AND (r.sealed IS NULL OR $3::boolean)
   RETURNING r.id, r.job, r.epoch, r."snapshotHash", r.trigger, r.inputs, r.sealed, r."eventCount", r."lineCount", r."inboxCount",
-    r."triggerData", r.chain, r."parentId", r."parentStep", r.depth, r."workspaceOf", r.slot, r."slotState"`;
+    r."triggerData", r.environment, r.chain, r."parentId", r."parentStep", r.depth, r."workspaceOf", r.slot, r."slotState"`;
 
 export function claimRuns({ database, key }: Store, jobs: Job[]): Promise<ClaimedRow[]> {
   return database.query(CLAIM, [jobs.map((job) => job.runId), jobs.map((job) => job.id), !key.mismatch], 'claim');
@@ -67,6 +69,7 @@ export async function loadClaimed(
       id,
       trigger,
       triggerData: row.triggerData === null ? undefined : JSON.parse(row.triggerData),
+      environment: row.environment,
       chain: row.chain,
       parentId: row.parentId ?? undefined,
       parentStep: row.parentStep ?? undefined,

@@ -17,6 +17,10 @@ export interface Credentials {
 export interface VaultContents extends Credentials {
   /** Every secret that the run has met, in order: stored references name these, so none is ever dropped. */
   known: [name: string, value: string][];
+  /** It holds secrets from production's store, which may go only where the published routine sends them. */
+  isProduction?: boolean;
+  /** It stands in for one whose key was lost, so the run's references lead nowhere. */
+  isLost?: boolean;
 }
 
 // Data that holds the marker is escaped, so that it can never pose as a reference and be given the secret.
