@@ -1,5 +1,6 @@
 import { Keyboard, Redo2, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useCan } from '@/components/api/use-can';
 import { PageHeader } from '@/components/shell/page-header';
 import { IconButton } from '@/components/ui/button';
 import { setSearchParams } from '@/components/ui/search-params';
@@ -17,17 +18,19 @@ const VIEW_LABELS: Record<View, string> = { canvas: 'Canvas', both: 'Both', yaml
 
 export function DesignerHeader(): ReactNode {
   const { name } = useRoutineFile();
+  const { isReadOnly } = useDocument();
+  const canRun = useCan('operator');
   const { view, views } = useView();
   useShortcut('switchView', () => setSearchParams({ view: views[(views.indexOf(view) + 1) % views.length] }));
   const actions = (
     <>
       <div className="flex">
-        <UndoAndRedo />
+        {!isReadOnly && <UndoAndRedo />}
         <Help />
       </div>
-      <DescribeButton />
+      {!isReadOnly && <DescribeButton />}
       <FileActions />
-      <RunButton />
+      {canRun && <RunButton />}
     </>
   );
   return (

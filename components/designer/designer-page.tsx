@@ -14,6 +14,7 @@ import { DescribePane } from './describe/describe-pane';
 import { useDescriber } from './describe/use-describer';
 import { DesignerHeader } from './designer-header';
 import { Dock } from './dock';
+import { useDocument } from './document/context';
 import { FileNotices } from './file/notices';
 import { RoutineFileProvider } from './file/provider';
 import { Inspector } from './panels/inspector';
@@ -59,7 +60,8 @@ function Views(): ReactNode {
 /** Apart from the views, so that typing a description does not render them again. */
 function Columns(props: { main: ReactNode; isNarrow: boolean; hasInspector: boolean }): ReactNode {
   const describer = useDescriber();
-  const isDescribing = useIsDescribing();
+  const { isReadOnly } = useDocument();
+  const isDescribing = useIsDescribing() && !isReadOnly;
   const describe = { name: 'description', size: '38%', minSize: 320, content: <DescribePane describer={describer} /> };
   const inspector = { name: 'inspector', size: '27%', minSize: 280, content: <InspectorPane /> };
   if (isDescribing && props.isNarrow) return <div className="min-h-0 flex-1">{describe.content}</div>;

@@ -18,11 +18,7 @@ type PanelName = keyof typeof PANELS;
 export function Dock({ children }: { children: ReactNode }): ReactNode {
   const document = useDocument();
   // Only at first: a panel that opened by itself would shake the page at each typo.
-  const [opensOnProblems] = useState(() => {
-    const { findings, good } = document.getState();
-    // A routine with no steps yet is told so on the canvas.
-    return findings.length > 0 && good?.analysis.draft.steps.length !== 0;
-  });
+  const [opensOnProblems] = useState(() => document.getState().findings.length > 0);
   const isWatching = useSearchParam('run') !== undefined;
   const options: { value: PanelName; label: ReactNode }[] = [
     { value: 'problems', label: <ProblemsLabel /> },

@@ -4,6 +4,7 @@ import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { api, type Outputs } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
+import { useCan } from '@/components/api/use-can';
 import { PageHeader } from '@/components/shell/page-header';
 import { Badge } from '@/components/ui/badge';
 import { Button, buttonClass } from '@/components/ui/button';
@@ -20,14 +21,17 @@ const LIST = 'divide-y rounded-lg border bg-raised';
 export function ChecklistPage({ name }: { name: string }): ReactNode {
   const query = useQuery(api.routines.get.queryOptions({ name }));
   const [isStarting, setStarting] = useState(false);
+  const canRun = useCan('operator');
   const actions = (
     <>
       <Link href={`/runs?routine=${encodeURIComponent(name)}`} prefetch={false} className={buttonClass()}>
         <History className="size-3.5" /> Runs
       </Link>
-      <Button variant="primary" icon={Play} disabled={!query.data?.routine} onClick={() => setStarting(true)}>
-        Run
-      </Button>
+      {canRun && (
+        <Button variant="primary" icon={Play} disabled={!query.data?.routine} onClick={() => setStarting(true)}>
+          Run
+        </Button>
+      )}
     </>
   );
   return (

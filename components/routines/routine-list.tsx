@@ -3,9 +3,11 @@ import { FilePlus, Play, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { api, type Outputs } from '@/components/api/client';
+import { useCan } from '@/components/api/use-can';
 import { inViewerZone } from '@/components/healing/address';
 import { ScheduleLink } from '@/components/schedules/schedule-link';
 import { STATUSES } from '@/components/status/status';
+import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { formatCount, formatExactTime, formatSpending } from '@/components/ui/format';
@@ -22,6 +24,7 @@ import { routinePath } from './routine-path';
 type ListedRoutine = Outputs['routines']['list']['routines'][number];
 
 export function RoutineList({ routines }: { routines: ListedRoutine[] }): ReactNode {
+  const [canRun, canEdit] = [useCan('operator'), useCan('author')];
   const [starting, setStarting] = useState<string>();
   const spending = useQuery(api.healing.report.queryOptions(inViewerZone({}))).data?.spending;
   const spendingOf = new Map(spending?.map((row) => [row.routine, row]));
@@ -30,8 +33,14 @@ export function RoutineList({ routines }: { routines: ListedRoutine[] }): ReactN
   if (routines.length === 0) {
     return (
       <EmptyState icon={FilePlus} title="No routines yet">
-        Press New on the list of routines, or add a YAML file to the project's{' '}
-        <code className="text-ink text-xs">routines/</code> folder. It shows up here at once.
+        {canEdit ? (
+          <>
+            Press New on the list of routines, or add a YAML file to the project's{' '}
+            <code className="text-ink text-xs">routines/</code> folder. It shows up here at once.
+          </>
+        ) : (
+          'They appear here once an author adds them.'
+        )}
       </EmptyState>
     );
   }
@@ -44,7 +53,7 @@ export function RoutineList({ routines }: { routines: ListedRoutine[] }): ReactN
             routine={routine}
             spending={spendingOf.get(routine.name)}
             schedule={scheduleOf.get(routine.name)}
-            onRun={() => setStarting(routine.name)}
+            onRun={canRun ? () => setStarting(routine.name) : undefined}
           />
         ))}
       </ul>
@@ -57,7 +66,7 @@ interface RoutineRowProps {
   routine: ListedRoutine;
   spending: Spending | undefined;
   schedule: ScheduleReport | undefined;
-  onRun: () => void;
+  onRun: (() => void) | undefined;
 }
 
 function RoutineRow({ routine, spending, schedule, onRun }: RoutineRowProps): ReactNode {
@@ -72,7 +81,11 @@ function RoutineRow({ routine, spending, schedule, onRun }: RoutineRowProps): Re
           <Link href={routinePath(name)} prefetch={false} className="truncate font-medium after:absolute after:inset-0">
             {name}
           </Link>
-          <FindingCounts errors={errorCount} warnings={routine.warningCount} />
+          {routine.isBlank ? (
+            <Badge tone="neutral">No steps yet</Badge>
+          ) : (
+            <FindingCounts errors={errorCount} warnings={routine.warningCount} />
+          )}
           {schedule && <ScheduleLink schedule={schedule} />}
         </div>
         <p className="truncate text-faint text-xs">{routine.description ?? routine.file}</p>
@@ -90,9 +103,11 @@ function RoutineRow({ routine, spending, schedule, onRun }: RoutineRowProps): Re
       <span className="@max-3xl:hidden w-20 text-faint text-xs">
         {recentRuns[0] ? <TimeAgo at={recentRuns[0].created_at} /> : 'Never run'}
       </span>
-      <Button icon={Play} aria-label={`Run ${name}`} disabled={errorCount > 0} onClick={onRun} className="relative">
-        Run
-      </Button>
+      {onRun && (
+        <Button icon={Play} aria-label={`Run ${name}`} disabled={errorCount > 0} onClick={onRun} className="relative">
+          Run
+        </Button>
+      )}
     </li>
   );
 }

@@ -5,6 +5,7 @@ import { Plus, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, type Outputs } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
+import { useCan } from '@/components/api/use-can';
 import { ArchivedRoutines } from '@/components/designer/file/archived';
 import { Importer } from '@/components/designer/file/importer';
 import { NewDialog } from '@/components/designer/file/new-dialog';
@@ -28,19 +29,24 @@ export function RoutinesPage(): ReactNode {
   const query = useQuery(api.routines.list.queryOptions());
   const text = useSearchParam('q') ?? '';
   const [isCreating, setCreating] = useState(false);
+  const canEdit = useCan('author');
   const actions = (
     <>
       <SearchField label="Search routines" value={text} onSearch={search} />
-      <Importer />
-      <Button variant="primary" icon={Plus} aria-label="New routine" onClick={() => setCreating(true)}>
-        New
-      </Button>
+      {canEdit && (
+        <>
+          <Importer />
+          <Button variant="primary" icon={Plus} aria-label="New routine" onClick={() => setCreating(true)}>
+            New
+          </Button>
+        </>
+      )}
     </>
   );
   return (
     <>
       <PageHeader title="Routines" actions={actions} />
-      <UnsavedWork />
+      {canEdit && <UnsavedWork />}
       <div className="flex flex-1 flex-col overflow-auto">
         <Loaded query={query} what="the routines">
           {({ routines, brokenFiles }) => (

@@ -1,3 +1,4 @@
+import { NO_STEPS } from '@/lib/routine/read/routine';
 import type { RunSummary } from '@/lib/run/report';
 import { isClaudeFile, MCP_FILE } from '@/server/project/layout';
 import type { CheckedFile, RoutineFile } from '@/server/project/project';
@@ -13,6 +14,8 @@ export interface RoutineSummary {
   description?: string;
   file: string;
   stepCount: number;
+  /** Its only error is that it has no steps yet. */
+  isBlank: boolean;
   errorCount: number;
   warningCount: number;
   recentRuns: RunSummary[];
@@ -29,7 +32,17 @@ export async function listRoutines(app: App): Promise<{ routines: RoutineSummary
     routines: files.map(({ name, description, file, routine, findings }) => {
       const errorCount = findings.filter(({ severity }) => severity === 'error').length;
       const [stepCount, warningCount] = [routine?.steps.length ?? 0, findings.length - errorCount];
-      return { name, description, file, stepCount, errorCount, warningCount, recentRuns: runs.get(name) ?? [] };
+      const isBlank = errorCount === 1 && findings.some(({ message }) => message === NO_STEPS);
+      return {
+        name,
+        description,
+        file,
+        stepCount,
+        isBlank,
+        errorCount,
+        warningCount,
+        recentRuns: runs.get(name) ?? [],
+      };
     }),
     brokenFiles: project.files
       .filter(({ file, findings }) => findings.length > 0 && !listed.has(file) && !isForeign(file))

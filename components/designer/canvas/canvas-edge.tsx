@@ -5,7 +5,7 @@ import type { StepFlowEdge } from '@/components/graph/elements';
 import { DOWNWARD, type Point } from '@/components/graph/geometry';
 import { EdgeLine, pathOf } from '@/components/graph/step-edge';
 import { IconButton } from '@/components/ui/button';
-import { useDocument, useDocumentState } from '../document/context';
+import { useDocument, useIsLocked } from '../document/context';
 import { AskContext, attempt, type Link } from './gestures';
 
 const MAX_LABEL = 18;
@@ -46,7 +46,7 @@ function labelOf([first = '', ...rest]: string[]): string {
 function EdgeButtons({ link, at, label }: { link: Link; at: Point; label: string }): ReactNode {
   const document = useDocument();
   const ask = use(AskContext);
-  if (useDocumentState((state) => state.isBroken)) return null;
+  if (useIsLocked()) return null;
   return (
     <foreignObject
       x={at.x}

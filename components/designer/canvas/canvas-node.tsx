@@ -12,7 +12,12 @@ import type { CanvasFace } from './steps';
 
 export type CanvasFlowNode = StepFlowNode<CanvasFace>;
 
-export const CanvasNode = memo(function CanvasNode({ id, data, selected }: NodeProps<CanvasFlowNode>): ReactNode {
+export const CanvasNode = memo(function CanvasNode({
+  id,
+  data,
+  selected,
+  isConnectable,
+}: NodeProps<CanvasFlowNode>): ReactNode {
   const { states } = use(OverlayContext);
   const hasError = data.problems.some(({ severity }) => severity === 'error');
   return (
@@ -38,7 +43,12 @@ export const CanvasNode = memo(function CanvasNode({ id, data, selected }: NodeP
           </Mark>
         )}
       </span>
-      <Handle type="source" position={Position.Bottom} title="Drag to connect, or click to add the next step" />
+      <Handle
+        type="source"
+        position={Position.Bottom}
+        isConnectable={isConnectable}
+        title="Drag to connect, or click to add the next step"
+      />
     </>
   );
 });

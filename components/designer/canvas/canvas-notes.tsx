@@ -35,8 +35,12 @@ export function CanvasNotes({ steps, onAdd }: { steps: CanvasStep[]; onAdd: (() 
           >
             Mend it, and its steps appear here.
           </EmptyState>
+        ) : document.isReadOnly ? (
+          <EmptyState icon={Workflow} title="No steps yet">
+            They appear here once an author adds them.
+          </EmptyState>
         ) : (
-          <EmptyState icon={Workflow} title="No steps yet" action={add}>
+          <EmptyState icon={Workflow} title="Start with a step" action={add}>
             A step runs a command, makes a request or asks a model. Add one, or paste steps as YAML.
           </EmptyState>
         )}

@@ -5,7 +5,7 @@ import { OverlayContext } from '@/components/graph/overlay';
 import { useFraming } from '@/components/graph/use-framing';
 import { ViewControls } from '@/components/graph/view-controls';
 import { useSize } from '@/components/ui/measure';
-import { useDocument, useDocumentState } from '../document/context';
+import { useDocument, useDocumentState, useIsLocked } from '../document/context';
 import type { Selection } from '../document/state';
 import { useWatchedRun } from '../run/watched-run';
 import { CanvasNotes, SelectionAnnouncer } from './canvas-notes';
@@ -48,7 +48,7 @@ function Overlay({ children }: { children: ReactNode }): ReactNode {
 function Surface({ onEditStep }: { onEditStep: () => void }): ReactNode {
   const document = useDocument();
   const selection = useDocumentState((state) => state.selection);
-  const isBroken = useDocumentState((state) => state.isBroken);
+  const isLocked = useIsLocked();
   const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM);
   const steps = useSteps();
   const placement = usePlacement(steps);
@@ -86,7 +86,7 @@ function Surface({ onEditStep }: { onEditStep: () => void }): ReactNode {
   }
 
   const deselect = (): void => point([]);
-  const situation = { document, isBroken, steps, selected, link, placement, framing, deselect, editStep: onEditStep };
+  const situation = { document, isLocked, steps, selected, link, placement, framing, deselect, editStep: onEditStep };
   const commands = commandsOf({ ...situation, ask });
   useCanvasKeys(commands, steps, placement);
   useClipboard();
@@ -117,7 +117,7 @@ function Surface({ onEditStep }: { onEditStep: () => void }): ReactNode {
       <AskContext value={ask}>
         <Flow
           {...{ steps, placement, selected, link }}
-          isReadOnly={isBroken}
+          isReadOnly={isLocked}
           onPoint={point}
           onAdd={add}
           onMove={framing.keepView}

@@ -31,7 +31,7 @@ export type Commands = Partial<Record<CommandName, () => void>>;
 
 interface Situation {
   document: RoutineDocument;
-  isBroken: boolean;
+  isLocked: boolean;
   steps: CanvasStep[];
   selected: string[];
   /** The selected edge. */
@@ -45,7 +45,7 @@ interface Situation {
 
 /** What the keys and the toolbar can do. */
 export function commandsOf(situation: Situation): Commands {
-  const { document, isBroken, steps, placement, framing, ask, deselect, editStep } = situation;
+  const { document, isLocked, steps, placement, framing, ask, deselect, editStep } = situation;
   const ids = steps.map(({ id }) => id);
   return {
     editStep,
@@ -55,8 +55,8 @@ export function commandsOf(situation: Situation): Commands {
     fit: framing.fit,
     zoomIn: framing.zoomIn,
     zoomOut: framing.zoomOut,
-    tidy: placement.isManual ? () => tidy(placement, framing) : undefined,
-    ...(isBroken ? {} : editsOf(situation)),
+    tidy: placement.isManual && !document.isReadOnly ? () => tidy(placement, framing) : undefined,
+    ...(isLocked ? {} : editsOf(situation)),
   };
 }
 

@@ -98,7 +98,7 @@ export function Flow(props: FlowProps): ReactNode {
     const unnamed = graph?.byId.has(id) ? undefined : graph?.nodes[steps.findIndex((step) => step.id === id)];
     // A step without an id of its own cannot be selected, only mended in the text.
     if (unnamed) document.reveal((unnamed.draft.id ?? unnamed.draft).range);
-    else if (event.target instanceof Element && event.target.matches('.source'))
+    else if (!isReadOnly && event.target instanceof Element && event.target.matches('.source'))
       ask({ type: 'add', destination: { after: [id] } });
     else if (selected.length > 1 && !(event.shiftKey || event.metaKey || event.ctrlKey)) onPoint([id]);
   });

@@ -13,6 +13,7 @@ import type { ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/button';
 import { KeyHint } from '@/components/ui/key-hint';
 import { withKeys } from '@/components/ui/shortcuts';
+import { useDocument } from '../document/context';
 import { COMMAND_LABELS, type CommandName, type Commands } from './commands';
 import { focusCanvas } from './focus';
 
@@ -32,11 +33,14 @@ const FOR_THE_SELECTION: Buttons = [
 ];
 
 export function Toolbar({ commands }: { commands: Commands }): ReactNode {
+  const { isReadOnly } = useDocument();
   return (
     <div className="pointer-events-none absolute inset-x-2 top-2 flex flex-wrap gap-1.5 *:pointer-events-auto">
-      <Button icon={Plus} disabled={!commands.addStep} onClick={commands.addStep}>
-        Add step <KeyHint shortcut="addStep" />
-      </Button>
+      {!isReadOnly && (
+        <Button icon={Plus} disabled={!commands.addStep} onClick={commands.addStep}>
+          Add step <KeyHint shortcut="addStep" />
+        </Button>
+      )}
       <ButtonGroup buttons={FOR_THE_VIEW} commands={commands} />
       <span className="flex-1" />
       <ButtonGroup buttons={FOR_THE_SELECTION} commands={commands} />

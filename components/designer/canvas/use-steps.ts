@@ -30,7 +30,7 @@ export function usePositionsFollowRenames(): void {
   const { positions, setPositions } = useRoutineFile();
   const follow = useEffectEvent((stepsBefore: () => CanvasStep[], stepsAfter: () => CanvasStep[]) => {
     const entries = Object.entries(positions);
-    if (entries.length === 0) return;
+    if (entries.length === 0 || document.isReadOnly) return;
     const renames = renamesBetween(stepsBefore(), stepsAfter());
     if (!entries.some(([id]) => renames.has(id))) return;
     const taken = new Set(renames.values());

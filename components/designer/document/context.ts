@@ -14,3 +14,9 @@ export function useDocumentState<Part>(pick: (state: DocumentState) => Part): Pa
   const { subscribe, getState } = useDocument();
   return useSyncExternalStore(subscribe, () => pick(getState()));
 }
+
+/** Whether the canvas and the panels offer no edits: the person may only look, or the text cannot be read. */
+export function useIsLocked(): boolean {
+  const { isReadOnly } = useDocument();
+  return useDocumentState((state) => state.isBroken) || isReadOnly;
+}

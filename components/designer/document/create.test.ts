@@ -132,3 +132,22 @@ test('the edits between two texts give the second, in whole characters, and leav
     { start: 15, end: 18, text: 'new' },
   ]);
 });
+
+test('a routine with no steps yet has no problem, and cannot run', () => {
+  const blank = createDocument({ text: 'workflow: []\n', context: { file: 'routines/new.yaml', agents: new Map() } });
+  expect(blank.getState()).toMatchObject({ findings: [], routine: undefined, isBroken: false });
+});
+
+test('a read-only document takes no edit, and follows its file for good', () => {
+  const text = 'workflow:\n  - { step: a, agent: set }\n';
+  const document = createDocument({ text, context: { file: 'routines/a.yaml', agents: new Map() }, isReadOnly: true });
+  const edits = [{ start: 0, end: 0, text: '# note\n' }];
+  expect(document.apply({ type: 'delete-steps', ids: ['a'] })).toContain('author role');
+  document.applyEdits(edits);
+  document.applyTyping(edits, 'typing');
+  expect(document.getText()).toBe(text);
+
+  document.replaceText(`# saved by another\n${text}`);
+  document.undo();
+  expect(document.getText()).toContain('saved by another');
+});

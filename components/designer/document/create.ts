@@ -1,6 +1,7 @@
 import { applyEdits, type TextEdit } from '@/lib/finding';
 import { type CheckContext, checkRoutine } from '@/lib/routine/check';
 import { planEdit } from '@/lib/routine/edit/plan';
+import { NO_STEPS } from '@/lib/routine/read/routine';
 import { editsBetween } from './edits-between';
 import { History, type Moment } from './history';
 import { isSameChoice, selectionAfter, selectionAt, withoutMissing } from './selection';
@@ -11,11 +12,14 @@ const LONG_TEXT = 200_000;
 const PAUSE_MILLISECONDS = 300;
 
 const BROKEN = 'The YAML cannot be read. Mend it in the text, or undo the last change.';
+const READ_ONLY = 'You can read this routine. Changing it needs the author role.';
 
 type Checked = Pick<DocumentState, 'text' | 'context' | 'findings' | 'good' | 'isBroken' | 'routine'>;
 
 function check(text: string, context: CheckContext, last?: Checked): Checked {
-  const { findings, routine, analysis } = checkRoutine(text, context);
+  const { findings: all, routine, analysis } = checkRoutine(text, context);
+  // Every routine starts with no steps. The canvas invites the first, and calls it no mistake.
+  const findings = all.filter(({ message }) => message !== NO_STEPS);
   return {
     text,
     context,
@@ -26,7 +30,12 @@ function check(text: string, context: CheckContext, last?: Checked): Checked {
   };
 }
 
-export function createDocument(initial: { text: string; context: CheckContext }): RoutineDocument {
+export function createDocument(initial: {
+  text: string;
+  context: CheckContext;
+  isReadOnly?: boolean;
+}): RoutineDocument {
+  const { isReadOnly = false } = initial;
   const history = new History();
   const listeners = new Set<() => void>();
   let { text } = initial;
@@ -65,7 +74,7 @@ export function createDocument(initial: { text: string; context: CheckContext })
   function edit(edits: TextEdit[], selection = state.selection, undoGroup?: string): boolean {
     const edited = applyEdits(text, edits);
     if (edited === text) return false;
-    history.record({ text, selection: state.selection }, edits, selection, undoGroup);
+    if (!isReadOnly) history.record({ text, selection: state.selection }, edits, selection, undoGroup);
     text = edited;
     return true;
   }
@@ -78,6 +87,7 @@ export function createDocument(initial: { text: string; context: CheckContext })
   }
 
   return {
+    isReadOnly,
     getState,
     getText: () => text,
     subscribe(listener) {
@@ -85,6 +95,7 @@ export function createDocument(initial: { text: string; context: CheckContext })
       return () => listeners.delete(listener);
     },
     apply(intent, options) {
+      if (isReadOnly) return READ_ONLY;
       if (getState().isBroken) return BROKEN;
       const plan = planEdit(text, intent);
       if (plan.refusal !== undefined) return plan.refusal;
@@ -93,10 +104,10 @@ export function createDocument(initial: { text: string; context: CheckContext })
       return undefined;
     },
     applyEdits(edits) {
-      if (edit(edits)) publish();
+      if (!isReadOnly && edit(edits)) publish();
     },
     applyTyping(edits, undoGroup) {
-      if (!edit(edits, state.selection, undoGroup)) return;
+      if (isReadOnly || !edit(edits, state.selection, undoGroup)) return;
       clearTimeout(timer);
       timer = setTimeout(() => publish(), text.length > LONG_TEXT ? PAUSE_MILLISECONDS : 0);
     },

@@ -35,6 +35,8 @@ export interface DocumentState {
 
 /** A routine being edited. Its text is the only truth: every view derives from it, and every gesture edits it. */
 export interface RoutineDocument {
+  /** The person may only look. Nothing but `replaceText` changes it, and that cannot be undone. */
+  readonly isReadOnly: boolean;
   getState(): DocumentState;
   subscribe(listener: () => void): () => void;
   /**

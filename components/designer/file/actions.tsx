@@ -1,8 +1,9 @@
-import { Archive, Check, Download, Ellipsis, History, PencilLine } from 'lucide-react';
+import { Archive, Check, Download, Ellipsis, Eye, History, PencilLine } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { routinePath } from '@/components/routines/routine-path';
+import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import { KeyHint } from '@/components/ui/key-hint';
@@ -20,7 +21,9 @@ export function FileActions(): ReactNode {
   const [open, state] = useOpenFile();
   const [dialog, setDialog] = useState<'history' | 'rename' | 'archive'>();
   const close = (): void => setDialog(undefined);
+  const { isReadOnly } = open.document;
   useShortcut('save', () => {
+    if (isReadOnly) return;
     commitField();
     void save();
   });
@@ -39,19 +42,30 @@ export function FileActions(): ReactNode {
 
   // Both leave the page, and count on the draft to carry unsaved work.
   const disabled = state.disk.state === 'missing' || state.isDraftAtRisk;
+  const moves = [
+    { label: 'Rename…', icon: PencilLine, disabled, onSelect: () => setDialog('rename') },
+    { label: 'Archive…', icon: Archive, disabled, onSelect: () => setDialog('archive') },
+  ];
   return (
     <>
-      <SaveState state={state} />
-      <Button onClick={save}>
-        Save <KeyHint shortcut="save" />
-      </Button>
+      {isReadOnly ? (
+        <Badge tone="neutral" title="Changing a routine needs the author role.">
+          <Eye className="size-3" /> Read-only
+        </Badge>
+      ) : (
+        <>
+          <SaveState state={state} />
+          <Button onClick={save}>
+            Save <KeyHint shortcut="save" />
+          </Button>
+        </>
+      )}
       <Menu
         trigger={<IconButton label="File" icon={Ellipsis} />}
         items={[
           { label: 'History', icon: History, onSelect: () => setDialog('history') },
           { label: 'Download', icon: Download, onSelect: () => download(file, open.text) },
-          { label: 'Rename…', icon: PencilLine, disabled, onSelect: () => setDialog('rename') },
-          { label: 'Archive…', icon: Archive, disabled, onSelect: () => setDialog('archive') },
+          ...(isReadOnly ? [] : moves),
         ]}
       />
       {dialog === 'history' && <HistoryDialog onClose={close} />}

@@ -3,6 +3,7 @@ import { Archive, ArchiveRestore, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { api, client, codeOf, messageOf, type Outputs } from '@/components/api/client';
+import { useCan } from '@/components/api/use-can';
 import { Button } from '@/components/ui/button';
 import { NameDialog } from './name-dialog';
 
@@ -15,6 +16,7 @@ async function unarchive({ file, name }: Archived): Promise<void> {
 
 export function ArchivedRoutines(): ReactNode {
   const { data: archived = [] } = useQuery(api.files.archived.queryOptions());
+  const canEdit = useCan('author');
   const [unnamed, setUnnamed] = useState<Archived & { problem: string }>();
   const bringBack = useMutation({
     mutationFn: unarchive,
@@ -40,14 +42,16 @@ export function ArchivedRoutines(): ReactNode {
               <p className="truncate font-medium text-muted">{routine.name}</p>
               <p className="truncate text-faint text-xs">{routine.file}</p>
             </div>
-            <Button
-              icon={ArchiveRestore}
-              aria-label={`Unarchive ${routine.name}`}
-              busy={bringBack.isPending && bringBack.variables === routine}
-              onClick={() => bringBack.mutate(routine)}
-            >
-              Unarchive
-            </Button>
+            {canEdit && (
+              <Button
+                icon={ArchiveRestore}
+                aria-label={`Unarchive ${routine.name}`}
+                busy={bringBack.isPending && bringBack.variables === routine}
+                onClick={() => bringBack.mutate(routine)}
+              >
+                Unarchive
+              </Button>
+            )}
           </li>
         ))}
       </ul>

@@ -89,22 +89,24 @@ export function HistoryDialog({ onClose }: { onClose: () => void }): ReactNode {
           }
         </Loaded>
       </div>
-      <DialogFooter>
-        {isDirty && (
-          <p className="mr-auto self-center text-warn text-xs">
-            Restoring replaces your unsaved changes. Undo brings them back.
-          </p>
-        )}
-        <Button
-          variant="primary"
-          icon={RotateCcw}
-          busy={isWriting}
-          disabled={!chosen || (chosen.hash === hash && !isDirty)}
-          onClick={restore}
-        >
-          Restore version {chosen?.number}
-        </Button>
-      </DialogFooter>
+      {!open.document.isReadOnly && (
+        <DialogFooter>
+          {isDirty && (
+            <p className="mr-auto self-center text-warn text-xs">
+              Restoring replaces your unsaved changes. Undo brings them back.
+            </p>
+          )}
+          <Button
+            variant="primary"
+            icon={RotateCcw}
+            busy={isWriting}
+            disabled={!chosen || (chosen.hash === hash && !isDirty)}
+            onClick={restore}
+          >
+            Restore version {chosen?.number}
+          </Button>
+        </DialogFooter>
+      )}
     </Dialog>
   );
 }

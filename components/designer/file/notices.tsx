@@ -78,7 +78,7 @@ function FileIsGone(): ReactNode {
           Continue in {successor}
         </Button>
       )}
-      <Button onClick={() => saveFile(open, baseOf(disk))}>Save it again</Button>
+      {!open.document.isReadOnly && <Button onClick={() => saveFile(open, baseOf(disk))}>Save it again</Button>}
     </>
   );
   return (

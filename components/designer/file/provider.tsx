@@ -17,6 +17,7 @@ import { Loaded } from '@/components/api/loaded';
 import { ChecklistPage } from '@/components/routines/checklist-page';
 import { PageHeader } from '@/components/shell/page-header';
 import { NotFound } from '@/components/ui/states';
+import { hasRole } from '@/lib/roles';
 import type { CheckContext } from '@/lib/routine/check';
 import { DocumentContext } from '../document/context';
 import { createDocument } from '../document/create';
@@ -42,15 +43,24 @@ function Loader({ name, children }: ProviderProps): ReactNode {
   const disk = useQuery(api.files.read.queryOptions({ name }, { gcTime: 0 }));
   const positions = useQuery(api.files.positions.queryOptions({ name }, { gcTime: 0, staleTime: 'static' }));
   const project = useQuery(api.files.context.queryOptions());
-  if (disk.data && positions.data && project.data) {
+  const me = useQuery(api.session.me.queryOptions(undefined, { staleTime: 60_000 }));
+  if (disk.data && positions.data && project.data && me.data) {
+    const isReadOnly = !hasRole(me.data.role, 'author');
     return (
-      <Opener name={name} disk={disk.data} project={project.data} positions={positions.data}>
+      <Opener
+        key={String(isReadOnly)}
+        isReadOnly={isReadOnly}
+        name={name}
+        disk={disk.data}
+        project={project.data}
+        positions={positions.data}
+      >
         {children}
       </Opener>
     );
   }
-  const queries = [disk, positions, project];
-  const error = disk.error ?? positions.error ?? project.error;
+  const queries = [disk, positions, project, me];
+  const error = disk.error ?? positions.error ?? project.error ?? me.error;
   const refetch = () => Promise.all(queries.map((query) => query.refetch()));
   return (
     <Placeholder name={name}>
@@ -61,16 +71,27 @@ function Loader({ name, children }: ProviderProps): ReactNode {
   );
 }
 
-function Opener(props: ProviderProps & { disk: DiskFile; project: Project; positions: Positions }): ReactNode {
-  const { name, disk, project } = props;
+interface OpenerProps extends ProviderProps {
+  disk: DiskFile;
+  project: Project;
+  positions: Positions;
+  isReadOnly: boolean;
+}
+
+function Opener(props: OpenerProps): ReactNode {
+  const { name, disk, project, isReadOnly } = props;
   const context = useMemo(() => checkContextOf(project, disk.file), [project, disk.file]);
-  const drafts = useMemo(() => new Drafts(project.projectId), [project.projectId]);
+  // A reader is shown the saved text, and leaves alone what an author has left in this browser.
+  const shelf = isReadOnly ? 'read-only' : project.projectId;
+  const drafts = useMemo(() => new Drafts(shelf), [shelf]);
   // Once open it stays so, whatever becomes of the file.
   const [hasText, setHasText] = useState(() => drafts.all().some((draft) => draft.name === name));
   if (!hasText && disk.state === 'text') setHasText(true);
 
   const [open, setOpen] = useState<OpenFile>();
-  const create = useEffectEvent(() => new OpenFile(name, disk, drafts, (text) => createDocument({ text, context })));
+  const create = useEffectEvent(
+    () => new OpenFile(name, disk, drafts, (text) => createDocument({ text, context, isReadOnly })),
+  );
   useLayoutEffect(() => {
     if (!hasText) return;
     const opened = create();

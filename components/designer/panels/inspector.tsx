@@ -4,6 +4,7 @@ import { focusCanvas } from '@/components/designer/canvas/focus';
 import { useDocument, useDocumentState } from '@/components/designer/document/context';
 import type { Analysis } from '@/components/designer/document/state';
 import { IconButton } from '@/components/ui/button';
+import { cn } from '@/components/ui/cn';
 import { formatCount } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { PaneBar } from '@/components/ui/pane-bar';
@@ -29,6 +30,7 @@ export function Inspector(): ReactNode {
   // While the text is broken, its findings are not about what the form shows.
   const findings = useDocumentState((state) => (state.isBroken ? NO_FINDINGS : state.findings));
   const subject = useMemo(() => analysis && subjectOf(analysis, selection), [analysis, selection]);
+  const { isReadOnly } = useDocument();
   const isSeveral = selection.steps.length > 1;
 
   return (
@@ -44,7 +46,7 @@ export function Inspector(): ReactNode {
             </div>
           )}
           <div key={subject.key} className="relative min-h-0 flex-1 overflow-y-auto overflow-x-hidden pb-8">
-            <fieldset disabled={isBroken} className="min-w-0 disabled:opacity-60">
+            <fieldset disabled={isBroken || isReadOnly} className={cn('min-w-0', isBroken && 'opacity-60')}>
               {isSeveral ? (
                 <StepsSummary ids={selection.steps} analysis={analysis} findings={findings} />
               ) : (
@@ -116,15 +118,17 @@ function Header({ subject, several, isBroken }: { subject: Subject; several?: nu
             disabled={isBroken}
             onClick={() => document.reveal(headOf(map))}
           />
-          <IconButton
-            label={`Delete the ${kind}`}
-            icon={Trash2}
-            disabled={isBroken}
-            onClick={() =>
-              edit(kind === 'step' ? { type: 'delete-steps', ids: [name] } : { type: 'delete-agent', name }) &&
-              focusCanvas()
-            }
-          />
+          {!document.isReadOnly && (
+            <IconButton
+              label={`Delete the ${kind}`}
+              icon={Trash2}
+              disabled={isBroken}
+              onClick={() =>
+                edit(kind === 'step' ? { type: 'delete-steps', ids: [name] } : { type: 'delete-agent', name }) &&
+                focusCanvas()
+              }
+            />
+          )}
         </>
       )}
     </PaneBar>

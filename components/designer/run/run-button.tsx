@@ -18,9 +18,11 @@ export function RunButton(): ReactNode {
   const [earlierInputs, setEarlierInputs] = useState<JsonObject>();
 
   function ask(): void {
-    const { routine, text } = document.getState();
+    const { routine, text, findings } = document.getState();
     // A saved routine is started by its name, which also those who may not write can do.
     if (routine) setAsking({ unsaved: isDirty ? { file, source: text } : undefined });
+    else if (!findings.some(({ severity }) => severity === 'error'))
+      toast('Add a step first. Then there is something to run.', { id: 'refusal' });
     else {
       toast.error('This routine has errors, so it cannot start. They are listed under Problems.', { id: 'refusal' });
       setSearchParams({ panel: 'problems' });

@@ -9,6 +9,7 @@ import './monaco.css';
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   model: null,
   ariaLabel: 'YAML. To leave, press Escape and then Tab.',
+  readOnlyMessage: { value: 'Changing a routine needs the author role.' },
   automaticLayout: true,
   // A textarea is what input methods, screen readers and the page's shortcuts know.
   editContext: false,
@@ -38,7 +39,7 @@ export function MonacoView(): ReactNode {
     if (!container.current) return;
     const stopTheme = followTheme();
     const { fontFamily } = getComputedStyle(container.current);
-    const view = editor.create(container.current, { ...OPTIONS, fontFamily });
+    const view = editor.create(container.current, { ...OPTIONS, fontFamily, readOnly: document.isReadOnly });
     const binding = new Binding(view, document);
     const providers = registerProviders(document, binding);
     const stopListening = letTabLeave(view);

@@ -37,7 +37,7 @@ export function Problems(): ReactNode {
               key={`${finding.code} ${finding.range.start} ${finding.range.end}`}
               finding={finding}
               onReveal={() => document.reveal(finding.range)}
-              onMend={mend}
+              onMend={document.isReadOnly ? undefined : mend}
             />
           ))}
         </ul>
@@ -46,7 +46,7 @@ export function Problems(): ReactNode {
   );
 }
 
-function Problem(props: { finding: Finding; onReveal: () => void; onMend: (fix: Fix) => void }): ReactNode {
+function Problem(props: { finding: Finding; onReveal: () => void; onMend?: (fix: Fix) => void }): ReactNode {
   const { severity, message, code, line, column, fix } = props.finding;
   return (
     <li className="flex flex-wrap items-start justify-end hover:bg-hover">
@@ -63,8 +63,8 @@ function Problem(props: { finding: Finding; onReveal: () => void; onMend: (fix: 
           </span>
         </span>
       </button>
-      {fix && (
-        <Button icon={Wrench} className="my-1 mr-2 h-6 px-2" onClick={() => props.onMend(fix)}>
+      {fix && props.onMend && (
+        <Button icon={Wrench} className="my-1 mr-2 h-6 px-2" onClick={() => props.onMend?.(fix)}>
           <span className="max-w-56 truncate">{fix.title}</span>
         </Button>
       )}

@@ -17,6 +17,8 @@ import { readSchema } from './schema';
 import { readStep } from './step';
 import { checkName, readValue } from './values';
 
+export const NO_STEPS = 'A routine needs at least one step.';
+
 export function readRoutine(report: Report, root: YamlNode, file: string): RoutineDraft | undefined {
   if (root.kind !== 'map') {
     const state = isNull(root) ? 'This file is empty.' : 'This is not a routine.';
@@ -33,7 +35,7 @@ export function readRoutine(report: Report, root: YamlNode, file: string): Routi
     return undefined;
   }
   if (values.workflow?.items.length === 0) {
-    report.error('invalid-value', values.workflow.range, 'A routine needs at least one step.');
+    report.error('invalid-value', values.workflow.range, NO_STEPS);
   }
   const agents = mapsIn(report, values.agents, 'An agent').flatMap((map) => readAgent(report, map, file) ?? []);
   const inputs = isUnread('inputs') ? undefined : readInputs(report, values.inputs);

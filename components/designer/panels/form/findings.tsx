@@ -18,7 +18,7 @@ export function FieldFindings({ findings }: { findings: Finding[] }): ReactNode 
           )}
           <div className="wrap-anywhere min-w-0">
             <p className={severity === 'error' ? 'text-bad' : 'text-warn'}>{message}</p>
-            {fix && (
+            {fix && !document.isReadOnly && (
               <Button
                 icon={Wrench}
                 onClick={() => document.applyEdits(fix.edits)}
