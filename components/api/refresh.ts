@@ -33,6 +33,7 @@ export function refreshAfter(poke: Poke): void {
   }
   if (poke.all) {
     activeRuns.clear();
+    void refresh(api.comments.pathKey(), RUN_PAUSE_MS);
     void refresh([LIVE_RUN], RUN_PAUSE_MS);
     void queryClient.refetchQueries({ type: 'active', predicate: (query) => query.state.status === 'error' });
   }

@@ -1,6 +1,7 @@
 import { session, tokens } from './routers/access';
 import { agents } from './routers/agents';
 import { artifacts } from './routers/artifacts';
+import { comments } from './routers/comments';
 import { describe } from './routers/describe';
 import { events } from './routers/events';
 import { files } from './routers/files';
@@ -30,6 +31,7 @@ export const appRouter = router({
   runs,
   schedules,
   reviews,
+  comments,
   events,
   teach,
   logs,

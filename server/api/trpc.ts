@@ -35,7 +35,8 @@ export const router = t.router;
 /** The only way to make a procedure, so none exists without a declared right. */
 export function procedureFor(role: Role) {
   return t.procedure.use(async ({ ctx, next, path }) => {
-    const result = await next({ ctx: { actor: authorised(ctx.actor, role) } });
+    const actor: Actor = { ...authorised(ctx.actor, role), via: ctx.via };
+    const result = await next({ ctx: { actor } });
     if (!result.ok) throw toTrpcError(result.error.cause ?? result.error, path);
     return result;
   });

@@ -17,6 +17,7 @@ export type Notice =
   /** An event, or the end of a run that a trigger names, was stored. */
   | { type: 'events' }
   | { type: 'deliveries' }
+  | { type: 'comments' }
   /** Notices may have been missed. */
   | { type: 'gap' };
 

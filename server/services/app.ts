@@ -1,3 +1,4 @@
+import type { Way } from '@/lib/audit/entry';
 import type { Role } from '@/lib/roles';
 import type { Engine } from '@/server/engine/run-context';
 import type { NewRun } from '@/server/engine/store/new-runs';
@@ -14,6 +15,8 @@ export interface Actor {
   /** As runs record it: a person's name, or `token:NAME`. */
   name: string;
   role: Role;
+  /** How this request came, for the audit log. */
+  via?: Way;
   /** A personal token is its person. */
   kind: 'person' | 'service';
   groups: string[];

@@ -23,7 +23,7 @@ export async function* watchChanges(bus: Bus, signal: AbortSignal): AsyncGenerat
   let wake = (): void => {};
   const unsubscribe = bus.subscribe((notice) => {
     if (notice.type === 'run' && runs.size < MAX_RUNS_NAMED) runs.set(notice.id, notice.status);
-    else if (notice.type === 'run' || notice.type === 'gap' || notice.type === 'reviews') all = true;
+    else if (notice.type === 'run' || ['gap', 'reviews', 'comments'].includes(notice.type)) all = true;
     else if (notice.type === 'project') project = true;
     else if (notice.type === 'schedules') schedules = true;
     else if (notice.type === 'events' || notice.type === 'deliveries') events = true;
