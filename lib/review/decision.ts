@@ -43,8 +43,13 @@ export interface Choice {
 }
 
 /** How `decide` went for one review or step. A decision that is `ok` is committed. */
-export type DecisionResult = { id: string | null; run: string | null; step: string | null } & (
-  | { ok: true }
+export type DecisionResult = {
+  id: string | null;
+  run: string | null;
+  step: string | null;
+} & /** With `approvals_needed`, the approval was counted and the review waits for that many more. */
+(
+  | { ok: true; approvals_needed?: number }
   | {
       ok: false;
       /** `conflict` when somebody else was first, or the decision does not apply. */

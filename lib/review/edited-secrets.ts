@@ -11,6 +11,22 @@ export function secretReferencesIn(value: Json | undefined): string[] {
   return Object.entries(value).flat().flatMap(secretReferencesIn);
 }
 
+const TIMING_INPUTS = ['timeout_seconds', 'delay_seconds', 'jitter'];
+
+/**
+ * For a run with production's secrets. Any other input can lead one astray: a command can send it, and a step that
+ * holds none can change the address or the file that a later one uses.
+ */
+export function editBeyondTiming(before: JsonObject, after: JsonObject): Problem | undefined {
+  const path = Object.keys({ ...before, ...after }).find(
+    (name) =>
+      !TIMING_INPUTS.includes(name) && JSON.stringify(ownValue(before, name)) !== JSON.stringify(ownValue(after, name)),
+  );
+  if (path === undefined) return undefined;
+  const message = `This run holds production's secrets, which go only where its published version sends them, so "${path}" cannot be edited. Retry the step as it is, or publish a change to the routine and start a new run.`;
+  return { path, message };
+}
+
 /** How an edit of a step's inputs would use a secret in a way that the step did not, if it would. */
 export function misusedSecret(
   agent: AgentDefinition,

@@ -5,6 +5,7 @@ import type { Failure, StepError } from '@/lib/run/failure';
 import type { Pause } from '@/lib/run/pause';
 import type { RunStatus, StepStatus } from '@/lib/run/status';
 import { type Choice, type DecisionAction, PAST_TENSE } from './decision';
+import type { Tally } from './voting';
 
 // Reviews as pages and scripts see them. Times are ISO 8601, and secrets are references.
 
@@ -22,7 +23,7 @@ export type ReviewOutcome = DecisionAction | 'cancelled' | 'resumed' | 'expired'
 export interface ReviewSummary {
   id: string;
   kind: ReviewKind;
-  /** Null for a suggestion. */
+  /** Null for a suggestion and a publish request. */
   run: string | null;
   routine: string;
   step: string;
@@ -30,6 +31,10 @@ export interface ReviewSummary {
   error_type: string | null;
   created_at: string;
   expires_at: string | null;
+  assignee: string | null;
+  /** Empty where any operator may answer. */
+  approvers: string[];
+  quorum: number;
   closed: { at: string; outcome: ReviewOutcome; by: string | null; comment: string | null } | null;
 }
 
@@ -94,12 +99,16 @@ export interface StepCase {
 export interface ReviewDetail {
   /** Null for a failed step that has no review. */
   review: ReviewSummary | null;
-  /** Null for a suggestion. */
+  /** Null for a suggestion and a publish request. */
   case: StepCase | null;
   /** The report of a suggestion. */
   suggestion: JsonObject | null;
   /** For the caller's role, in the order in which to offer them. */
   choices: Choice[];
+  /** Of what is shown. Pass it to `decide`, which then refuses if that has changed. Null once it is closed. */
+  hash: string | null;
+  /** Of a publish request, and of an approval that names approvers or needs several. */
+  tally: Tally | null;
 }
 
 const OVERTAKEN = {

@@ -42,10 +42,12 @@ export interface Tally {
   awaited: string[];
   /** Why the quorum cannot be reached as things are. */
   impasse: string | null;
+  /** What those who have approved entered in the form. The others approve the same. */
+  values: JsonObject | null;
 }
 
 /** All that a list of approvers may call a voter. */
-export function namesOf({ name, email, groups }: Voter): string[] {
+function namesOf({ name, email, groups }: Voter): string[] {
   return [name, name.replace(/^token:/, ''), ...(email ? [email] : []), ...groups].map((each) => each.toLowerCase());
 }
 
@@ -83,7 +85,18 @@ export function countVotes(rules: VotingRules, voters: Voter[], cast: Vote[], ha
     approved_by: approvedBy,
     awaited: [...eligible].filter((name) => !approvedBy.includes(name)),
     impasse: eligible.size < rules.quorum ? impasseOf(rules, voters, [...eligible]) : null,
+    values: null,
   };
+}
+
+/** Whether an open review is in a voter's own view. */
+export function isMine(review: VotingRules & { assignee: string | null }, me: Voter, voters: Voter[]): boolean {
+  const able = voters.filter((voter) => !refusalToVote(review, voter, 'approve'));
+  // One that nobody can pass would otherwise wait unseen.
+  if (able.length < review.quorum && (me.role === 'admin' || review.barred.includes(me.name))) return true;
+  if (refusalToVote(review, me, 'approve')) return false;
+  const isTaken = review.assignee !== me.name && able.some(({ name }) => name === review.assignee);
+  return !isTaken || review.quorum > 1;
 }
 
 function impasseOf({ kind, approvers, quorum, barred }: VotingRules, voters: Voter[], eligible: string[]): string {

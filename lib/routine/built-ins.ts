@@ -15,7 +15,6 @@ export const RESPONSE_HEADERS: JsonSchema = {
 
 /** Reserved, and refused by name. */
 export const UNSUPPORTED_BUILT_INS: ReadonlySet<string> = new Set([]);
-export const UNSUPPORTED_APPROVAL_INPUTS = ['approvers', 'quorum'];
 
 /** Valid on every step. The engine takes them out before the agent is called. */
 export const ENGINE_INPUTS: Record<string, JsonSchema> = {
@@ -145,6 +144,15 @@ export const BUILT_IN_AGENTS: Record<BuiltInName, BuiltInAgent> = {
       properties: {
         title: { type: 'string', minLength: 1, description: 'The question, in one line.' },
         details: { description: 'What the person needs in order to decide: text, or any other value.' },
+        approvers: {
+          type: ['array', 'string'],
+          items: { type: 'string', maxLength: 320 },
+          maxItems: 200,
+          maxLength: 4_000,
+          description:
+            'The names, e-mail addresses and groups that may approve. Whoever started the run then cannot. Without it, any operator may.',
+        },
+        quorum: { type: 'integer', minimum: 1, maximum: 100, description: 'How many must approve. Without it, one.' },
         form: { type: 'object', description: 'A JSON Schema of the values to ask for.' },
         expires: {
           type: ['string', 'number'],
@@ -154,10 +162,11 @@ export const BUILT_IN_AGENTS: Record<BuiltInName, BuiltInAgent> = {
     },
     outputSchema: {
       type: 'object',
-      required: ['approved_by', 'comment', 'values'],
+      required: ['approved_by', 'approvers', 'comment', 'values'],
       properties: {
-        approved_by: { type: 'string', description: 'Who approved.' },
-        comment: { type: 'string', description: 'Their comment, which may be empty.' },
+        approved_by: { type: 'string', description: 'Who approved. Several have commas between them.' },
+        approvers: { type: 'array', items: { type: 'string' }, description: 'The same as a list, in their order.' },
+        comment: { type: 'string', description: 'The comment of the last of them, which may be empty.' },
         values: { type: 'object', description: 'What they entered in the form.' },
       },
     },

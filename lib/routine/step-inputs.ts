@@ -1,5 +1,5 @@
 import { declaredTypes, isJsonObject, type Json, type JsonObject, ownValue } from '@/lib/json';
-import { EXPIRY_NEEDS, expirySeconds } from '@/lib/review/approval';
+import { APPROVERS_NEEDED, approversIn, EXPIRY_NEEDS, expirySeconds } from '@/lib/review/approval';
 import { renderCommand } from '@/lib/template/command';
 import { TemplateError } from '@/lib/template/error';
 import { renderOptional } from '@/lib/template/render';
@@ -49,6 +49,8 @@ export function renderInputs(
     if (typeof template !== 'string' || syntax === 'template') {
       const value = renderOptional(template, scope);
       if (value !== undefined && (value !== null || admitsNull(agent, name))) entries.push([name, value]);
+      // Left out, either would let any one operator approve.
+      else if (agent.name === 'approval' && (name === 'approvers' || name === 'quorum')) entries.push([name, null]);
     } else if (syntax === 'url') {
       const { url, hostIsAuthored } = renderUrl(template, scope, (reference) => isAuthored(reference, step, scope));
       if (hostIsAuthored && URL.canParse(url)) authoredHost = new URL(url).hostname;
@@ -110,6 +112,9 @@ export function prepareCall(
   }
   const values = takesSingleValue(agent.inputSchema) ? Object.values(own) : [];
   const value = values.length === 1 ? (values[0] as Json) : own;
+  if (agent.name === 'approval' && own.approvers !== undefined && approversIn(own.approvers).length === 0) {
+    return { ok: false, message: APPROVERS_NEEDED };
+  }
   const checked = checkInputs(agent, value);
   if (!checked.ok) return checked;
 

@@ -2,6 +2,7 @@ import type { ArtifactHappening } from '@/lib/artifacts/state';
 import type { Heal } from '@/lib/heal/record';
 import type { Json, JsonObject } from '@/lib/json';
 import type { Ruling } from '@/lib/review/decision';
+import type { Gate } from '@/lib/review/gate';
 import type { ReviewOutcome } from '@/lib/review/review';
 import type { ChildRun } from './children';
 import type { Failure, StepError } from './failure';
@@ -18,6 +19,7 @@ export interface Review {
   /** An approval and a tool call have none. */
   error?: StepError;
   expiresAt?: number;
+  gate?: Gate;
   /** Present when a call waits half-way, and goes on from there. */
   pause?: Pause;
 }

@@ -15,21 +15,27 @@ import type { Http, HttpContext } from './http-context';
 import { restArtifacts } from './rest-artifacts';
 import { restEvents } from './rest-events';
 import { restHeals } from './rest-heals';
+import { restPeople } from './rest-people';
 import { restSchedules } from './rest-schedules';
+import { restSecrets } from './rest-secrets';
 import { appRouter } from './router';
-import { jsonObject } from './routers/inputs';
+import { environment, jsonObject } from './routers/inputs';
 import { logName } from './routers/logs';
 import { decision, reviewFilter } from './routers/reviews';
 import { authorised } from './trpc';
 
 // Strict, so that a misspelt "input" or "wiat" is an error and not a run with the defaults.
-const startBody = z.strictObject({ inputs: jsonObject.optional(), wait: z.boolean().optional() });
+const startBody = z.strictObject({
+  inputs: jsonObject.optional(),
+  environment: environment.optional(),
+  wait: z.boolean().optional(),
+});
 const listQuery = z
   .strictObject({ status: z.string(), routine: z.string(), cursor: z.string(), limit: z.string() })
   .partial();
 const resumeBody = z.strictObject({ from: z.array(z.string()).optional() });
 const reviewQuery = z.partialRecord(
-  z.enum(['state', 'kind', 'routine', 'step', 'error_type', 'run', 'cursor', 'limit']),
+  z.enum(['state', 'mine', 'kind', 'routine', 'step', 'error_type', 'run', 'cursor', 'limit']),
   z.string(),
 );
 
@@ -39,9 +45,11 @@ async function decisionIn(c: HttpContext, isBulk = false) {
   const body = z.looseObject({
     comment: z.string().optional(),
     ids: isBulk ? z.array(z.string()) : z.never().optional(),
+    hash: (isBulk ? z.never() : z.string()).optional(),
+    hashes: (isBulk ? z.record(z.string(), z.string()) : z.never()).optional(),
   });
-  const { comment, ids, ...rest } = body.parse(await readJsonBody(c.env.incoming));
-  return { comment, ids, decision: decision.parse(rest) };
+  const { comment, ids, hash, hashes, ...rest } = body.parse(await readJsonBody(c.env.incoming));
+  return { comment, ids, hash, hashes, decision: decision.parse(rest) };
 }
 
 function onlyResult([result]: DecisionResult[]): DecisionResult | undefined {
@@ -58,6 +66,8 @@ export const rest = new Hono<Http>()
   .route('/', restArtifacts)
   .route('/heals', restHeals)
   .route('/', restEvents)
+  .route('/', restPeople)
+  .route('/secrets', restSecrets)
   .route('/schedules', restSchedules)
   .post('/routines/:name/runs', async (c) => {
     const body = startBody.parse(await readJsonBody(c.env.incoming));
@@ -95,14 +105,21 @@ export const rest = new Hono<Http>()
   })
   .get('/reviews', async (c) => {
     const given = Object.entries(reviewQuery.parse(c.req.query())).filter(([, value]) => value);
-    const { limit, error_type: errorType, ...filter } = Object.fromEntries(given);
-    const parsed = reviewFilter.parse({ ...filter, errorType, limit: limit && Number(limit) });
+    const { limit, mine, error_type: errorType, ...filter } = Object.fromEntries(given);
+    const flag = z.object({ mine: z.stringbool().optional() }).parse({ mine });
+    const parsed = reviewFilter.parse({ ...filter, ...flag, errorType, limit: limit && Number(limit) });
     return c.json(await procedures(c).reviews.list(parsed));
   })
   .get('/reviews/:id', async (c) => c.json(await procedures(c).reviews.get(c.req.param())))
   .post('/reviews/decide', async (c) =>
     c.json({ items: await procedures(c).reviews.decide(await decisionIn(c, true)) }),
   )
+  .post('/reviews/:id/assign', async (c) => {
+    authorised(c.var.context.actor, 'operator');
+    const { to } = z.strictObject({ to: z.string().nullable() }).parse(await readJsonBody(c.env.incoming));
+    return c.json(await procedures(c).reviews.assign({ ...c.req.param(), to }));
+  })
+  .post('/reviews/:id/claim', async (c) => c.json(await procedures(c).reviews.claim(c.req.param())))
   .post('/reviews/:id/decide', async (c) => {
     const request = { ...(await decisionIn(c)), ids: [c.req.param('id')] };
     return c.json(onlyResult(await procedures(c).reviews.decide(request)));

@@ -71,6 +71,7 @@ test('an approval shows its question, checks its form, and is not changed by GET
   expect((await show(id)).review.closed).toMatchObject({ outcome: 'approve', by: 'token:operator', comment: 'ok' });
   expect((await as.viewer.reaches(run, 'succeeded')).outputs.answer).toEqual({
     approved_by: 'token:operator',
+    approvers: ['token:operator'],
     comment: 'ok',
     values: { count: 2 },
   });

@@ -12,13 +12,13 @@ import type { ProgressOptions } from './progress';
 import { callerCredentials, callerEnvironment, readInputsFile, readJsonFile, readPair } from './run-request';
 import { printJson } from './terminal';
 
-type Options = CommonOptions & ProgressOptions & { comment?: string; wait?: boolean; envFile?: string };
+type Options = CommonOptions & ProgressOptions & { comment?: string; hash?: string; wait?: boolean; envFile?: string };
 type Fields = { input?: string[]; inputs?: string };
 
 export function approve(id: string, options: Options & Fields & { again?: boolean }): Promise<number> {
   return decide(id, options, async ({ review, case: found }) => {
     const values = await fieldsOf(options, found?.approval?.form);
-    if (review && ['approval', 'tool', 'budget'].includes(review.kind)) return { action: 'approve', values };
+    if (review && ['approval', 'tool', 'budget', 'publish'].includes(review.kind)) return { action: 'approve', values };
     if (values)
       throw new UserError('invalid', 'Only an approval or a budget takes values. To edit inputs, use "reviews retry".');
     if (found?.may_have_taken_effect && !options.again && !review?.closed) {
@@ -94,14 +94,22 @@ async function decide(
       ids: [id],
       decision,
       comment: options.comment,
+      // An edit is made up from this very detail, so it is bound to that in any case.
+      hash: options.hash ?? (decision.action === 'edit' ? (detail.hash ?? undefined) : undefined),
       ...credentials,
     });
     if (result?.ok === false) throw new UserError(result.code, result.message, result.problems);
+    const needed = result?.approvals_needed;
+    if (needed) console.error(`Your approval is counted. It needs ${needed} more.`);
     if (top) return attend(client, ...top, options);
 
     const { review } = await client.reviews.get.query({ id });
     if (options.json) printJson(review);
-    else console.log(`The suggestion was ${describeClosing({ outcome: decision.action })}.`);
+    else if (review?.closed) {
+      console.log(
+        `The ${review.kind === 'publish' ? 'publish request' : 'suggestion'} was ${describeClosing({ outcome: decision.action })}.`,
+      );
+    }
     return EXIT.succeeded;
   });
 }

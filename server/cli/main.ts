@@ -1,5 +1,6 @@
 #!/bin/sh
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_ENVIRONMENT, ENVIRONMENTS } from '@/lib/environments';
 import { REVIEW_KINDS } from '@/lib/review/review';
 import { ROLES } from '@/lib/roles';
 import { RUN_STATUSES } from '@/lib/run/status';
@@ -46,6 +47,10 @@ function reporting(parent: Command, usage: string, description: string): Command
   return parent.command(usage).description(description).option('--json', 'print one JSON document');
 }
 
+function environmentOption(description: string): Option {
+  return new Option('--environment <name>', description).choices(ENVIRONMENTS);
+}
+
 function showingProgress(command: Command): Command {
   return command
     .addOption(new Option('--log-level <level>', 'how much to show').choices(LOG_LEVELS).default('info'))
@@ -78,6 +83,7 @@ driving(reporting(program, 'run', 'run a routine and show its progress'))
   .option('--input <name=value>', 'an input, read by its schema; may be repeated', collect)
   .option('--inputs <file>', 'a JSON file of inputs; - is standard input')
   .addOption(new Option('--detach', 'leave the run to a server, and print its id').conflicts(['local', 'wait']))
+  .addOption(environmentOption("whose secrets, config and constraints to use, in place of the routine's own"))
   .option('--no-cache', 'call every agent, even where "cache" has its output')
   .option('--local', "in memory, with no database, in this shell's environment")
   .action(handledBy(async () => (await import('./run')).run));
@@ -148,6 +154,7 @@ reporting(events, 'deliveries', 'list what triggers made of webhooks, events and
 const reviews = program.command('reviews').description('see what waits for a person, and decide');
 reporting(reviews, 'list', 'list the open reviews, newest first')
   .option('--closed', 'the closed ones instead')
+  .addOption(new Option('--mine', 'only those that wait for you').conflicts('closed'))
   .addOption(new Option('--kind <kind>', 'only reviews of this kind').choices(REVIEW_KINDS))
   .option('--routine <name>', 'only reviews of this routine')
   .option('--run <run>', 'only reviews of this run')
@@ -156,15 +163,25 @@ reporting(reviews, 'list', 'list the open reviews, newest first')
 reporting(reviews, 'show <review>', "show a review's report and the decisions that it allows").action(
   handledBy(async () => (await import('./reviews')).showReview),
 );
+reporting(reviews, 'assign <review> [person]', 'give a review to a person; with no person, to nobody').action(
+  handledBy(async () => (await import('./assign-review')).assign),
+);
+reporting(reviews, 'claim <review>', 'take a review that nobody has').action(
+  handledBy(async () => (await import('./assign-review')).claim),
+);
 
 function deciding(name: 'approve' | 'reject' | 'retry' | 'supply' | 'skip', description: string): Command {
   return showingProgress(reporting(reviews, `${name} <review>`, description))
     .option('--comment <text>', 'kept with the decision')
+    .option('--hash <hash>', 'refuse unless the review is still as "reviews show" printed it with this hash')
     .option('--wait', 'stay while the run waits for a timer or a person')
     .action(handledBy(async () => (await import('./decide'))[name]));
 }
 
-deciding('approve', 'approve a step or a tool call, raise a budget, accept a patch or a suggestion, or retry')
+deciding(
+  'approve',
+  'approve a step, a tool call or a publish request, raise a budget, accept a patch or a suggestion, or retry',
+)
   .option('--input <name=value>', 'a value of the form, or max_cost=USD; may be repeated', collect)
   .option('--inputs <file>', "a JSON file of the form's values; - is standard input")
   .option('--again', 'repeat the step although it may have taken effect');
@@ -211,14 +228,64 @@ reporting(program, 'doctor', 'check the database, the sandbox, the model provide
   .option('--env-file <file>', 'the model key, as NAME=value lines')
   .action(handledBy(async () => (await import('./doctor')).doctor));
 
+const secret = program.command('secret').description('store the values of {{ secrets.NAME }}, encrypted');
+reporting(secret, 'set <name>', 'store a secret; its value is standard input')
+  .addOption(environmentOption('the environment that gets it').default(DEFAULT_ENVIRONMENT))
+  .action(handledBy(async () => (await import('./secret')).setSecret));
+reporting(secret, 'list', 'list the names of the secrets, what uses them, and those that are lacking')
+  .addOption(environmentOption("only this environment's"))
+  .action(handledBy(async () => (await import('./secret')).listSecrets));
+reporting(secret, 'remove <name>', 'remove a secret')
+  .addOption(environmentOption('the environment that has it').default(DEFAULT_ENVIRONMENT))
+  .action(handledBy(async () => (await import('./secret')).removeSecret));
+
+const key = program.command('key').description('replace the key that encrypts secrets');
+reporting(key, 'rotate', 'encrypt everything again with a new key').action(
+  handledBy(async () => (await import('./key')).rotate),
+);
+reporting(key, 'reset', 'start over after the key was lost, and list the secrets to set again')
+  .option('-y, --yes', 'do it; without this, only show what would be given up')
+  .action(handledBy(async () => (await import('./key')).reset));
+
 const token = program.command('token').description('manage the tokens with which scripts call the API');
 reporting(token, 'create <name>', 'print a new token')
   .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).default('operator'))
+  .option('--expires <time>', 'how long it lasts, such as 90d; by default until it is revoked')
   .action(handledBy(async () => (await import('./token')).createToken));
 reporting(token, 'list', 'list the tokens').action(handledBy(async () => (await import('./token')).listTokens));
-reporting(token, 'revoke <name>', 'revoke every token of that name').action(
+reporting(token, 'revoke <name>', 'revoke every token of that service, or one token by its id').action(
   handledBy(async () => (await import('./token')).revokeToken),
 );
+
+const aboutPeople = (name: keyof typeof import('./people')) => handledBy(async () => (await import('./people'))[name]);
+
+const people = program.command('people').description('invite people, and change what they may do');
+reporting(people, 'list', 'list the people').action(aboutPeople('list'));
+reporting(people, 'invite <email>', 'print a link with which someone joins')
+  .addOption(new Option('--role <role>', 'what they may do').choices(ROLES).default('viewer'))
+  .option('--group <group>', 'a group to put them in; may be repeated', collect)
+  .option('--name <name>', 'their short name, which never changes; by default from the address')
+  .option('--expires <time>', 'how long the link lasts, up to 30d', '7d')
+  .action(aboutPeople('invite'));
+reporting(people, 'links', 'list the open invitations and reset links').action(aboutPeople('links'));
+reporting(people, 'revoke-link <person>', 'revoke an invitation or a reset link').action(aboutPeople('revokeLink'));
+reporting(people, 'set <person>', "change someone's role, address or display name")
+  .addOption(new Option('--role <role>', 'what they may do').choices(ROLES))
+  .option('--email <email>', 'their address')
+  .option('--display-name <text>', 'how pages show them')
+  .action(aboutPeople('set'));
+reporting(people, 'reset <person>', 'print a link that sets their password').action(aboutPeople('reset'));
+reporting(people, 'recover <person>', 'make them an admin, and print a reset link').action(aboutPeople('recover'));
+reporting(people, 'sign-out <person>', 'end all their sign-ins').action(aboutPeople('signOut'));
+reporting(people, 'remove <person>', 'remove them, with their sign-ins and tokens').action(aboutPeople('remove'));
+
+const groups = program.command('groups').description('gather people under a name that routines can use');
+reporting(groups, 'list', 'list the groups and their members').action(aboutPeople('listGroups'));
+reporting(groups, 'add <group> [people...]', 'put people in a group, which is made if new').action(
+  aboutPeople('addToGroup'),
+);
+reporting(groups, 'remove <group> <people...>', 'take people out of a group').action(aboutPeople('removeFromGroup'));
+reporting(groups, 'delete <group>', 'delete a group').action(aboutPeople('deleteGroup'));
 
 reporting(program, 'sign-in', 'print a new one-time sign-in link').action(
   handledBy(async () => (await import('./sign-in')).signIn),

@@ -9,6 +9,7 @@ import {
   type StepCase,
 } from '@/lib/review/review';
 import { partsOfCall } from '@/lib/review/tool-call';
+import type { Tally } from '@/lib/review/voting';
 import type { Pause } from '@/lib/run/pause';
 import { describeHours, hoursOf } from '@/lib/suggestion/hours';
 import type { Suggestion } from '@/lib/suggestion/suggestion';
@@ -32,11 +33,19 @@ const COMMANDS: Record<DecisionAction, string> = {
 };
 
 export async function listReviews(
-  options: CommonOptions & { closed?: boolean; kind?: ReviewKind; routine?: string; run?: string; limit: number },
+  options: CommonOptions & {
+    closed?: boolean;
+    mine?: boolean;
+    kind?: ReviewKind;
+    routine?: string;
+    run?: string;
+    limit: number;
+  },
 ): Promise<number> {
-  const { closed, kind, routine, run, limit } = options;
-  const filter = { state: closed ? ('closed' as const) : ('open' as const), kind, routine, run, limit };
+  const { closed, mine, kind, routine, run, limit } = options;
+  const filter = { state: closed ? ('closed' as const) : ('open' as const), mine, kind, routine, run, limit };
   const { items, next_cursor } = await withClient(options, (client) => client.reviews.list.query(filter));
+  const hasAssignees = !closed && items.some(({ assignee }) => assignee);
   const rows = items.map((review) =>
     [
       review.id,
@@ -45,13 +54,23 @@ export async function listReviews(
       review.step,
       `${formatDuration(Math.max(1000, Date.now() - Date.parse(review.created_at)))} ago`,
       ...(review.closed ? [describeClosing(review.closed)] : []),
+      ...(hasAssignees ? [review.assignee ?? ''] : []),
       shorten(titleWithType(review), MAX_TITLE_LENGTH),
     ].map((cell) => harmless(cell)),
   );
-  const head = ['REVIEW', 'KIND', 'ROUTINE', 'STEP', 'OPENED', ...(closed ? ['OUTCOME'] : []), 'TITLE'];
+  const head = [
+    'REVIEW',
+    'KIND',
+    'ROUTINE',
+    'STEP',
+    'OPENED',
+    ...(closed ? ['OUTCOME'] : []),
+    ...(hasAssignees ? ['ASSIGNEE'] : []),
+    'TITLE',
+  ];
   if (options.json) printJson(items);
   else if (rows.length > 0) console.log(table([head, ...rows]));
-  else console.log(closed || kind || routine || run ? 'No review matches.' : 'Nothing waits for a person.');
+  else console.log(closed || mine || kind || routine || run ? 'No review matches.' : 'Nothing waits for a person.');
   if (next_cursor) console.error(`These are the newest ${limit}. Raise --limit to see more.`);
   return EXIT.succeeded;
 }
@@ -71,7 +90,8 @@ export async function showReview(id: string, options: CommonOptions): Promise<nu
   return EXIT.succeeded;
 }
 
-function sectionsOf(id: string, { review, case: found, suggestion, choices }: ReviewDetail, tail: string[]): string[] {
+function sectionsOf(id: string, detail: ReviewDetail, tail: string[]): string[] {
+  const { review, case: found, suggestion, choices, hash, tally } = detail;
   const commands = choices.map(({ action, refusal }) => [
     action,
     refusal ?? `routinely reviews ${COMMANDS[action].replace('ID', id)}${hintOn(action, found?.pause)}`,
@@ -81,7 +101,23 @@ function sectionsOf(id: string, { review, case: found, suggestion, choices }: Re
     ...(found ? caseSections(found) : []),
     ...section('Suggestion', suggestion && adviceOf(suggestion as Suggestion)),
     ...section('End of the log', tail.join('\n')),
+    ...(tally ? tallySections(tally) : []),
     ...section('Decisions', table(commands)),
+    ...section('To decide only on what is shown here, add', hash && `--hash ${hash}`),
+  ];
+}
+
+function tallySections({ approvers, quorum, votes, approved_by, awaited, impasse, values }: Tally): string[] {
+  const lines = [
+    approvers.length > 0 && `Approvers: ${approvers.join(', ')}`,
+    ...votes.map(({ who, at, comment, lapsed }) =>
+      lapsed ? `${who}: lapsed. ${lapsed}` : `${who} approved at ${at}${comment ? `: ${comment}` : ''}`,
+    ),
+    impasse ?? (awaited.length > 0 && `Can approve: ${awaited.join(', ')}`),
+  ];
+  return [
+    ...section(`Approvals: ${approved_by.length} of ${quorum}`, lines.filter(Boolean).join('\n')),
+    ...section('Values that are being approved', values && whole(values)),
   ];
 }
 
@@ -96,8 +132,10 @@ function adviceOf({ advice }: Suggestion): string {
   return `${describeHours(hoursOf(advice.failed_at, advice.passed_at, timeZone))}\nHours are those of ${timeZone}.`;
 }
 
-function headOf({ title, kind, routine, step, run, expires_at, closed }: ReviewSummary): string {
-  const lines = [title, `${kind} of step "${step}" in ${routine}${run ? `, run ${run}` : ''}`];
+function headOf({ title, kind, routine, step, run, expires_at, closed, assignee }: ReviewSummary): string {
+  const subject = kind === 'publish' ? `request to publish ${routine}` : `${kind} of step "${step}" in ${routine}`;
+  const lines = [title, `${subject}${run ? `, run ${run}` : ''}`];
+  if (assignee && !closed) lines.push(`assigned to ${assignee}`);
   if (closed) lines.push(`${describeClosing(closed)} at ${closed.at}${closed.comment ? `: ${closed.comment}` : ''}`);
   else if (expires_at) lines.push(`${Date.parse(expires_at) > Date.now() ? 'expires' : 'expired'} at ${expires_at}`);
   return lines.join('\n');
@@ -116,7 +154,7 @@ function caseSections(found: StepCase): string[] {
   if (pause) return pauseSections(pause, found);
   if (approval) {
     const { details, form } = approval;
-    return [...section('Details', details === null ? null : pretty(details)), ...section('Form', form && pretty(form))];
+    return [...section('Details', details === null ? null : whole(details)), ...section('Form', form && whole(form))];
   }
   const attempts = tried.map(({ number, failure, heal }) => [
     String(number),
@@ -141,8 +179,13 @@ function section(heading: string, body: string | null): string[] {
   return body ? [`${heading}\n${body.trimEnd().replace(/^(?=.)/gm, '  ')}`] : [];
 }
 
+/** What a person approves is never cut short. */
+function whole(value: Json): string {
+  return typeof value === 'object' ? JSON.stringify(value, null, 2) : textOf(value);
+}
+
 function pretty(value: Json): string {
-  return shorten(typeof value === 'object' ? JSON.stringify(value, null, 2) : textOf(value), MAX_VALUE_LENGTH);
+  return shorten(whole(value), MAX_VALUE_LENGTH);
 }
 
 function shorten(text: string, length: number): string {

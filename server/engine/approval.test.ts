@@ -31,7 +31,12 @@ onBothJournals(({ create, run }) => {
 
     const report = await routine.decide('gate', { action: 'approve', values: { n: 1 } }, { comment: 'Fine' });
     expect(report).toMatchObject({ status: 'succeeded', reviews: [] });
-    expect(report.steps.gate.output).toEqual({ approved_by: 'test', comment: 'Fine', values: { n: 1 } });
+    expect(report.steps.gate.output).toEqual({
+      approved_by: 'test',
+      approvers: ['test'],
+      comment: 'Fine',
+      values: { n: 1 },
+    });
     expect(await routine.readFile('effects')).toBe('build\nship\n');
     expect((await routine.events()).filter(({ status, failure }) => status === 'failed' || failure)).toEqual([]);
   });

@@ -47,7 +47,7 @@ function endWait(run: RunContext, step: string, error: StepError): void {
 export function applyDecisions(run: RunContext, message: DecisionMessage, isBusy: (steps: string[]) => boolean): void {
   const { state, recorder, engine, vault } = run;
   const { by, ticket, seen, credentials } = message;
-  for (const { step: id, decision } of message.decisions) {
+  for (const { step: id, decision, approvers = [by] } of message.decisions) {
     const step = stepOf(state, id);
     const { action } = decision;
     const reopened = reopenedBy(state, id, action);
@@ -60,7 +60,7 @@ export function applyDecisions(run: RunContext, message: DecisionMessage, isBusy
       continue;
     }
     if (pause && step.error) endWait(run, id, step.error);
-    const effect = effectOf(run, step, decision, message);
+    const effect = effectOf(run, step, decision, approvers, message);
     for (const path of step.definition.secretFields) vault?.learn(`${id}.${path}`, fieldAt(effect.output, path));
     const comment = commentOf(run, message);
     const elements = subjectsOf(state, id, action).filter((subject) => subject !== id);
@@ -95,7 +95,8 @@ function effectOf(
   run: RunContext,
   step: StepState,
   decision: Decision,
-  { by, comment = '' }: DecisionMessage,
+  approvers: string[],
+  { comment = '' }: DecisionMessage,
 ): Pick<Ruling, 'inputs' | 'authoredHost' | 'output'> {
   const last = step.attempts.at(-1);
   switch (decision.action) {
@@ -115,7 +116,7 @@ function effectOf(
     case 'supply':
       return { output: decision.output };
     case 'approve':
-      return { output: { approved_by: by, comment, values: decision.values ?? {} } };
+      return { output: { approved_by: approvers.join(', '), approvers, comment, values: decision.values ?? {} } };
     default:
       return {};
   }

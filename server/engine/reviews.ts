@@ -1,5 +1,6 @@
-import type { JsonObject } from '@/lib/json';
+import { type JsonObject, textOf } from '@/lib/json';
 import { expirySeconds, questionOf } from '@/lib/review/approval';
+import { gateOf } from '@/lib/review/gate';
 import type { Review, ReviewClosing } from '@/lib/run/events';
 import type { Pause } from '@/lib/run/pause';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
@@ -40,5 +41,10 @@ export function closeReview({ state, recorder }: RunContext, step: string, closi
 export function askForApproval(run: RunContext, step: string, inputs: JsonObject): void {
   const seconds = inputs.expires === undefined ? undefined : expirySeconds(inputs.expires);
   const expiresAt = seconds && run.engine.clock.now() + Math.ceil(seconds * 1000);
-  openReview(run, step, { kind: 'approval', title: questionOf(inputs).title, expiresAt }, true);
+  // Like a title, the names go into lists, and into a column that refuses U+0000.
+  const approvers = [inputs.approvers ?? []]
+    .flat()
+    .map((name) => maskText(run, textOf(name)).replaceAll('\0', '\uFFFD').toWellFormed());
+  const gate = gateOf(run.state, step, { ...inputs, approvers });
+  openReview(run, step, { kind: 'approval', title: questionOf(inputs).title, expiresAt, gate }, true);
 }

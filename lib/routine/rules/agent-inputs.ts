@@ -1,7 +1,7 @@
 import type { Range } from '@/lib/finding';
 import { describeTypes, ownValue, typeOf } from '@/lib/json';
 import type { Report } from '@/lib/report';
-import { ENGINE_INPUTS, UNSUPPORTED_APPROVAL_INPUTS } from '@/lib/routine/built-ins';
+import { ENGINE_INPUTS } from '@/lib/routine/built-ins';
 import { checkValue, joinPath } from '@/lib/routine/contract';
 import type { StepDraft } from '@/lib/routine/draft';
 import { findMisfit } from '@/lib/routine/misfit';
@@ -30,7 +30,6 @@ function checkInputsFor(agent: StepDraft['agent'], step: StepDraft, { report, sc
   const fit = new Fit(report, scopes.at('plain', step), step, agent.name);
   const own: YamlEntry[] = [];
   for (const [name, entry] of inputs?.entries ?? []) {
-    if (agent.name === 'approval' && UNSUPPORTED_APPROVAL_INPUTS.includes(name)) continue;
     const engineInput = ownValue(ENGINE_INPUTS, name);
     const isCondition = inputSyntax(agent, name) === 'condition' && entry.value.kind === 'scalar';
     if (engineInput) fit.node(entry.value, shapeOfSchema(engineInput), name);

@@ -3,9 +3,10 @@ import type { Json } from '@/lib/json';
 import { MAX_BULK } from '@/lib/review/decision';
 import { REVIEW_KINDS } from '@/lib/review/review';
 import { UserError } from '@/server/platform/errors';
+import { assignReview, claimReview } from '@/server/services/reviews/assign';
 import { decideReviews, decideStep } from '@/server/services/reviews/decide';
 import { describeReview, describeStep } from '@/server/services/reviews/detail';
-import { countOpenReviews, listReviews } from '@/server/services/reviews/list';
+import { countMyReviews, listReviews } from '@/server/services/reviews/list';
 import { procedureFor, router } from '../trpc';
 import { credentials, jsonObject, name, position } from './inputs';
 
@@ -23,6 +24,7 @@ export const decision = z.discriminatedUnion('action', [
 
 export const reviewFilter = z.object({
   state: z.enum(['open', 'closed']).default('open'),
+  mine: z.boolean().optional(),
   kind: z.enum(REVIEW_KINDS).optional(),
   routine: name.optional(),
   step: name.optional(),
@@ -32,12 +34,17 @@ export const reviewFilter = z.object({
   limit: z.number().int().min(1).max(1_000).default(50),
 });
 
+const hash = z.string().regex(/^[0-9a-f]{64}$/, 'must be the 64 characters of a review\'s "hash"');
+
 /** Names reviews by `ids`, or a step by `run` and `step`. */
 const request = z.object({
   ids: z.array(name).min(1).max(MAX_BULK).optional(),
   run: name.optional(),
   step: name.optional(),
   seen: position.optional(),
+  /** Of what was shown: `hash` for one review or step, and `hashes` by id for several. */
+  hash: hash.optional(),
+  hashes: z.record(name, hash).optional(),
   decision,
   comment: z
     .string()
@@ -50,8 +57,9 @@ const request = z.object({
 export const reviews = router({
   list: procedureFor('viewer')
     .input(reviewFilter)
-    .query(({ ctx, input }) => listReviews(ctx.app, input)),
-  count: procedureFor('viewer').query(({ ctx }) => countOpenReviews(ctx.app)),
+    .query(({ ctx, input }) => listReviews(ctx.app, ctx.actor, input)),
+  /** Of the open reviews that wait for the caller. */
+  count: procedureFor('viewer').query(({ ctx }) => countMyReviews(ctx.app, ctx.actor)),
   get: procedureFor('viewer')
     .input(z.union([z.object({ id: name }), z.object({ run: name, step: name })]))
     .query(({ ctx: { app, actor }, input }) =>
@@ -60,9 +68,25 @@ export const reviews = router({
   /** Answers with one result for each review or step. */
   decide: procedureFor('operator')
     .input(request)
-    .mutation(async ({ ctx: { app, actor }, input: { ids, run, step, seen, ...request } }) => {
-      if (ids && !run && !step) return decideReviews(app, actor, ids, request);
-      if (!ids && run && step) return [await decideStep(app, actor, run, { step, seen }, request)];
+    .mutation(async ({ ctx: { app, actor }, input: { ids, run, step, seen, hash, hashes, ...request } }) => {
+      if (ids && !run && !step) return decideReviews(app, actor, ids, request, hashesOf(ids, hash, hashes));
+      if (!ids && !hashes && run && step) return [await decideStep(app, actor, run, { step, seen, hash }, request)];
       throw new UserError('invalid', 'Give either "ids", or "run" and "step".');
     }),
+  /** `to` is a person's name or address, or null for nobody. */
+  assign: procedureFor('operator')
+    .input(z.object({ id: name, to: name.nullable() }))
+    .mutation(({ ctx, input }) => assignReview(ctx.app, ctx.actor, input.id, input.to)),
+  claim: procedureFor('operator')
+    .input(z.object({ id: name }))
+    .mutation(({ ctx, input }) => claimReview(ctx.app, ctx.actor, input.id)),
 });
+
+/** A misspelt id must not leave its review unbound. */
+function hashesOf(ids: string[], hash?: string, hashes?: Record<string, string>): Record<string, string> | undefined {
+  if (hash) return Object.fromEntries(ids.map((id) => [id, hash]));
+  const unbound = hashes && ids.find((id) => !Object.hasOwn(hashes, id));
+  if (unbound)
+    throw new UserError('invalid', `"hashes" has none for "${unbound}". Give one for each id, or leave it out.`);
+  return hashes;
+}

@@ -41,7 +41,8 @@ export interface SignalMessage {
 /** Already checked against the contracts. Its secrets are real. */
 export interface DecisionMessage {
   type: 'decide';
-  decisions: { step: string; decision: Decision }[];
+  /** `approvers` are all who approved, where that took more than the sender. */
+  decisions: { step: string; decision: Decision; approvers?: string[] }[];
   by: string;
   comment?: string;
   ticket: string;

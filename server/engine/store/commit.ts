@@ -149,10 +149,16 @@ function writeReview(sql: Sql, runId: string, event: ReviewEvent): Promise<unkno
       [event.id, at, event.outcome, event.by ?? null, event.comment ?? null],
     );
   }
-  const { id, kind, title, error, expiresAt } = event.review;
+  const { id, kind, title, error, expiresAt, gate } = event.review;
+  const voting = [gate?.approvers ?? [], gate?.quorum ?? 1, gate?.editors ?? []];
   return sql.query(
-    `INSERT INTO "Review" (id, "runId", routine, step, kind, title, "errorType", "createdAt", "expiresAt")
-     SELECT $1, id, routine, $3, $4, $5, $6, $7::text::timestamp, $8::text::timestamp FROM "Run" WHERE id = $2`,
-    [id, runId, event.step, kind, title, error?.type ?? null, at, timestamp(expiresAt)],
+    `WITH RECURSIVE above AS (
+       SELECT "parentId", actor FROM "Run" WHERE id = $2 AND cardinality($9::text[]) > 0
+       UNION ALL SELECT r."parentId", r.actor FROM "Run" r JOIN above ON r.id = above."parentId")
+     INSERT INTO "Review" (id, "runId", routine, step, kind, title, "errorType", "createdAt", "expiresAt", approvers, quorum, barred)
+     SELECT $1, id, routine, $3, $4, $5, $6, $7::text::timestamp, $8::text::timestamp, $9::text[], $10::int,
+       ARRAY(SELECT actor FROM above WHERE "parentId" IS NULL) || $11::text[]
+     FROM "Run" WHERE id = $2`,
+    [id, runId, event.step, kind, title, error?.type ?? null, at, timestamp(expiresAt), ...voting],
   );
 }

@@ -5,16 +5,19 @@ import { answersOf, type RunState, stepOf } from '@/lib/run/state';
 import type { DecisionMessage } from '@/server/engine/journal/journal';
 import { deliver } from '@/server/engine/store/inbox';
 import { UserError } from '@/server/platform/errors';
-import { Vault } from '@/server/platform/secrets/vault';
+import type { Vault } from '@/server/platform/secrets/vault';
 import type { Actor, App } from '../app';
-import { credentialsFor } from '../launch';
 import { assertMayStart, readControllable } from '../run-control';
 import { found } from '../run-records';
 import { watchRun } from '../run-watch';
+import { freshCredentials, openVault } from '../secrets/supply';
 import { lackOfRole } from './access';
-import type { DecisionRequest } from './decide';
+import type { DecisionRequest, Verdict } from './decide';
 import { assertHasStep } from './detail';
+import { answerGate, type GateAnswer, standingOfGate } from './gates';
 import { checkedDecision } from './payloads';
+import { assertUnchanged, hashOfStep } from './shown';
+import { storeLastVote } from './votes';
 
 /** Long enough for a dead worker's run to be taken over. */
 const PATIENCE_MS = 60_000;
@@ -24,11 +27,13 @@ export interface StepTarget {
   /** The review that the person answers, or how many of the run's events they had seen. */
   review?: string;
   seen?: number;
+  /** Of what they were shown. */
+  hash?: string;
 }
 
 /**
  * Sends the decisions on one run as one message, so that none sets steps going before the others are in.
- * Resolves once the run has committed its answer, with the fault of each target that was refused.
+ * Resolves once the run has committed its answer, with a verdict on each target.
  */
 export async function decideInRun(
   app: App,
@@ -36,7 +41,7 @@ export async function decideInRun(
   run: string,
   targets: StepTarget[],
   request: DecisionRequest,
-): Promise<(UserError | undefined)[]> {
+): Promise<Verdict[]> {
   try {
     return await send(app, actor, run, targets, request);
   } catch (error) {
@@ -51,16 +56,20 @@ async function send(
   run: string,
   targets: StepTarget[],
   { decision, comment, ...given }: DecisionRequest,
-): Promise<(UserError | undefined)[]> {
+): Promise<Verdict[]> {
   const project = await app.project();
   assertMayStart(app, project, actor, given);
   const { state, needsKey } = await readControllable(app, run);
   const vault = needsKey ? await openVault(app, run) : undefined;
-  const checked = targets.map((target) => ({
-    step: target.step,
-    decision: check(state, actor, target, decision, vault),
-  }));
-  const decisions = checked.flatMap(({ step, decision }) => (decision instanceof UserError ? [] : { step, decision }));
+  const answers: (Answer | UserError)[] = [];
+  for (const target of targets) {
+    answers.push(await check(app, actor, { run, state, vault }, target, { decision, comment }).catch(asFault));
+  }
+  const decisions = answers.flatMap((answer) =>
+    answer instanceof UserError || answer.vote?.needed
+      ? []
+      : { step: answer.step, decision: answer.decision, approvers: answer.vote?.approvers },
+  );
 
   const message: DecisionMessage = {
     type: 'decide',
@@ -72,38 +81,53 @@ async function send(
     // As at a resume: an expired token is a common reason to retry.
     credentials:
       needsKey && decision.action === 'retry'
-        ? credentialsFor(project, state.routine, given, app.settings.env)
+        ? await freshCredentials(app, project, { id: run, routine: state.routine }, actor, given)
         : undefined,
   };
   const after = decisions.length > 0 ? await answerTo(app, run, message) : state;
-  return checked.map(({ step, decision }) => {
-    if (decision instanceof UserError) return decision;
-    const decided = stepOf(after, step);
-    const isTaken = [...decided.rulings, ...answersOf(decided)].some(({ ticket }) => ticket === message.ticket);
-    return isTaken ? undefined : overtaken(after, step, decision.action, message.seen);
-  });
+  return Promise.all(
+    answers.map(async (answer): Promise<Verdict> => {
+      if (answer instanceof UserError) return answer;
+      const { step, hash, vote } = answer;
+      if (vote?.needed) return { hash, needed: vote.needed };
+      const decided = stepOf(after, step);
+      const isTaken = [...decided.rulings, ...answersOf(decided)].some(({ ticket }) => ticket === message.ticket);
+      if (!isTaken) return overtaken(after, step, decision.action, message.seen);
+      const review = stepOf(state, step).review?.id;
+      if (vote && review) {
+        // The run has masked the comment for the secrets that this very answer brought.
+        const ballot = { ...vote.ballot, comment: decided.rulings.find((each) => each.review === review)?.comment };
+        await storeLastVote(app.database, actor, review, ballot, vote.approvers);
+        app.bus.publish({ type: 'reviews' });
+      }
+      return { hash };
+    }),
+  );
 }
 
-function check(
-  state: RunState,
+type Answer = GateAnswer & { step: string };
+
+async function check(
+  app: App,
   actor: Actor,
-  target: StepTarget,
-  decision: Decision,
-  vault: Vault | undefined,
-): Decision | UserError {
-  const { step: id, review, seen = state.eventCount } = target;
-  try {
-    assertHasStep(state, id);
-    const step = stepOf(state, id);
-    const lack = lackOfRole(actor, decision.action, undefined, step);
-    if (lack) return new UserError('forbidden', lack);
-    const isStale = review === undefined ? step.changedAt >= seen : step.review?.id !== review;
-    if (isStale || refusalOf(state, id, decision.action, Date.now()))
-      return overtaken(state, id, decision.action, seen);
-    return checkedDecision(state, id, decision, vault);
-  } catch (error) {
-    return asFault(error);
+  { run, state, vault }: { run: string; state: RunState; vault: Vault | undefined },
+  { step: id, review, hash: given, seen = state.eventCount }: StepTarget,
+  { decision, comment }: DecisionRequest,
+): Promise<Answer> {
+  assertHasStep(state, id);
+  const step = stepOf(state, id);
+  const lack = lackOfRole(actor, decision.action, undefined, step);
+  if (lack) throw new UserError('forbidden', lack);
+  const isStale = review === undefined ? step.changedAt >= seen : step.review?.id !== review;
+  if (isStale || refusalOf(state, id, decision.action, Date.now())) throw overtaken(state, id, decision.action, seen);
+  const gate = await standingOfGate(app, run, state, id);
+  if (gate) {
+    const answer = await answerGate(app, actor, gate, { state, step: id, vault }, { decision, comment, hash: given });
+    return { ...answer, step: id };
   }
+  const hash = hashOfStep(run, state, id);
+  assertUnchanged(given, hash);
+  return { step: id, decision: checkedDecision(state, id, decision, vault), hash };
 }
 
 function overtaken(state: RunState, id: string, action: DecisionAction, seen: number): UserError {
@@ -133,12 +157,7 @@ async function answerTo(app: App, run: string, message: DecisionMessage): Promis
   );
 }
 
-async function openVault({ database, key }: App, id: string): Promise<Vault | undefined> {
-  const { sealed } = found(id, await database.prisma.run.findUnique({ where: { id }, select: { sealed: true } }));
-  return sealed === null ? undefined : new Vault(JSON.parse(key.unseal(sealed, id)));
-}
-
-function asFault(error: unknown): UserError {
+export function asFault(error: unknown): UserError {
   if (error instanceof UserError) return error;
   throw error;
 }

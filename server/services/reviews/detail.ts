@@ -1,38 +1,59 @@
-import { isApproval, questionOf } from '@/lib/review/approval';
-import { choicesFor, reopenedBy, skippedWith, waitingRemedy } from '@/lib/review/choices';
+import { choicesFor } from '@/lib/review/choices';
 import type { Choice } from '@/lib/review/decision';
-import { formOf } from '@/lib/review/pauses';
 import type { ReviewDetail, ReviewSummary, StepCase } from '@/lib/review/review';
+import { countVotes, refusalToVote, type Tally, type Voter, type VotingRules } from '@/lib/review/voting';
 import { didYouMean } from '@/lib/routine/suggest';
-import { culpritsOf, fileStepId, isParent } from '@/lib/run/elements';
 import { replay } from '@/lib/run/reducer';
-import { currentAttempts, mayHaveTakenEffect, outputOf, type RunState, type StepState, stepOf } from '@/lib/run/state';
+import { type RunState, type StepState, stepOf } from '@/lib/run/state';
 import { EVENT_BODIES_SQL, unpackEvents } from '@/server/engine/store/event-chunks';
+import type { Review } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
 import { countLines } from '../logs';
 import { found, type RunRecord } from '../run-records';
 import { choicesOn } from '../suggestions/fit';
 import { lackOfRole } from './access';
-import { noSuchReview, readReviews, summaryOf } from './list';
+import { standingOfGate, voidedVotes } from './gates';
+import { readReview, readReviews, summaryOf } from './list';
+import { publishRequests } from './publish-requests';
+import { hashOf, hashOfStep, shownOf } from './shown';
+import { closedTally, readVoters, readVotes, voterFor } from './votes';
 
 const TAIL_LINES = 40;
+const NOTHING = { case: null, suggestion: null, choices: [], hash: null, tally: null };
 
 export async function describeReview(app: App, actor: Actor, id: string): Promise<ReviewDetail> {
-  const row = (await readReviews(app, [id])).get(id);
-  if (!row) throw noSuchReview(id);
+  const row = await readReview(app, id);
   const review = summaryOf(row);
+  if (review.kind === 'publish') return describePublishRequest(app, actor, row);
   if (review.run === null) {
-    const suggestion = JSON.parse(row.report ?? '{}');
-    const choices = review.closed ? [] : forRole(choicesOn(suggestion), actor, review);
-    return { review, case: null, suggestion, choices };
+    const detail = { ...NOTHING, review, suggestion: JSON.parse(row.report ?? '{}') };
+    if (review.closed) return detail;
+    return { ...detail, choices: forRole(choicesOn(detail.suggestion), actor, review), hash: hashOf(id, row.report) };
   }
   const record = found(review.run, await app.readRun(review.run));
   if (stepOf(record.state, review.step).review?.id === id) return describe(app, actor, record, review.step, review);
   const then = await stateBeforeClosing(app, record, id);
-  // It may have closed since its row was read.
-  const closed = summaryOf((await readReviews(app, [id])).get(id) ?? row);
-  return { review: closed, case: await caseOf(app, record, then, review.step), suggestion: null, choices: [] };
+  return {
+    ...NOTHING,
+    // It may have closed since its row was read.
+    review: summaryOf(await readReview(app, id)),
+    case: await caseOf(app, record, then, review.step),
+    tally: stepOf(then, review.step).review?.gate ? await closedTally(app, row) : null,
+  };
+}
+
+async function describePublishRequest(app: App, actor: Actor, row: Review): Promise<ReviewDetail> {
+  const review = summaryOf(row);
+  if (review.closed) return { ...NOTHING, review, tally: await closedTally(app, row) };
+  const { hash, refusal = null } = await publishRequests.show(app, row);
+  const voters = await readVoters(app);
+  const tally = countVotes(row, voters, await readVotes(app.database, row.id), hash);
+  const choices: Choice[] = [
+    { action: 'approve', refusal },
+    { action: 'reject', refusal: null },
+  ];
+  return { ...NOTHING, review, hash, tally, choices: forVoter(choices, row, voterFor(actor, voters), tally) };
 }
 
 /** Any step of a run, with its open review if it has one. */
@@ -57,8 +78,28 @@ async function describe(
   step: string,
   review: ReviewSummary | null,
 ): Promise<ReviewDetail> {
-  const choices = forRole(choicesFor(record.state, step, Date.now()), actor, review, stepOf(record.state, step));
-  return { review, case: await caseOf(app, record, record.state, step), suggestion: null, choices };
+  const { origin, state } = record;
+  const choices = forRole(choicesFor(state, step, Date.now()), actor, review, stepOf(state, step));
+  const detail = { ...NOTHING, review, case: await caseOf(app, record, state, step) };
+  const gate = await standingOfGate(app, origin.id, state, step);
+  if (!gate) return { ...detail, choices, hash: hashOfStep(origin.id, state, step) };
+  const { tally, hash } = gate;
+  const voided = (await voidedVotes(app, origin.id, step)).filter(({ who }) => !tally.approved_by.includes(who));
+  return {
+    ...detail,
+    hash,
+    choices: forVoter(choices, gate.review, voterFor(actor, gate.voters), tally),
+    tally: { ...tally, votes: [...voided, ...tally.votes] },
+  };
+}
+
+function forVoter(choices: Choice[], rules: VotingRules, voter: Voter, { approved_by, values }: Tally): Choice[] {
+  // With a form they may come back to enter other values.
+  const isDone = approved_by.includes(voter.name) && approved_by.length < rules.quorum && values === null;
+  return choices.map(({ action, refusal }) => {
+    const lack = refusalToVote(rules, voter, action === 'approve' ? action : 'reject');
+    return { action, refusal: lack ?? (isDone && action === 'approve' ? 'You have approved this already.' : refusal) };
+  });
 }
 
 function forRole(choices: Choice[], actor: Actor, review: ReviewSummary | null, step?: StepState): Choice[] {
@@ -79,40 +120,15 @@ async function stateBeforeClosing({ database }: App, { origin, state }: RunRecor
 }
 
 async function caseOf(app: App, { origin, state: now }: RunRecord, state: RunState, id: string): Promise<StepCase> {
-  const step = stepOf(state, id);
-  const last = currentAttempts(step).at(-1);
-  const agent = state.routine.agents[step.definition.agent];
   const log = { id: origin.id, step: id };
   const lines = await countLines(app, log);
-  const hasRun = (other: string): boolean =>
-    fileStepId(other) !== fileStepId(id) && stepOf(state, other).startedAt !== undefined;
-  const isGate = isApproval(step.definition);
-  const { pause, title = '' } = step.review ?? {};
-  const raise = pause?.type === 'budget' ? { title, details: null, form: formOf(pause) } : null;
   return {
     run: origin.id,
     routine: origin.routine,
-    step: id,
     run_status: now.status,
     step_status: stepOf(now, id).status,
     seen: state.eventCount,
-    error: step.error ?? null,
-    diagnosis: last?.heal ?? null,
-    remedy: waitingRemedy(step) ?? null,
-    may_have_taken_effect: pause ? pause.type === 'cut-off' : culpritsOf(state, step).some(mayHaveTakenEffect),
-    tried: step.attempts.map(({ number, failure = null, heal = null }) => ({ number, failure, heal })),
-    inputs: last?.inputs ?? null,
-    output: outputOf(step) ?? null,
-    agent: {
-      name: step.definition.agent,
-      kind: agent?.kind ?? 'built-in',
-      input_schema: agent?.inputSchema ?? null,
-      output_schema: isParent(step.definition) ? { type: 'array' } : (agent?.outputSchema ?? null),
-    },
     log: { ...log, from: Math.max(0, lines - TAIL_LINES), limit: Math.min(lines, TAIL_LINES) },
-    pause: pause ?? null,
-    approval: isGate && last ? questionOf(last.inputs) : raise,
-    repeats: reopenedBy(state, id, 'retry').filter(hasRun),
-    skips: isGate || pause ? [] : skippedWith(state, id),
+    ...shownOf(state, id),
   };
 }

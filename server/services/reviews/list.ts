@@ -1,13 +1,23 @@
 import { MAX_BULK } from '@/lib/review/decision';
-import type { ReviewGroup, ReviewKind, ReviewOutcome, ReviewPage, ReviewSummary } from '@/lib/review/review';
+import {
+  describeClosing,
+  type ReviewGroup,
+  type ReviewKind,
+  type ReviewOutcome,
+  type ReviewPage,
+  type ReviewSummary,
+} from '@/lib/review/review';
 import type { Review } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
-import type { App } from '../app';
+import type { Actor, App } from '../app';
+import { mineCondition } from './mine';
 
 const MAX_GROUPS = 50;
 
 export interface ReviewFilter {
   state: 'open' | 'closed';
+  /** Of the open ones, only those that wait for the caller. */
+  mine?: boolean;
   kind?: ReviewKind;
   routine?: string;
   step?: string;
@@ -17,9 +27,10 @@ export interface ReviewFilter {
   limit: number;
 }
 
-export async function listReviews(app: App, filter: ReviewFilter): Promise<ReviewPage> {
+export async function listReviews(app: App, actor: Actor, filter: ReviewFilter): Promise<ReviewPage> {
   const { state, cursor, limit } = filter;
   const { conditions, values } = conditionsOf(filter);
+  if (filter.mine && state === 'open') conditions.push(await mineCondition(app, actor, values));
   const groups = state === 'open' && !cursor ? await groupsOf(app, conditions, values) : [];
   if (cursor) {
     // A review that has closed since it ended a page of open ones still marks its place there.
@@ -60,8 +71,14 @@ function groupsOf({ database }: App, conditions: string[], values: unknown[]): P
   );
 }
 
-export function countOpenReviews({ database }: App): Promise<number> {
-  return database.prisma.review.count({ where: { closedAt: null } });
+export async function countMyReviews(app: App, actor: Actor): Promise<number> {
+  const values: unknown[] = [];
+  const mine = await mineCondition(app, actor, values);
+  const [row] = await app.database.query<{ count: number }>(
+    `SELECT count(*)::int AS count FROM "Review" WHERE "closedAt" IS NULL AND ${mine}`,
+    values,
+  );
+  return row?.count ?? 0;
 }
 
 export async function readReviews({ database }: App, ids: string[]): Promise<Map<string, Review>> {
@@ -69,12 +86,23 @@ export async function readReviews({ database }: App, ids: string[]): Promise<Map
   return new Map(rows.map((row) => [row.id, row]));
 }
 
+export async function readReview(app: App, id: string): Promise<Review> {
+  const row = (await readReviews(app, [id])).get(id);
+  if (!row) throw noSuchReview(id);
+  return row;
+}
+
+export function alreadyClosed(row: Review): UserError {
+  const { closed } = summaryOf(row);
+  return new UserError('conflict', `This review was already ${closed ? describeClosing(closed) : 'closed'}.`);
+}
+
 export function noSuchReview(id: string): UserError {
   return new UserError('not-found', `There is no review "${id}". "routinely reviews list" shows the open ones.`);
 }
 
 export function summaryOf(row: Review): ReviewSummary {
-  const { id, routine, step, title, closedAt, comment } = row;
+  const { id, routine, step, title, closedAt, comment, assignee, approvers, quorum } = row;
   return {
     id,
     kind: row.kind as ReviewKind,
@@ -85,6 +113,9 @@ export function summaryOf(row: Review): ReviewSummary {
     error_type: row.errorType,
     created_at: row.createdAt.toISOString(),
     expires_at: row.expiresAt?.toISOString() ?? null,
+    assignee,
+    approvers,
+    quorum,
     closed: closedAt && {
       at: closedAt.toISOString(),
       outcome: row.outcome as ReviewOutcome,

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '@/lib/json';
 import { questionOf } from '@/lib/review/approval';
 import type { Decision } from '@/lib/review/decision';
-import { misusedSecret, secretReferencesIn } from '@/lib/review/edited-secrets';
+import { editBeyondTiming, misusedSecret, secretReferencesIn } from '@/lib/review/edited-secrets';
 import { formOf } from '@/lib/review/pauses';
 import { checkValue } from '@/lib/routine/contract';
 import type { AgentDefinition, JsonSchema, Step } from '@/lib/routine/model';
@@ -36,7 +36,7 @@ export function checkedDecision(state: RunState, id: string, decision: Decision,
       const pause = step.review?.pause;
       const form = (pause ? formOf(pause) : questionOf(inputs).form) ?? NO_FORM;
       const values = checkedAnswer(form, decision.values ?? {}, 'The values do not fit the form.', vault) as JsonObject;
-      if (!pause) assertHasSecretFields(step, { approved_by: '', comment: '', values });
+      if (!pause) assertHasSecretFields(step, { approved_by: '', approvers: [], comment: '', values });
       return { ...decision, values };
     }
     default:
@@ -66,7 +66,9 @@ function checkedInputs(
 ): JsonObject {
   assertStorable(edited, 'The inputs');
   const reveal = (value: Json): Json => (vault ? vault.reveal(value) : value);
-  const misuse = vault && misusedSecret(agent, before, edited, (text) => String(reveal(text)));
+  const misuse =
+    (vault?.contents.isProduction && editBeyondTiming(before, edited)) ||
+    (vault && misusedSecret(agent, before, edited, (text) => String(reveal(text))));
   if (misuse) throw new UserError('invalid', misuse.message, [misuse]);
   const inputs = mapValues(edited, reveal);
   const prepared = prepareCall(agent, inputs);

@@ -4,6 +4,7 @@ import type { Role } from '@/lib/roles';
 import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
+import { OWNER, readDirectory } from '../accounts/directory';
 import type { Actor, App } from '../app';
 
 /** A row of `Review` is one. */
@@ -17,15 +18,18 @@ export interface Ballot {
 }
 
 /** Read anew for each count, so that a removal or a change of group takes effect at once, on every server. */
-export async function readVoters({ database: { prisma } }: App): Promise<Voter[]> {
-  const people = await prisma.user.findMany({ orderBy: { name: 'asc' } });
-  const services = await prisma.token.findMany({
+export async function readVoters({ database }: App): Promise<Voter[]> {
+  const { people } = await readDirectory(database);
+  const services = await database.prisma.token.findMany({
     where: { userId: null, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] },
     orderBy: { name: 'asc' },
   });
+  // The owner works from the command line before anyone has an account.
+  const owner: Voter[] = people.length === 0 ? [{ name: OWNER, kind: 'person', role: 'admin', groups: [] }] : [];
   return [
+    ...owner,
     ...people.map(
-      ({ name, role, groups, email }): Voter => ({ name, kind: 'person', role: role as Role, groups, email }),
+      ({ name, role, groups, email }): Voter => ({ name, kind: 'person', role, groups, email: email ?? undefined }),
     ),
     ...services.map(
       ({ name, role }): Voter => ({ name: `token:${name}`, kind: 'service', role: role as Role, groups: [] }),
@@ -34,9 +38,8 @@ export async function readVoters({ database: { prisma } }: App): Promise<Voter[]
 }
 
 /** The caller, with the role that they came with: a personal token's may be lower than its person's. */
-export function voterFor(actor: Actor, voters: Voter[]): Voter {
-  const kind = actor.name.startsWith('token:') ? 'service' : 'person';
-  return { kind, groups: [], ...voters.find(({ name }) => name === actor.name), name: actor.name, role: actor.role };
+export function voterFor({ name, kind, role, groups }: Actor, voters: Voter[]): Voter {
+  return { kind, groups, ...voters.find((voter) => voter.name === name), name, role };
 }
 
 export function assertMayVote(rules: VotingRules, voter: Voter, action: 'approve' | 'reject'): void {
@@ -53,21 +56,16 @@ export async function readVotes(sql: Sql, review: string): Promise<Vote[]> {
   return rows.map((row) => ({ ...row, values: row.values === null ? null : JSON.parse(row.values) }));
 }
 
-/** How the approvals stand for the content that `hash` stands for. */
-export async function readTally(app: App, review: VotedReview, hash: string): Promise<Tally> {
-  return countVotes(review, await readVoters(app), await readVotes(app.database, review.id), hash);
-}
-
 /**
- * Takes an approval. If it completes the quorum, this answers with all who approved and stores nothing: the caller
- * carries the review out and then calls `storeVote`, so a crash between the two never leaves a full quorum unheeded.
+ * Takes an approval. One that completes the quorum is not stored: the caller carries the review out and then calls
+ * `storeLastVote`, so a crash between the two never leaves a full quorum unheeded.
  */
 export async function castVote(
   app: App,
   actor: Actor,
   review: VotedReview,
   ballot: Ballot,
-): Promise<string[] | undefined> {
+): Promise<{ approvers: string[]; needed: number }> {
   const voters = await readVoters(app);
   assertMayVote(review, voterFor(actor, voters), 'approve');
   const approvers = await app.database.transaction(async (sql) => {
@@ -84,14 +82,34 @@ export async function castVote(
       );
     }
     await storeVote(sql, actor, review.id, ballot);
-    return undefined;
+    return all;
   });
-  if (!approvers) app.bus.publish({ type: 'reviews' });
-  return approvers;
+  const needed = Math.max(0, review.quorum - approvers.length);
+  if (needed > 0) app.bus.publish({ type: 'reviews' });
+  return { approvers, needed };
+}
+
+/** A review that has passed keeps the votes that passed it. Those that had lapsed are in the audit log. */
+export async function storeLastVote(
+  sql: Sql,
+  actor: Actor,
+  review: string,
+  ballot: Ballot,
+  approvers: string[],
+): Promise<void> {
+  await storeVote(sql, actor, review, ballot);
+  await sql.query('DELETE FROM "ReviewVote" WHERE "reviewId" = $1 AND who <> ALL($2::text[])', [review, approvers]);
+}
+
+/** The votes of a closed review, which later changes among the people do not touch. */
+export async function closedTally({ database }: App, { id, approvers, quorum }: VotedReview): Promise<Tally> {
+  const votes = (await readVotes(database, id)).map((vote) => ({ ...vote, lapsed: null }));
+  const approved_by = votes.map(({ who }) => who);
+  return { approvers, quorum, votes, approved_by, awaited: [], impasse: null, values: null };
 }
 
 /** It replaces the voter's earlier one. */
-export async function storeVote(sql: Sql, actor: Actor, review: string, ballot: Ballot): Promise<void> {
+async function storeVote(sql: Sql, actor: Actor, review: string, ballot: Ballot): Promise<void> {
   const { hash, values, comment } = ballot;
   await sql.query(
     `INSERT INTO "ReviewVote" ("reviewId", who, hash, "values", comment, at) VALUES ($1, $2, $3, $4, $5, $6::text::timestamp)
