@@ -8,7 +8,6 @@ import { LIMITS } from '@/lib/limits';
 import { ROUTINE_SCHEMA } from '@/lib/routine/json-schema';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '@/server/services/app';
-import { SIGN_IN_PATH } from '@/server/services/sign-in-link';
 import { TOO_LARGE } from './body';
 import { refusalOf, type Site } from './guard';
 import { errorResponse, type Http, type HttpContext, noSuchRoute } from './http-context';
@@ -17,6 +16,7 @@ import { rest } from './rest';
 import { UPLOADS_PATH } from './rest-artifacts';
 import { answerWebhook } from './rest-events';
 import { appRouter } from './router';
+import { setCookies, signInRoutes } from './sign-in-routes';
 import { authorised, type Context } from './trpc';
 
 const TRPC_PATH = '/api/trpc/';
@@ -38,13 +38,13 @@ export function publicListener(app: App, site: Site): RequestListener {
       .get('/healthz', (c) => checkHealth(app, c))
       .get('/routine.schema.json', (c) => c.json<unknown>(ROUTINE_SCHEMA))
       .post('/api/v1/hooks/:routine', (c) => answerWebhook(app, c))
-      .get(SIGN_IN_PATH, (c) => signIn(app, c))
+      .route('/', signInRoutes(app))
       .get('*', (c, next) => (isPublicPage(c.env.incoming.url ?? '') ? page(c) : next()))
       .use(async (c, next) => {
         const context = await identify(app, c);
         c.set('context', context);
         if (c.req.path.startsWith('/api/')) c.env.outgoing.setHeader('cache-control', 'no-store');
-        else if (!context.actor) return c.redirect('/sign-in');
+        else if (!context.actor) return c.redirect(signInPageFor(c));
         // Each procedure checks for itself, and answers in tRPC's own way.
         if (!c.req.path.startsWith(TRPC_PATH)) authorised(context.actor, 'viewer');
         return next();
@@ -61,8 +61,8 @@ export function publicListener(app: App, site: Site): RequestListener {
 }
 
 /** What other commands see, through the socket in the data folder. Whoever can open that can read the key too. */
-export function socketListener(context: Context): RequestListener {
-  return listenerOf(new Hono<Http>().all(`${TRPC_PATH}*`, (c) => trpc(c, context)));
+export function socketListener(context: () => Promise<Context>): RequestListener {
+  return listenerOf(new Hono<Http>().all(`${TRPC_PATH}*`, async (c) => trpc(c, await context())));
 }
 
 function listenerOf(routes: Hono<Http>): RequestListener {
@@ -90,18 +90,10 @@ async function checkHealth({ database }: App, c: HttpContext): Promise<Response>
   }
 }
 
-async function signIn(app: App, c: HttpContext): Promise<Response> {
-  // A link preview must not use the link up.
-  if (c.env.incoming.method === 'HEAD') return c.body(null);
-  const accounts = await app.accounts();
-  const cookies = await accounts.signIn(c.req.query('token') ?? '', c.req.raw.headers);
-  setCookies(c, cookies ?? []);
-  const isSignedIn = cookies ?? (await accounts.actorOfSession(c.req.raw.headers));
-  return c.redirect(isSignedIn ? '/' : '/sign-in?error=link');
-}
-
-function setCookies(c: HttpContext, cookies: string[]): void {
-  for (const cookie of cookies) c.header('set-cookie', cookie, { append: true });
+/** A browser that followed a link comes back to it. */
+function signInPageFor({ req, env: { incoming } }: HttpContext): string {
+  const isVisit = req.header('accept')?.includes('text/html') && incoming.url !== '/';
+  return isVisit ? `/sign-in?next=${encodeURIComponent(incoming.url ?? '/')}` : '/sign-in';
 }
 
 async function trpc(c: HttpContext, context: Context): Promise<Response> {

@@ -19,9 +19,9 @@ const CONTENT_POLICY = [
   "form-action 'self'",
 ].join('; ');
 
-/** What the sign-in page needs. The pattern admits no dot segment and no escape that could decode to one. */
+/** What the pages that sign people in need. The pattern admits no dot segment and no escape that could decode to one. */
 export function isPublicPage(url: string): boolean {
-  return /^\/(?:sign-in|icon\.svg|_next\/static(?:\/(?!\.)(?:[\w.~@[\]()-]|%5[BD])+)+)(?:\?|$)/.test(url);
+  return /^\/(?:sign-in|join|icon\.svg|_next\/static(?:\/(?!\.)(?:[\w.~@[\]()-]|%5[BD])+)+)(?:\?|$)/.test(url);
 }
 
 let handler: Promise<PageHandler> | undefined;

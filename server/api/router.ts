@@ -1,6 +1,7 @@
-import { session, tokens } from './routers/access';
+import { account, session, tokens } from './routers/access';
 import { agents } from './routers/agents';
 import { artifacts } from './routers/artifacts';
+import { audit } from './routers/audit';
 import { comments } from './routers/comments';
 import { describe } from './routers/describe';
 import { events } from './routers/events';
@@ -14,6 +15,7 @@ import { reviews } from './routers/reviews';
 import { routines } from './routers/routines';
 import { runs } from './routers/runs';
 import { schedules } from './routers/schedules';
+import { secrets } from './routers/secrets';
 import { doctor, providers, trust } from './routers/settings';
 import { teach } from './routers/teach';
 import { router } from './trpc';
@@ -21,6 +23,7 @@ import { router } from './trpc';
 export const appRouter = router({
   session,
   tokens,
+  account,
   people,
   routines,
   agents,
@@ -32,12 +35,14 @@ export const appRouter = router({
   schedules,
   reviews,
   comments,
+  audit,
   events,
   teach,
   logs,
   healing,
   live,
   providers,
+  secrets,
   trust,
   doctor,
 });

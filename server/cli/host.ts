@@ -8,6 +8,7 @@ import { SHORT_LIFE_FLAG } from '@/server/platform/database/short-life';
 import type { Holder } from '@/server/platform/folder-lock';
 import type { Settings } from '@/server/platform/settings';
 import { openRuntime } from '@/server/runtime';
+import { OWNER } from '@/server/services/accounts/directory';
 import type { App } from '@/server/services/app';
 import type { Connection } from './connect';
 
@@ -15,8 +16,13 @@ import type { Connection } from './connect';
 const GRACE_MS = 3_600_000;
 
 /** Whoever can open the database is its owner. */
-export function commandContext(app: App): Context {
-  return { app, actor: { name: 'owner', role: 'admin', kind: 'person', groups: [] }, via: 'command' };
+export function commandContext(app: App): () => Promise<Context> {
+  return async () => {
+    const [owner] = await app.database.query<{ groups: string[] }>('SELECT groups FROM "User" WHERE name = $1', [
+      OWNER,
+    ]);
+    return { app, actor: { name: OWNER, role: 'admin', kind: 'person', groups: owner?.groups ?? [] }, via: 'command' };
+  };
 }
 
 /** Opens the database in this command. With the embedded one it also serves other commands, until they have ended. */
@@ -27,7 +33,7 @@ export async function hostInProcess(settings: Settings, holder: Holder | undefin
   const context = commandContext(runtime.app);
   holder?.serve(socketListener(context));
   return {
-    link: localLink({ router: appRouter, createContext: async () => context }),
+    link: localLink({ router: appRouter, createContext: context }),
     silence: (cause) => cause,
     async close() {
       await holder?.seeGuestsOut(() =>

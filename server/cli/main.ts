@@ -1,8 +1,10 @@
 #!/bin/sh
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { WAYS } from '@/lib/audit/entry';
 import { DEFAULT_ENVIRONMENT, ENVIRONMENTS } from '@/lib/environments';
 import { REVIEW_KINDS } from '@/lib/review/review';
 import { ROLES } from '@/lib/roles';
+import { RUN_TRIGGERS } from '@/lib/run/filter';
 import { RUN_STATUSES } from '@/lib/run/status';
 // The build adds a line that has the shell start `node --`. Without the `--`, Node reads a command's --env-file itself.
 import { OUTCOMES } from '@/lib/triggers/delivery';
@@ -57,6 +59,14 @@ function showingProgress(command: Command): Command {
     .option('--debug', 'the same as --log-level debug');
 }
 
+function searching(command: Command): Command {
+  return command
+    .option('--person <name>', 'only those of this person, or of token:NAME')
+    .option('--from <date>', 'from this local day on, such as 2030-01-31')
+    .option('--to <date>', 'up to and with this day')
+    .option('--text <text>', 'only those that hold this text');
+}
+
 function driving(command: Command): Command {
   return showingProgress(command)
     .option('--env-file <file>', 'secrets and the model key, as NAME=value lines')
@@ -97,9 +107,13 @@ showingProgress(reporting(program, 'cancel <run>', 'stop a run; a second cancel 
 );
 
 const runs = program.command('runs').description('look at past and present runs');
-reporting(runs, 'list', 'list runs, newest first')
+searching(reporting(runs, 'list', 'list runs, newest first'))
   .addOption(new Option('--status <status>', 'only runs with this status').choices(RUN_STATUSES))
   .option('--routine <name>', 'only runs of this routine')
+  .addOption(new Option('--trigger <trigger>', 'only runs that started this way').choices(RUN_TRIGGERS))
+  .option('--routine-version <number>', 'only runs of this version', integerUpTo(2 ** 31 - 1, 1))
+  .addOption(new Option('--environment <name>', 'only runs in this environment').choices(ENVIRONMENTS))
+  .option('--error-type <type>', 'only runs that ended with this error')
   .option('--parent <run>', 'only the children of this run')
   .option('--children', 'child runs too')
   .option('--limit <count>', 'how many', integerUpTo(1_000, 1), 50)
@@ -107,6 +121,28 @@ reporting(runs, 'list', 'list runs, newest first')
 reporting(runs, 'show <run>', "show a run's steps, heals and outputs").action(
   handledBy(async () => (await import('./runs')).showRun),
 );
+reporting(
+  runs,
+  'compare <run> [other]',
+  'show where two runs differ; with one, against the last good run before it',
+).action(handledBy(async () => (await import('./compare')).compareRuns));
+reporting(runs, 'comment <run> <text>', 'comment on a run').action(
+  handledBy(async () => (await import('./comments')).commentOnRun),
+);
+reporting(runs, 'comments <run>', "list a run's comments").action(
+  handledBy(async () => (await import('./comments')).listComments),
+);
+
+searching(reporting(program, 'audit', 'show who did what, newest first'))
+  .option('--action <action>', 'only this action, such as routine.saved, or all that start with a word')
+  .option('--subject <name>', 'only what was done to this routine, run, person or other thing')
+  .addOption(new Option('--via <way>', 'only what came this way').choices(WAYS))
+  .option('--no-starts', 'leave out the starts of runs')
+  .addOption(
+    new Option('--export <format>', 'print all that match, for a file').choices(['ndjson', 'csv']).conflicts('json'),
+  )
+  .option('--limit <count>', 'how many; 50 unless it is an export', integerUpTo(100_000, 1))
+  .action(handledBy(async () => (await import('./audit')).audit));
 
 const artifacts = program.command('artifacts').description('see and get what runs have stored');
 reporting(artifacts, 'list <run>', "list a run's artifacts and uploads").action(

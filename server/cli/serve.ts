@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { readProxies } from '@/server/api/client-address';
 import { listen } from '@/server/api/listen';
 import { publicListener, socketListener } from '@/server/api/listeners';
 import { openDatabase } from '@/server/platform/database/open';
@@ -7,7 +8,8 @@ import { type Holder, takeOrAttach } from '@/server/platform/folder-lock';
 import { warn } from '@/server/platform/log';
 import { readSettings, type Settings } from '@/server/platform/settings';
 import { openRuntime } from '@/server/runtime';
-import { createSignInLink } from '@/server/services/sign-in-link';
+import { readOidcSettings } from '@/server/services/accounts/oidc-settings';
+import { createSignInLink, ownerNeedsLink } from '@/server/services/sign-in-link';
 import { EXIT } from './exit';
 import { commandContext } from './host';
 import { onInterrupt } from './interrupt';
@@ -19,11 +21,15 @@ const RETRY_MS = 250;
 
 export async function serve(options: { project: string; host: string; port: number }): Promise<number> {
   const settings = readSettings(options.project, process.env);
+  // A wrong setting stops the server before it takes any run.
+  readProxies(settings.env.ROUTINELY_TRUSTED_PROXIES);
+  readOidcSettings(settings.env);
   const holder = settings.databaseUrl ? undefined : await takeDataFolder(settings);
   const port = await listen(options.host, options.port);
   const database = await openDatabase(settings);
   const stopSignal = new Promise<void>((resolve) => onInterrupt(1, resolve));
-  const runtime = await openRuntime(settings, database, { role: 'server', pagesUrl: settings.publicUrl ?? port.url });
+  const pagesUrl = settings.publicUrl ?? port.url;
+  const runtime = await openRuntime(settings, database, { role: 'server', pagesUrl });
   const { app } = runtime;
   process.on('unhandledRejection', (error) => warn('met an unexpected error', error));
   holder?.serve(socketListener(commandContext(app)));
@@ -31,11 +37,12 @@ export async function serve(options: { project: string; host: string; port: numb
 
   if (app.key.mismatch) console.error(`warning: ${app.key.mismatch}`);
   const color = paint(process.stdout);
-  const link = await createSignInLink(app);
+  const hasLink = await ownerNeedsLink(app);
+  const link = hasLink ? await createSignInLink(app) : pagesUrl;
   console.log(
     `${color('bold', 'Routinely')} is serving ${settings.projectDir} on ${options.host}, port ${port.number}.`,
   );
-  console.log(`\nSign in with this link, which works once:\n\n  ${color('cyan', link)}\n`);
+  console.log(`\nSign in ${hasLink ? 'with this link, which works once' : 'at'}:\n\n  ${color('cyan', link)}\n`);
 
   await stopSignal;
   console.error(`Stopping. Steps under way get ${GRACE_MS / 1000} s to finish; their runs go on at the next start.`);

@@ -20,6 +20,8 @@ export interface Actor {
   /** A personal token is its person. */
   kind: 'person' | 'service';
   groups: string[];
+  /** The id of the sign-in that a browser asks with. */
+  signIn?: string;
 }
 
 /** What the use cases of one process work with. */

@@ -5,32 +5,65 @@ import { batched } from '@/server/platform/batch';
 import type { Database } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
-import type { Actor } from './app';
+import { folded } from './accounts/directory';
+import { claimName, inTurn, requirePerson, validName } from './accounts/names';
+import type { Actor, App } from './app';
+import { audit } from './audit';
 
-export interface TokenSummary {
+interface NewToken {
   name: string;
-  role: string;
-  created_at: string;
+  role: Role;
+  /** Without it the token lasts until it is revoked. */
+  seconds?: number;
 }
 
 /** The only time that the token is seen: the database keeps its hash. */
-export async function createToken({ prisma }: Database, name: string, role: Role): Promise<string> {
+export async function createToken(app: App, actor: Actor, kind: Actor['kind'], asked: NewToken): Promise<string> {
+  const { role, seconds } = asked;
+  if (!hasRole(actor.role, role)) {
+    throw new UserError('forbidden', `A token cannot have a role above your own, which is "${actor.role}".`);
+  }
+  const name = kind === 'service' ? validName(asked.name) : asked.name;
   const token = `rtn_${randomBytes(32).toString('base64url')}`;
-  await prisma.token.create({ data: { hash: sha256(token), name, role } });
+  const expiresAt = seconds ? new Date(Date.now() + seconds * 1000) : null;
+  await inTurn(app.database, async (tables) => {
+    if (kind === 'service') await claimName(tables, name, kind);
+    const userId = kind === 'person' ? (await requirePerson(tables, actor.name)).id : null;
+    await tables.token.create({ data: { hash: sha256(token), name, role, userId, expiresAt } });
+  });
+  const detail = { kind, role, expires_at: expiresAt?.toISOString() ?? null };
+  await audit(app, actor, { action: 'token.created', subject: name, detail });
   return token;
 }
 
-export async function listTokens({ prisma }: Database): Promise<TokenSummary[]> {
-  const tokens = await prisma.token.findMany({ orderBy: { createdAt: 'asc' } });
-  return tokens.map(({ name, role, createdAt }) => ({ name, role, created_at: createdAt.toISOString() }));
+/** One person's, or else everyone's and the services'. */
+export async function listTokens({ database }: App, person?: string) {
+  const tokens = await database.prisma.token.findMany({
+    where: person ? { user: { name: person } } : {},
+    include: { user: { select: { name: true } } },
+    orderBy: { createdAt: 'asc' },
+  });
+  return tokens.map(({ id, name, role, user, createdAt, lastUsedAt, expiresAt }) => ({
+    id,
+    name,
+    role,
+    person: user?.name ?? null,
+    created_at: createdAt.toISOString(),
+    last_used_at: lastUsedAt?.toISOString() ?? null,
+    expires_at: expiresAt?.toISOString() ?? null,
+  }));
 }
 
-/** Revokes every token of that name, and returns how many there were. */
-export async function revokeTokens(database: Database, name: string): Promise<number> {
-  const { count } = await database.prisma.token.deleteMany({ where: { name } });
-  if (count > 0) return count;
-  const names = (await listTokens(database)).map((token) => token.name);
-  throw new UserError('not-found', `There is no token "${name}".${didYouMean(name, names)}`);
+/** Revokes the token of that id, or every token of the service of that name. With `person`, only one of theirs. */
+export async function revokeTokens(app: App, actor: Actor, nameOrId: string, person?: string): Promise<number> {
+  const tokens = await listTokens(app, person);
+  const services = tokens.filter((token) => !token.person).map(({ name }) => name);
+  const found = tokens.filter((token) => token.id === nameOrId || (!token.person && token.name === folded(nameOrId)));
+  const [first] = found;
+  if (!first) throw new UserError('not-found', `There is no token "${nameOrId}".${didYouMean(nameOrId, services)}`);
+  const { count } = await app.database.prisma.token.deleteMany({ where: { id: { in: found.map(({ id }) => id) } } });
+  await audit(app, actor, { action: 'token.revoked', subject: first.name, detail: { person: first.person, count } });
+  return count;
 }
 
 // Last use is written at most once a minute, and never waits for another server that is writing it.

@@ -1,38 +1,31 @@
-import { prismaAdapter } from 'better-auth/adapters/prisma';
+import { hashPassword, verifyPassword } from 'better-auth/crypto';
 import { betterAuth } from 'better-auth/minimal';
 import { magicLink } from 'better-auth/plugins/magic-link';
 import type { Role } from '@/lib/roles';
 import type { Database } from '@/server/platform/database/database';
 import type { Key } from '@/server/platform/secrets/key';
 import type { Actor } from '../app';
+import { authOptions } from './auth-options';
+import { DAY_SECONDS } from './cookies';
 
+/** Those that sign someone in give the cookies to set, or nothing if the credential is wrong. */
 export interface Accounts {
-  /** For a link that signs the owner in, once. */
-  createSignInToken(): Promise<string>;
-  /** The cookies to set, or nothing if the token is used, expired or wrong. */
-  signIn(token: string, headers: Headers): Promise<string[] | undefined>;
+  /** For a link that signs that person in, once. */
+  createSignInToken(email: string): Promise<string>;
+  signInWithToken(token: string, headers: Headers): Promise<string[] | undefined>;
+  signInWithPassword(email: string, password: string, headers: Headers): Promise<string[] | undefined>;
   signOut(headers: Headers): Promise<string[]>;
   actorOfSession(headers: Headers): Promise<Actor | undefined>;
+  /** scrypt, with no key: passwords outlive a lost one. */
+  hashPassword(password: string): Promise<string>;
+  verifyPassword(stored: { hash: string; password: string }): Promise<boolean>;
 }
 
-const OWNER = { id: 'owner', name: 'owner', email: 'owner@routinely.invalid', emailVerified: true, role: 'admin' };
-const DAY_SECONDS = 86_400;
-
 /** better-auth's own routes are not mounted, so only what is listed here can be reached. */
-export function openAccounts({ prisma }: Database, key: Key, publicUrl: string | undefined): Accounts {
+export function openAccounts(database: Database, key: Key, publicUrl: string | undefined): Accounts {
   const auth = betterAuth({
-    baseURL: publicUrl ?? 'http://localhost',
-    secret: key.sessionSecret,
-    database: prismaAdapter(prisma, { provider: 'postgresql' }),
-    user: { additionalFields: { role: { type: 'string', input: false }, groups: { type: 'string[]', input: false } } },
-    session: { expiresIn: 30 * DAY_SECONDS, disableSessionRefresh: true },
-    advanced: {
-      // Cookies ignore the port, so two projects on one machine would sign each other out.
-      cookiePrefix: `routinely-${key.fingerprint.slice(0, 8)}`,
-      useSecureCookies: publicUrl?.startsWith('https:') ?? false,
-    },
-    telemetry: { enabled: false },
-    logger: { level: 'error' },
+    ...authOptions(database, key, publicUrl),
+    emailAndPassword: { enabled: true, disableSignUp: true },
     plugins: [
       magicLink({
         expiresIn: DAY_SECONDS,
@@ -42,25 +35,25 @@ export function openAccounts({ prisma }: Database, key: Key, publicUrl: string |
       }),
     ],
   });
+  const cookiesOf = (response: Response) => (response.ok ? response.headers.getSetCookie() : undefined);
 
   return {
-    async createSignInToken() {
-      await prisma.user.createMany({ data: OWNER, skipDuplicates: true });
-      return new Promise((deliver, reject) => {
-        const body = { email: OWNER.email, metadata: { deliver } };
-        auth.api.signInMagicLink({ body, headers: new Headers() }).catch(reject);
-      });
-    },
-    async signIn(token, headers) {
-      const response = await auth.api.magicLinkVerify({ query: { token }, headers, asResponse: true });
-      return response.ok ? response.headers.getSetCookie() : undefined;
-    },
+    hashPassword,
+    verifyPassword,
+    createSignInToken: (email) =>
+      new Promise((deliver, reject) => {
+        auth.api.signInMagicLink({ body: { email, metadata: { deliver } }, headers: new Headers() }).catch(reject);
+      }),
+    signInWithToken: async (token, headers) =>
+      cookiesOf(await auth.api.magicLinkVerify({ query: { token }, headers, asResponse: true })),
+    signInWithPassword: async (email, password, headers) =>
+      cookiesOf(await auth.api.signInEmail({ body: { email, password }, headers, asResponse: true })),
     signOut: async (headers) => (await auth.api.signOut({ headers, asResponse: true })).headers.getSetCookie(),
     async actorOfSession(headers) {
-      const session = await auth.api.getSession({ headers });
-      return session
-        ? { name: session.user.name, role: session.user.role as Role, kind: 'person', groups: session.user.groups }
-        : undefined;
+      const found = await auth.api.getSession({ headers });
+      if (!found) return undefined;
+      const { name, role, groups } = found.user;
+      return { name, role: role as Role, kind: 'person', groups, signIn: found.session.id };
     },
   };
 }

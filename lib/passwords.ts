@@ -1,0 +1,1 @@
+export const PASSWORD_LENGTH = { min: 10, max: 128 };

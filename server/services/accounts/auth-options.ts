@@ -1,0 +1,59 @@
+import type { BetterAuthOptions } from 'better-auth';
+import { prismaAdapter } from 'better-auth/adapters/prisma';
+import type { Database } from '@/server/platform/database/database';
+import { sha256 } from '@/server/platform/hash';
+import type { Key } from '@/server/platform/secrets/key';
+import { ADDRESS_HEADER, cookiePrefix, DAY_SECONDS } from './cookies';
+
+/** What every better-auth instance shares, so that a session made by one is read by another. */
+export function authOptions(database: Database, key: Key, baseUrl: string | undefined) {
+  return {
+    baseURL: baseUrl ?? 'http://localhost',
+    secret: key.sessionSecret,
+    database: hashingAdapter(database),
+    user: {
+      additionalFields: { role: { type: 'string', input: false }, groups: { type: 'string[]', input: false } },
+    },
+    session: { expiresIn: 30 * DAY_SECONDS, disableSessionRefresh: true },
+    rateLimit: { enabled: false },
+    advanced: {
+      cookiePrefix: cookiePrefix(key),
+      useSecureCookies: baseUrl?.startsWith('https:') ?? false,
+      ipAddress: { ipAddressHeaders: [ADDRESS_HEADER] },
+    },
+    telemetry: { enabled: false },
+    logger: { level: 'error' },
+  } satisfies BetterAuthOptions;
+}
+
+type Adapter = ReturnType<ReturnType<typeof prismaAdapter>>;
+type Query = Parameters<Adapter['delete']>[0];
+
+/** better-auth would store a session's token as it is. Through this the database sees only its hash. */
+function hashingAdapter({ prisma }: Database): (options: BetterAuthOptions) => Adapter {
+  return (options) => {
+    const adapter = prismaAdapter(prisma, { provider: 'postgresql' })(options);
+    const tokenIn = ({ model, where }: Partial<Query>) =>
+      model === 'session' ? where?.find(({ field }) => field === 'token') : undefined;
+
+    function hashed<Asked extends Partial<Query>>(query: Asked): Asked {
+      const token = tokenIn(query);
+      if (!token) return query;
+      const value = sha256(String(token.value));
+      return { ...query, where: query.where?.map((clause) => (clause === token ? { ...clause, value } : clause)) };
+    }
+
+    return {
+      ...adapter,
+      async create<Data extends Record<string, unknown>, Row>(query: { model: string; data: Omit<Data, 'id'> }) {
+        if (query.model !== 'session') return adapter.create<Data, Row>(query);
+        const { token } = query.data;
+        const data = { ...query.data, token: sha256(String(token)) };
+        return { ...(await adapter.create<Data, Row>({ ...query, data })), token };
+      },
+      findOne: (query) => adapter.findOne(hashed(query)),
+      findMany: (query) => adapter.findMany(hashed(query)),
+      delete: (query) => adapter.delete(hashed(query)),
+    };
+  };
+}
