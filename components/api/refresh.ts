@@ -7,6 +7,7 @@ export interface Poke {
   project: boolean;
   schedules?: true;
   events?: true;
+  notifications?: true;
   all: boolean;
 }
 
@@ -46,6 +47,7 @@ export function refreshAfter(poke: Poke): void {
   if (poke.all || statusChanged || poke.project) void refresh(api.routines.list.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project || poke.schedules) void refresh(api.schedules.pathKey(), LIST_PAUSE_MS);
   else if (statusChanged) void refresh(api.schedules.ticks.pathKey(), LIST_PAUSE_MS);
+  if (poke.all || poke.notifications) void refresh(api.notifications.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.events)
     for (const list of [api.events.list, api.events.deliveries]) void refresh(list.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.routines.get.pathKey(), LIST_PAUSE_MS);

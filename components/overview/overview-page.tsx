@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { Card, CardRows } from '@/components/healing/card';
+import { DeliveryTrouble } from '@/components/notifications/delivery-trouble';
 import { RunTable } from '@/components/runs/run-table';
 import { SchedulesCard } from '@/components/schedules/schedules-card';
 import { PageHeader } from '@/components/shell/page-header';
@@ -20,6 +21,7 @@ export function OverviewPage(): ReactNode {
     <>
       <PageHeader title="Overview" />
       <div className="relative flex flex-1 flex-col overflow-auto">
+        <DeliveryTrouble />
         <Loaded query={recent} what="the runs">
           {({ items }) =>
             items.length === 0 ? (

@@ -11,6 +11,7 @@ const TABS: { href: string; label: string; role: Role }[] = [
   { href: '/settings', label: 'General', role: 'viewer' },
   { href: '/settings/account', label: 'Account', role: 'viewer' },
   { href: '/settings/people', label: 'People', role: 'viewer' },
+  { href: '/settings/notifications', label: 'Notifications', role: 'viewer' },
 ];
 
 /** Gives each page under /settings its header, its tabs and a scrolling column. */

@@ -10,6 +10,7 @@ import { healing } from './routers/healing';
 import { knowledge } from './routers/knowledge';
 import { live } from './routers/live';
 import { logs } from './routers/logs';
+import { notifications } from './routers/notifications';
 import { people } from './routers/people';
 import { reviews } from './routers/reviews';
 import { routines } from './routers/routines';
@@ -45,6 +46,7 @@ export const appRouter = router({
   secrets,
   trust,
   doctor,
+  notifications,
 });
 
 export type AppRouter = typeof appRouter;

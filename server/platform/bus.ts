@@ -18,6 +18,8 @@ export type Notice =
   | { type: 'events' }
   | { type: 'deliveries' }
   | { type: 'comments' }
+  /** A channel, or one of its deliveries, has changed. */
+  | { type: 'notifications' }
   /** Notices may have been missed. */
   | { type: 'gap' };
 

@@ -8,6 +8,7 @@ export interface Changes {
   project: boolean;
   schedules?: true;
   events?: true;
+  notifications?: true;
   /** Anything may have changed. */
   all: boolean;
 }
@@ -20,6 +21,7 @@ export async function* watchChanges(bus: Bus, signal: AbortSignal): AsyncGenerat
   let [project, all] = [false, true];
   let schedules: true | undefined;
   let events: true | undefined;
+  let notifications: true | undefined;
   let wake = (): void => {};
   const unsubscribe = bus.subscribe((notice) => {
     if (notice.type === 'run' && runs.size < MAX_RUNS_NAMED) runs.set(notice.id, notice.status);
@@ -27,20 +29,29 @@ export async function* watchChanges(bus: Bus, signal: AbortSignal): AsyncGenerat
     else if (notice.type === 'project') project = true;
     else if (notice.type === 'schedules') schedules = true;
     else if (notice.type === 'events' || notice.type === 'deliveries') events = true;
+    else if (notice.type === 'notifications') notifications = true;
     else return;
     wake();
   });
   signal.addEventListener('abort', () => wake());
   try {
     while (!signal.aborted) {
-      if (runs.size === 0 && !project && !schedules && !events && !all) {
+      if (runs.size === 0 && !project && !schedules && !events && !notifications && !all) {
         await new Promise<void>((resolve) => (wake = resolve));
         continue;
       }
-      const changes = { runs: [...runs].map(([id, status]) => ({ id, status })), project, schedules, events, all };
+      const changes = {
+        runs: [...runs].map(([id, status]) => ({ id, status })),
+        project,
+        schedules,
+        events,
+        notifications,
+        all,
+      };
       runs.clear();
       schedules = undefined;
       events = undefined;
+      notifications = undefined;
       [project, all] = [false, false];
       yield changes;
       await sleep(GATHER_MS);

@@ -25,6 +25,13 @@ export const SEALED_COLUMNS: SealedColumn[] = [
     whenLost: 'set-null',
     label: 'secrets',
   },
+  {
+    table: 'Channel',
+    column: 'sealed',
+    owner: `'channel ' || id`,
+    whenLost: 'set-null',
+    label: 'URLs and passwords of notification channels',
+  },
   { table: 'Run', column: 'sealed', owner: 'id', whenLost: 'own', label: 'vaults of runs' },
   {
     table: 'InboxMessage',

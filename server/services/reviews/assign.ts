@@ -37,7 +37,7 @@ async function handOver(
   const rivals = able.map(({ name }) => name).filter((name) => isClaim && name !== assignee);
   const { count } = await app.database.prisma.review.updateMany({
     where: { id, closedAt: null, OR: [{ assignee: null }, { assignee: { notIn: rivals } }] },
-    data: { assignee },
+    data: { assignee, assignedBy: actor.name },
   });
   const after = await readReview(app, id);
   if (count === 0) {

@@ -7,7 +7,7 @@ import { listProviders } from './providers';
 import { listTrust } from './trust';
 
 export interface Check {
-  name: 'database' | 'sandbox' | 'provider' | 'project';
+  name: 'database' | 'sandbox' | 'provider' | 'project' | 'notices';
   /** With a warning, runs that do not need the thing still work. */
   status: 'ok' | 'warning' | 'error';
   message: string;
