@@ -51,6 +51,7 @@ export function refreshAfter(poke: Poke): void {
   if (poke.all || poke.events)
     for (const list of [api.events.list, api.events.deliveries]) void refresh(list.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.routines.get.pathKey(), LIST_PAUSE_MS);
+  if (poke.all || poke.project) void refresh(api.secrets.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.knowledge.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.describe.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.agents.pathKey(), LIST_PAUSE_MS);

@@ -1,12 +1,14 @@
-import { useIsMutating, useMutation } from '@tanstack/react-query';
+import { useIsMutating, useMutation, useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { api, messageOf } from '@/components/api/client';
 import { UPLOADING } from '@/components/artifacts/file-field';
+import { EnvironmentField } from '@/components/secrets/environment-field';
 import { Button } from '@/components/ui/button';
 import { DialogFooter } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
+import { DEFAULT_ENVIRONMENT, type EnvironmentName } from '@/lib/environments';
 import type { JsonObject } from '@/lib/json';
 import type { Routine } from '@/lib/routine/model';
 import { InputField } from './input-field';
@@ -17,6 +19,7 @@ export interface RunFormProps {
   obstacle: string | undefined;
   /** Fills the form in place of the defaults. */
   earlierInputs?: JsonObject;
+  earlierEnvironment?: EnvironmentName;
   /** A text to run in place of the saved one. */
   unsaved?: { file: string; source: string };
   /** Without it, the run's page opens. */
@@ -24,12 +27,25 @@ export interface RunFormProps {
   onClose: () => void;
 }
 
-export function RunForm({ routine, obstacle, earlierInputs, unsaved, onStarted, onClose }: RunFormProps): ReactNode {
+export function RunForm({
+  routine,
+  obstacle: usualObstacle,
+  earlierEnvironment,
+  earlierInputs,
+  unsaved,
+  onStarted,
+  onClose,
+}: RunFormProps): ReactNode {
   const router = useRouter();
   const form = useRef<HTMLFormElement>(null);
   const [edits, setEdits] = useState<FieldTexts>(new Map());
   const [problems, setProblems] = useState<FieldTexts>(new Map());
   const texts = new Map([...initialTexts(routine.inputs, earlierInputs), ...edits]);
+  const usual = routine.environment ?? DEFAULT_ENVIRONMENT;
+  const [environment, setEnvironment] = useState(earlierEnvironment ?? usual);
+  const hasEnvironments = useQuery(api.secrets.usesEnvironments.queryOptions()).data;
+  // In another environment, the server says what stands in the way when it is asked to start.
+  const obstacle = environment === usual ? usualObstacle : undefined;
   const fields = Object.entries(routine.inputs);
 
   const start = useMutation(
@@ -44,7 +60,7 @@ export function RunForm({ routine, obstacle, earlierInputs, unsaved, onStarted, 
     if (busy || obstacle) return;
     const read = readInputs(routine.inputs, texts);
     setProblems(read.problems);
-    if (read.problems.size === 0) start.mutate({ routine: unsaved ?? routine.name, inputs: read.inputs });
+    if (read.problems.size === 0) start.mutate({ routine: unsaved ?? routine.name, inputs: read.inputs, environment });
     else start.reset();
   }
 
@@ -81,6 +97,9 @@ export function RunForm({ routine, obstacle, earlierInputs, unsaved, onStarted, 
             onChange={(text) => setEdits((before) => new Map(before).set(name, text))}
           />
         ))}
+        {(hasEnvironments || environment !== DEFAULT_ENVIRONMENT) && (
+          <EnvironmentField value={environment} onChange={setEnvironment} />
+        )}
         {start.error && refusedFields.size === 0 && <Notice tone="bad">{messageOf(start.error)}</Notice>}
       </div>
       <DialogFooter>

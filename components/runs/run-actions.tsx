@@ -136,7 +136,14 @@ function RunAgain({ run }: { run: Run }): ReactNode {
       <Button icon={RotateCw} onClick={() => inputs.mutate()}>
         Run again <KeyHint shortcut="run" />
       </Button>
-      {inputs.data && <LazyRunDialog name={run.origin.routine} earlierInputs={inputs.data} onClose={inputs.reset} />}
+      {inputs.data && (
+        <LazyRunDialog
+          name={run.origin.routine}
+          earlierInputs={inputs.data}
+          earlierEnvironment={run.origin.environment}
+          onClose={inputs.reset}
+        />
+      )}
     </>
   );
 }

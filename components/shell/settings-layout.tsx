@@ -9,6 +9,7 @@ import { PageHeader } from './page-header';
 
 const TABS: { href: string; label: string; role: Role }[] = [
   { href: '/settings', label: 'General', role: 'viewer' },
+  { href: '/settings/secrets', label: 'Secrets', role: 'viewer' },
   { href: '/settings/account', label: 'Account', role: 'viewer' },
   { href: '/settings/people', label: 'People', role: 'viewer' },
   { href: '/settings/notifications', label: 'Notifications', role: 'viewer' },

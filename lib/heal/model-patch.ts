@@ -64,6 +64,8 @@ function offerOf(request: HealRequest, patch: NonNullable<Opinion['patch']>): Of
       if (JSON.stringify(patch).length > MAX_PATCH_LENGTH) return { reason: 'The patch is too large to review.' };
       if (request.holdsSecret(patch) || mentionsSecret(patch))
         return { reason: "A model's patch cannot place a secret." };
+      if (request.hasProductionSecrets && actions.some((each) => each !== 'add_delay' && each !== 'increase_timeout'))
+        return { reason: "The run holds production's secrets, so a model may change only a step's timing." };
       // A model seldom knows whether an optional input is there, and on a field "add" also replaces.
       const lenient = patch.map((each) =>
         each.op === 'replace' && isTopLevel(each) ? { ...each, op: 'add' as const } : each,

@@ -27,6 +27,8 @@ export interface HealRequest {
   elapsedSeconds: number;
   /** The run's own. A fix reads only `config` and `secrets` from it. */
   scope: Scope;
+  /** The run holds production's secrets, so a model may change nothing but a step's timing. */
+  hasProductionSecrets?: boolean;
   holdsSecret(value: Json): boolean;
 }
 

@@ -35,6 +35,6 @@ export function lackOf(server: McpServer, secret: (name: string) => string | und
   const missing = variablesOf(server).find(({ name, isRequired }) => isRequired && secret(name) === undefined);
   return (
     missing &&
-    `needs the secret ${missing.name}. Set it where Routinely starts; a server reads it only if routinely.yaml lists it under "secrets_from_env".`
+    `needs the secret ${missing.name}. Set it with "routinely secret set", or where Routinely starts; a server reads that only if routinely.yaml lists it under "secrets_from_env".`
   );
 }

@@ -7,6 +7,7 @@ import { isNull } from '@/lib/yaml/tree';
 import { NETWORK_KEYS, SETTINGS_KEYS } from './keys';
 import type { ProjectSettings } from './model';
 import { readConfig } from './read/config';
+import { readEnvironments } from './read/environments';
 import { readFields } from './read/fields';
 import { readValue } from './read/values';
 import { reportWrittenSecrets } from './rules/written-secrets';
@@ -32,8 +33,10 @@ export function checkSettings(text: string): { findings: Finding[]; settings: Pr
   for (const entry of ignored) checkErrorType(report, entry, { allowsFamily: true });
   const providers = readProviders(report, values.providers, values.default_provider);
   reportWrittenSecrets(report);
+  const config = values.config ? readConfig(report, values.config) : {};
   const settings = {
-    config: values.config ? readConfig(report, values.config) : {},
+    config,
+    ...(values.environments && { environments: readEnvironments(report, values.environments, config) }),
     networkAllow: hosts.map((host) => host.text),
     secretsFromEnv: variables.map((name) => name.text),
     ignoreList: ignored.map((entry) => entry.text),

@@ -1,4 +1,5 @@
 import type { ArtifactDraft } from '@/lib/artifacts/read';
+import type { EnvironmentName } from '@/lib/environments';
 import type { Range } from '@/lib/finding';
 import type { Hook } from '@/lib/hooks/hook';
 import type { Schedule } from '@/lib/schedule/schedule';
@@ -29,6 +30,7 @@ export interface RoutineDraft {
   calledRoutines: Set<string>;
   hooks?: Hook[];
   concurrency?: { limit: number; key?: YamlScalar; cancelPrevious: boolean };
+  environment?: EnvironmentName;
   workspace?: { ref: YamlScalar };
   /** Absent too when its timing has a fault. */
   schedule?: Schedule;

@@ -1,4 +1,5 @@
 import { ARTIFACT_KEYS, ARTIFACT_TYPES } from '@/lib/artifacts/artifact';
+import { ENVIRONMENTS } from '@/lib/environments';
 import { isJsonObject, JSON_TYPES, type Json } from '@/lib/json';
 import { CATCH_UPS, CRON_EXAMPLES, OVERLAPS, SCHEDULE_KEYS } from '@/lib/schedule/schedule';
 import { END_STATUSES, ROUTINE_END_KEYS, TRIGGER_KEYS, WEBHOOK_KEYS } from '@/lib/triggers/trigger';
@@ -170,6 +171,7 @@ export const ROUTINE_SCHEMA: JsonSchema = {
     triggers: { items: triggerSchema() },
     concurrency: { ...mapOf(CONCURRENCY_KEYS), ...BY_TYPE.count, type: ['integer', 'string', 'object'], minimum: 1 },
     workspace: mapOf(WORKSPACE_KEYS),
+    environment: { enum: [...ENVIRONMENTS] },
     artifacts: { items: mapOf(ARTIFACT_KEYS, { name: NAME, type: { enum: [...ARTIFACT_TYPES] } }) },
     agents: { items: { $ref: '#/definitions/agent' } },
     workflow: { minItems: 1, items: { $ref: '#/definitions/step' } },

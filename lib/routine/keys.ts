@@ -30,7 +30,10 @@ export const ROUTINE_KEYS = {
   concurrency: { type: 'any', description: 'How many runs may go on at once: a number, or a map with "limit".' },
   hooks: { type: 'map', description: 'Commands to run around the tool calls of its model agents.' },
   workspace: { type: 'any', description: 'Gives each run a Git worktree of its own, at "ref".' },
-  environment: unsupported('The set of config and secrets to run with.'),
+  environment: {
+    type: 'text',
+    description: 'Whose secrets and config it runs with: development (the default), staging or production.',
+  },
   runs_on: unsupported('The workers that may take the run.'),
 } as const satisfies KeyTable;
 
@@ -136,6 +139,7 @@ export const AGENT_KEYS = {
 
 export const SETTINGS_KEYS = {
   config: { type: 'map', description: 'Values for {{ config.* }}.' },
+  environments: { type: 'map', description: 'What differs in development, staging and production.' },
   network: { type: 'map', description: 'Which hosts may be called.' },
   secrets_from_env: { type: 'texts', description: 'The variables that a server may read as secrets.' },
   providers: { type: 'map', description: 'Model providers, by name.' },
@@ -143,6 +147,11 @@ export const SETTINGS_KEYS = {
   ignore_list: { type: 'texts', description: 'Error types, or families as FAMILY.*, that are never healed.' },
   diagnosis_model: { type: 'text', description: 'The model that diagnoses the failures that no rule knows.' },
   retention: unsupported('How long runs are kept.'),
+} as const satisfies KeyTable;
+
+export const ENVIRONMENT_KEYS = {
+  config: { type: 'map', description: "Values that take the place of the project's." },
+  constraints: { type: 'map', description: "Limits and values that take the place of each routine's." },
 } as const satisfies KeyTable;
 
 export const NETWORK_KEYS = {

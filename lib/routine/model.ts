@@ -1,10 +1,12 @@
 import type { RoutineArtifacts, StepArtifacts } from '@/lib/artifacts/artifact';
+import type { EnvironmentName } from '@/lib/environments';
 import type { Rule } from '@/lib/heal/rules/rule';
 import type { Hook } from '@/lib/hooks/hook';
 import type { Json, JsonObject } from '@/lib/json';
 import type { PermissionRules } from '@/lib/permissions/rules';
 import type { McpServer } from '@/lib/providers/mcp-server';
 import type { ProviderProfile } from '@/lib/providers/profile';
+import type { Standing } from '@/lib/publishing/publishing';
 import type { Schedule } from '@/lib/schedule/schedule';
 import type { Trigger } from '@/lib/triggers/trigger';
 import type { Concurrency, Workspace } from './isolation';
@@ -42,6 +44,8 @@ export interface Routine {
   triggers?: Trigger[];
   concurrency?: Concurrency;
   workspace?: Workspace;
+  /** Where it runs, unless its start names another. */
+  environment?: EnvironmentName;
   /** What its providers and MCP servers read. A launch fills it in. */
   modelSecrets?: string[];
 }
@@ -198,9 +202,15 @@ export interface RoutineAgent extends AgentContract {
 
 export type AgentDefinition = BuiltInAgent | ProgramAgent | ModelAgent | RoutineAgent;
 
+export interface EnvironmentSettings {
+  config?: JsonObject;
+  constraints?: Partial<Constraints>;
+}
+
 /** `routinely.yaml`. */
 export interface ProjectSettings {
   config: Record<string, Json>;
+  environments?: Partial<Record<EnvironmentName, EnvironmentSettings>>;
   networkAllow: string[];
   secretsFromEnv: string[];
   /** Error types, or families as `FAMILY.*`, that are never healed. */
@@ -259,4 +269,6 @@ export interface Snapshot {
   children?: Record<string, Snapshot>;
   /** Its steps call their agents even when the cache has an output. */
   ignoresCache?: boolean;
+  /** Absent where there is no database. */
+  standing?: Standing;
 }

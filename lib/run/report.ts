@@ -1,3 +1,4 @@
+import type { EnvironmentName } from '@/lib/environments';
 import { appliedRemedy } from '@/lib/heal/applied';
 import type { Heal, PatchOperation } from '@/lib/heal/record';
 import { repairResultOf } from '@/lib/heal/repair';
@@ -23,6 +24,7 @@ export interface RunOrigin {
   routine: string;
   actor: string;
   trigger: string;
+  environment: EnvironmentName;
   created_at: string;
   /** The run and the step that called this routine as an agent. */
   parent?: { id: string; step: string };

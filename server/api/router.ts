@@ -17,7 +17,7 @@ import { routines } from './routers/routines';
 import { runs } from './routers/runs';
 import { schedules } from './routers/schedules';
 import { secrets } from './routers/secrets';
-import { doctor, providers, trust } from './routers/settings';
+import { doctor, providers, sandbox, trust } from './routers/settings';
 import { teach } from './routers/teach';
 import { router } from './trpc';
 
@@ -45,6 +45,7 @@ export const appRouter = router({
   providers,
   secrets,
   trust,
+  sandbox,
   doctor,
   notifications,
 });

@@ -37,29 +37,27 @@ function checkServer(options: DoctorOptions): Promise<Check[]> {
 async function checkHere(options: DoctorOptions): Promise<Check[]> {
   const settings = readSettings(options.project, process.env);
   const project = await loadProject(settings.projectDir);
-  const sources = providerSources(project, await callerEnvironment(options), 'command');
-  const checks = [
-    await checkStorage(settings, options),
-    await checkSandbox(),
-    checkProvider(sources),
-    checkProject(project),
-  ];
+  const sources = providerSources(project, await callerEnvironment(options));
+  const checks = [...(await checkStored(settings, options)), checkProvider(sources), checkProject(project)];
   if (!options.connect) return checks;
   const refusal = refusalOfProvider(undefined, project.settings, trustIn(project));
   return withTest(checks, refusal ? { ok: false, message: refusal } : await testConnection(undefined, sources));
 }
 
-/** Looking must not make an embedded database that is not there yet. */
-async function checkStorage({ databaseUrl, dataDir }: Settings, options: CommonOptions): Promise<Check> {
-  const failed = (advice: string): Check => ({
-    name: 'database',
-    status: 'error',
-    message: 'It cannot be opened.',
-    advice,
-  });
-  if (databaseUrl || existsSync(join(dataDir, 'database'))) {
-    return withClient(options, (client) => client.doctor.database.query()).catch((error) => failed(messageOf(error)));
-  }
+function failed(advice: string): Check {
+  return { name: 'database', status: 'error', message: 'It cannot be opened.', advice };
+}
+
+/** The database, and the sandbox whose setting it holds. Looking must not make an embedded one that is not there yet. */
+async function checkStored({ databaseUrl, dataDir }: Settings, options: CommonOptions): Promise<Check[]> {
+  if (!databaseUrl && !existsSync(join(dataDir, 'database'))) return [checkRoom(dataDir), await checkSandbox()];
+  return withClient(options, async ({ doctor, sandbox }) => [
+    await doctor.database.query(),
+    await checkSandbox(await sandbox.status.query()),
+  ]).catch(async (error) => [failed(messageOf(error)), await checkSandbox()]);
+}
+
+function checkRoom(dataDir: string): Check {
   let nearest = dataDir;
   while (!existsSync(nearest)) nearest = dirname(nearest);
   try {

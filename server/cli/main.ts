@@ -7,6 +7,7 @@ import { REVIEW_KINDS } from '@/lib/review/review';
 import { ROLES } from '@/lib/roles';
 import { RUN_TRIGGERS } from '@/lib/run/filter';
 import { RUN_STATUSES } from '@/lib/run/status';
+import { SANDBOX_MODES } from '@/lib/sandbox';
 // The build adds a line that has the shell start `node --`. Without the `--`, Node reads a command's --env-file itself.
 import { OUTCOMES } from '@/lib/triggers/delivery';
 import { UserError } from '@/server/platform/errors';
@@ -305,6 +306,12 @@ reporting(program, 'trust', "show the project's hooks and MCP servers, and ask w
   .option('-y, --yes', 'trust them without being asked')
   .addOption(new Option('--revoke', 'take back all trust in this project').conflicts('yes'))
   .action(handledBy(async () => (await import('./trust')).trust));
+
+reporting(program, 'sandbox', 'show or set whether the commands of routines run in the sandbox')
+  .addArgument(new Argument('[mode]', '"auto" is on once there has been an author').choices(SANDBOX_MODES))
+  .option('--read [folders...]', 'the further folders that steps may read')
+  .option('--write [folders...]', 'the further folders that steps may write')
+  .action(handledBy(async () => (await import('./sandbox')).sandbox));
 
 reporting(program, 'doctor', 'check the database, the sandbox, the model provider and the project')
   .option('--connect', "also send each of the default provider's models a short request")

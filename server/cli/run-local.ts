@@ -34,6 +34,7 @@ export async function runLocal(
     routine: routine.name,
     actor: 'owner',
     trigger: 'command',
+    environment: launch.environment,
     created_at: new Date().toISOString(),
   };
 

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
 import { parse as parseEnv } from 'dotenv';
+import type { EnvironmentName } from '@/lib/environments';
 import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
 import { parseInputText } from '@/lib/routine/input-text';
@@ -23,6 +24,7 @@ export interface RequestOptions {
   input?: string[];
   inputs?: string;
   envFile?: string;
+  environment?: EnvironmentName;
   local?: boolean;
   /** Inputs that the command has made itself. */
   given?: JsonObject;
@@ -103,6 +105,7 @@ export async function launchRequest(
   };
   return {
     inputs: await withUploads(routine, inputs, options.project, upload),
+    environment: options.environment,
     ...callerCredentials(routine, env, options),
   };
 }

@@ -34,6 +34,9 @@ export interface ProviderSources extends Partial<ProviderList> {
 /** The SDK wants a key, and without one would look for this machine's own. */
 const NO_KEY = 'none';
 
+/** What the store of secrets may hold for the default provider. */
+export const PROVIDER_SECRETS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_BASE_URL'];
+
 /** The default model provider, or nothing when the environment holds no credential. */
 export function providerFrom(env: Record<string, string | undefined>): ProviderSettings | undefined {
   const apiKey = env.ANTHROPIC_API_KEY?.trim();
@@ -65,7 +68,7 @@ export function findProvider(wanted: string | undefined, sources: ProviderSource
   const apiKey = secret ? sources.secret(secret)?.trim() : NO_KEY;
   if (!apiKey) {
     return {
-      problem: `The provider "${name}" has no key. Set ${secret} where Routinely starts; a server reads it only if routinely.yaml lists it under "secrets_from_env".`,
+      problem: `The provider "${name}" has no key. Set ${secret} with "routinely secret set", or where Routinely starts; a server reads that only if routinely.yaml lists it under "secrets_from_env".`,
     };
   }
   const setting = (key: string) => `"${key}" of the provider "${name}" in routinely.yaml`;
@@ -79,7 +82,9 @@ function environmentProvider({ environment, providers = {} }: ProviderSources): 
     const otherwise = other
       ? `put "default_provider: ${other}" in routinely.yaml`
       : 'add a provider in Settings or routinely.yaml';
-    return { problem: `There is no key for a model. Set ANTHROPIC_API_KEY where Routinely starts, or ${otherwise}.` };
+    return {
+      problem: `There is no key for a model. Set ANTHROPIC_API_KEY where Routinely starts or with "routinely secret set", or ${otherwise}.`,
+    };
   }
   const { model, baseUrl, ...credential } = environment;
   const profile = profileOfEnvironment(baseUrl, model);

@@ -1,3 +1,4 @@
+import type { EnvironmentName } from '@/lib/environments';
 import { isJsonObject, type JsonObject } from '@/lib/json';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
@@ -7,20 +8,21 @@ import type { RoutineSource } from './launch';
 interface KeyedRequest {
   routine: RoutineSource;
   inputs: JsonObject;
+  environment?: EnvironmentName;
   idempotencyKey?: string;
 }
 
 /** A key counts for one caller and one routine. The inputs are compared as they were sent, in any order. */
 export function idempotencyOf(
   actor: Actor,
-  { routine, inputs, idempotencyKey }: KeyedRequest,
+  { routine, inputs, environment, idempotencyKey }: KeyedRequest,
 ): { idempotencyKey?: string; requestHash?: string } {
   if (idempotencyKey === undefined) return {};
   const sorted = (_: string, value: unknown): unknown =>
     isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   return {
     idempotencyKey: sha256(JSON.stringify([actor.name, routine, idempotencyKey])),
-    requestHash: sha256(JSON.stringify(inputs, sorted)),
+    requestHash: sha256(JSON.stringify([inputs, environment], sorted)),
   };
 }
 
@@ -37,5 +39,8 @@ export async function runStartedBy(
     select: { id: true, requestHash: true },
   });
   if (!run || run.requestHash === requestHash) return run?.id;
-  throw new UserError('conflict', `This Idempotency-Key started run ${run.id}, with other inputs. Use a new key.`);
+  throw new UserError(
+    'conflict',
+    `This Idempotency-Key started run ${run.id}, with other inputs or in another environment. Use a new key.`,
+  );
 }

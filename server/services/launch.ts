@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { PromptTarget } from '@/lib/claude/prompt';
+import { commandToSet, DEFAULT_ENVIRONMENT, type EnvironmentName } from '@/lib/environments';
 import { type JsonObject, ownValue } from '@/lib/json';
 import { lackOf, serversNeededBy } from '@/lib/providers/secrets';
 import type { Routine, Snapshot } from '@/lib/routine/model';
@@ -12,6 +12,7 @@ import { type Credentials, Vault, type VaultContents } from '@/server/platform/s
 import type { Environment } from '@/server/platform/settings';
 import { type CheckedFile, checkRoutineText, type Project, type RoutineFile } from '@/server/project/project';
 import { promptRoutine } from '@/server/project/prompt-routine';
+import { snapshotOf } from './launch-snapshot';
 import { canReachModel, modelAgentsOf, type Pinned, pinModels } from './model-setup';
 
 /** A routine of the project, text from elsewhere, or one agent with a prompt. */
@@ -22,13 +23,22 @@ export interface LaunchRequest extends Partial<Credentials> {
   inputs: JsonObject;
   /** Steps call their agents even when the cache has an output. */
   noCache?: boolean;
+  /** In the place of the routine's own. */
+  environment?: EnvironmentName;
 }
 
 export interface Launch {
+  environment: EnvironmentName;
   snapshot: Snapshot;
   /** With references in the place of secrets. */
   inputs: JsonObject;
   vault?: VaultContents;
+}
+
+interface LaunchPlan extends Pick<LaunchRequest, 'inputs' | 'noCache'> {
+  file: RoutineFile;
+  pinned: Pinned;
+  environment: EnvironmentName;
 }
 
 export function findRoutine(project: Project, wanted: RoutineSource): RoutineFile {
@@ -43,27 +53,46 @@ export function findRoutine(project: Project, wanted: RoutineSource): RoutineFil
   throw new UserError('not-found', `There is no routine "${wanted.name}".${hint}`);
 }
 
-/** Everything that can be refused before a run's first step is refused here. `env` is that of this process. */
+/**
+ * Everything that can be refused before a run's first step is refused here. `env` is that of this process. Where there
+ * is a database, `secrets/supply` does the same, with the stored secrets.
+ */
 export function prepareLaunch(project: Project, file: RoutineFile, request: LaunchRequest, env: Environment): Launch {
+  return completeLaunch(project, planLaunch(project, file, request), request, env);
+}
+
+/** The part that needs no secret. */
+export function planLaunch(project: Project, file: RoutineFile, request: LaunchRequest): LaunchPlan {
   const { routine } = file;
   const broken = routine ? brokenSettings(project) : file;
   if (broken || !routine) throw new UserError('invalid', describeErrors(broken ?? file));
 
   const read = readRunInputs(routine, request.inputs);
   if (!read.ok) throw new UserError('invalid', read.problems.map(({ message }) => message).join('\n'), read.problems);
-  const pinned = pinModels(project, routine);
-  const obstacle = obstacleTo(project, pinned, request, env);
+  const { noCache, environment = routine.environment ?? DEFAULT_ENVIRONMENT } = request;
+  return { file, pinned: pinModels(project, routine), inputs: read.inputs, noCache, environment };
+}
+
+export function completeLaunch(
+  project: Project,
+  plan: LaunchPlan,
+  given: Partial<Credentials>,
+  env: Environment,
+): Launch {
+  const { file, pinned, inputs, environment } = plan;
+  const { routine } = pinned;
+  const obstacle = obstacleTo(project, pinned, given, env, environment);
   if (obstacle) throw new UserError('invalid', obstacle);
 
-  const usual = snapshotOf(project, file, pinned);
-  const snapshot = request.noCache ? { ...usual, ignoresCache: true } : usual;
-  const credentials = credentialsFor(project, pinned.routine, request, env);
+  const usual = snapshotOf(project, file, pinned, environment);
+  const snapshot = plan.noCache ? { ...usual, ignoresCache: true } : usual;
+  const credentials = credentialsFor(project, routine, given, env);
   const steps = [pinned, ...(pinned.children?.values() ?? [])].flatMap((member) => member.routine.steps);
   const hasSecrets = routine.secrets.length > 0 || steps.some((step) => step.secretFields.length > 0);
   if (!hasSecrets && !credentials.provider && Object.keys(credentials.secrets).length === 0)
-    return { snapshot, inputs: read.inputs };
+    return { environment, snapshot, inputs };
   const vault = new Vault().accept(credentials);
-  return { snapshot, inputs: mapValues(read.inputs, (value) => vault.conceal(value)), vault: vault.contents };
+  return { environment, snapshot, inputs: mapValues(inputs, (value) => vault.conceal(value)), vault: vault.contents };
 }
 
 /** Why a routine without errors still cannot start here, if it cannot. */
@@ -72,6 +101,7 @@ export function obstacleTo(
   pinned: Pinned,
   request: Partial<Credentials>,
   env: Environment,
+  environment: EnvironmentName,
 ): string | undefined {
   const { routine, children } = pinned;
   const { secrets, provider = providerFrom(env) } = credentialsFor(project, routine, request, env);
@@ -79,7 +109,7 @@ export function obstacleTo(
     const obstacle = obstacleToModels(member, { secrets, provider });
     if (obstacle) return obstacle;
   }
-  return missingSecrets(routine, secrets);
+  return missingSecrets(routine, secrets, environment);
 }
 
 function obstacleToModels(
@@ -100,14 +130,18 @@ function obstacleToModels(
   return undefined;
 }
 
-function missingSecrets(routine: Routine, secrets: Credentials['secrets']): string | undefined {
+function missingSecrets(
+  routine: Routine,
+  secrets: Credentials['secrets'],
+  environment: EnvironmentName,
+): string | undefined {
   const missing = routine.secrets.filter(
     (name) => !Object.hasOwn(secrets, name) && !routine.optionalSecrets?.includes(name),
   );
   if (missing.length === 0) return undefined;
   const [names, them] =
     missing.length === 1 ? [`secret ${missing[0]}`, 'it'] : [`secrets ${missing.join(', ')}`, 'them'];
-  return `"${routine.name}" needs the ${names}. "routinely run" takes ${them} from its environment or --env-file. A server takes ${them} from its own environment, if routinely.yaml lists ${them} under "secrets_from_env".`;
+  return `"${routine.name}" needs the ${names}. Store ${them} with "${commandToSet(missing.length === 1 ? String(missing[0]) : 'NAME', environment)}", which serves every run but those with --local. "routinely run" also takes ${them} from its environment or --env-file, and a server from its own, if routinely.yaml lists ${them} under "secrets_from_env".`;
 }
 
 export function serverSecret(project: Project, name: string, env: Environment): string | undefined {
@@ -142,40 +176,4 @@ function describeErrors({ file, findings }: CheckedFile): string {
     .slice(0, MAX_ERRORS_SHOWN)
     .map(({ line, column, message }) => `${file}:${line}:${column}: ${message}`);
   return [`${file} has errors, so the run did not start.`, ...lines].join('\n');
-}
-
-// One object for as long as nothing changes, so that it is hashed and stored once.
-const snapshots = new WeakMap<
-  RoutineFile,
-  Pick<Project, 'settings' | 'healingFiles'> & { pinned: Pinned; snapshot: Snapshot }
->();
-
-function snapshotOf(project: Project, file: RoutineFile, pinned: Pinned): Snapshot {
-  const { settings, healingFiles } = project;
-  const known = snapshots.get(file);
-  const isCurrent = known?.settings === settings && known.healingFiles === healingFiles;
-  // Trust can change while no file of the project does.
-  if (isCurrent && (!(pinned.models || pinned.children) || isDeepStrictEqual(known.pinned, pinned)))
-    return known.snapshot;
-  const children = [...(pinned.children ?? [])].map(([child, its]) => [child.name, ownSnapshot(project, child, its)]);
-  const snapshot = {
-    ...ownSnapshot(project, file, pinned),
-    ...(pinned.children && { children: Object.fromEntries(children) }),
-  };
-  snapshots.set(file, { settings, healingFiles, pinned, snapshot });
-  return snapshot;
-}
-
-function ownSnapshot({ settings, healingFiles }: Project, file: RoutineFile, pinned: Pinned): Snapshot {
-  const { config, networkAllow, ignoreList } = settings;
-  const { rules, rootCauses } = healingFiles;
-  return {
-    routine: { ...pinned.routine, name: file.name },
-    file: file.file,
-    source: file.source,
-    config,
-    networkAllow: pinned.networkAllow ?? networkAllow,
-    healing: { rules, rootCauses, ignoreList },
-    models: pinned.models,
-  };
 }

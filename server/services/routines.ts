@@ -3,9 +3,10 @@ import type { RunSummary } from '@/lib/run/report';
 import { isClaudeFile, MCP_FILE } from '@/server/project/layout';
 import type { CheckedFile, RoutineFile } from '@/server/project/project';
 import type { App } from './app';
-import { findRoutine, obstacleTo, type RoutineSource } from './launch';
+import { findRoutine, type RoutineSource } from './launch';
 import { pinModels } from './model-setup';
 import { recentRuns } from './run-history';
+import { obstacleWithSecrets } from './secrets/supply';
 
 const RECENT_RUNS = 10;
 
@@ -65,8 +66,9 @@ export type RoutineDetails = Pick<
 
 export async function describeRoutine(app: App, wanted: RoutineSource): Promise<RoutineDetails> {
   const project = await app.project();
-  const { name, description, file, source, findings, routine, checklist } = findRoutine(project, wanted);
+  const found = findRoutine(project, wanted);
+  const { name, description, file, source, findings, routine, checklist } = found;
   const pinned = routine && pinModels(project, routine);
-  const obstacle = pinned && obstacleTo(project, pinned, {}, app.settings.env);
+  const obstacle = await obstacleWithSecrets(app, project, found);
   return { name, description, file, source, findings, routine: pinned?.routine, checklist, obstacle };
 }

@@ -11,17 +11,13 @@ import type { Project } from '@/server/project/project';
 import { SHARED_LANE } from '@/server/queue/queue';
 import type { Actor, App } from './app';
 import { assertUploadsExist } from './artifacts';
+import { audit } from './audit';
 import { idempotencyOf, runStartedBy } from './idempotency';
-import {
-  credentialsFor,
-  findRoutine,
-  type LaunchRequest,
-  prepareLaunch,
-  type RoutineSource,
-  serverSecret,
-} from './launch';
+import { findRoutine, type LaunchRequest, type RoutineSource, serverSecret } from './launch';
 import { found, type RunRecord, reportOf } from './run-records';
 import { watchRun } from './run-watch';
+import { assertKeyFits } from './secrets/store';
+import { freshCredentials, launchWithSecrets } from './secrets/supply';
 
 export interface StartRequest extends LaunchRequest {
   routine: RoutineSource;
@@ -42,8 +38,7 @@ export async function startRun(app: App, actor: Actor, request: StartRequest, id
   const replayed = await runStartedBy(app, actor, request);
   if (replayed) return replayed;
 
-  const launch = prepareLaunch(project, findRoutine(project, request.routine), request, app.settings.env);
-  if (launch.vault && app.key.mismatch) throw new UserError('unavailable', app.key.mismatch);
+  const launch = await launchWithSecrets(app, project, findRoutine(project, request.routine), request, actor);
   if (launch.snapshot.routine.artifacts) await assertUploadsExist(app, launch.snapshot.routine, launch.inputs);
   if (request.detach) await assertServerExists(app);
 
@@ -113,9 +108,10 @@ export async function executeRun(
 }
 
 export async function cancelRun(app: App, actor: Actor, id: string): Promise<void> {
-  const { status } = (await readControllable(app, id)).state;
+  const { status, routine } = (await readControllable(app, id)).state;
   if (hasEnded(status)) throw new UserError('conflict', `Run ${id} has already ended: it is ${status}.`);
-  await deliver(app, id, { type: 'cancel', by: actor.name });
+  const deed = { action: 'run.cancelled', subject: id, detail: { routine: routine.name } } as const;
+  await deliver(app, id, { type: 'cancel', by: actor.name }, (database) => audit({ database }, actor, deed));
   app.worker.adopt(id);
 }
 
@@ -135,8 +131,13 @@ export async function resumeRun(
     const hint = mayBeCutOff ? ' If its process was killed, first resume it with no step named.' : '';
     throw new UserError('conflict', refusal + hint);
   }
-  const credentials = needsKey ? credentialsFor(project, state.routine, given, app.settings.env) : undefined;
-  await deliver(app, id, { type: 'resume', from, by: actor.name, credentials });
+  const credentials = needsKey
+    ? await freshCredentials(app, project, { id, routine: state.routine }, actor, given)
+    : undefined;
+  const deed = { action: 'run.resumed', subject: id, detail: { routine: state.routine.name, from } } as const;
+  await deliver(app, id, { type: 'resume', from, by: actor.name, credentials }, (database) =>
+    audit({ database }, actor, deed),
+  );
   app.worker.adopt(id);
 }
 
@@ -147,6 +148,6 @@ export function rootRunOf({ database }: App, id: string): Promise<string> {
 
 export async function readControllable(app: App, id: string): Promise<RunRecord> {
   const record = found(id, await app.readRun(id));
-  if (record.needsKey && app.key.mismatch) throw new UserError('unavailable', app.key.mismatch);
+  if (record.needsKey) assertKeyFits(app);
   return record;
 }

@@ -5,7 +5,8 @@ import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import { SHARED_LANE } from '@/server/queue/queue';
 import type { App } from './app';
-import { findRoutine, prepareLaunch } from './launch';
+import { findRoutine } from './launch';
+import { launchWithSecrets } from './secrets/supply';
 
 export interface UnattendedStart extends Pick<RunCause, 'trigger' | 'triggerData' | 'chain'> {
   routine: string;
@@ -41,8 +42,7 @@ export async function startUnattended(app: App, start: UnattendedStart): Promise
   let refusal: UserError | undefined;
   try {
     const project = await app.project();
-    const launch = prepareLaunch(project, findRoutine(project, { name: routine }), { inputs }, app.settings.env);
-    if (launch.vault && app.key.mismatch) throw new UserError('unavailable', app.key.mismatch);
+    const launch = await launchWithSecrets(app, project, findRoutine(project, { name: routine }), { inputs });
     const run = { id, ...launch, actor, trigger, triggerData, chain, idempotencyKey: storedKey(start) };
     if (await app.createRun({ ...run, lane: SHARED_LANE })) return { runId: id, isNew: true };
   } catch (error) {

@@ -4,6 +4,7 @@ import { flushSync } from 'react-dom';
 import { useDocument, useDocumentState } from '@/components/designer/document/context';
 import { AgentIcon } from '@/components/graph/agent-icon';
 import { ScheduleFields } from '@/components/schedules/schedule-fields';
+import { DEFAULT_ENVIRONMENT, ENVIRONMENTS } from '@/lib/environments';
 import { ACTIONS } from '@/lib/heal/actions';
 import type { JsonObject } from '@/lib/json';
 import { freeId } from '@/lib/routine/edit/ids';
@@ -35,6 +36,7 @@ const ROUTINE_FIELDS: FieldTable<typeof ROUTINE_KEYS> = {
   triggers: { group: 'Triggers', label: 'Triggers', control: Triggers },
   concurrency: { group: 'Runs at the same time', label: 'Concurrency', control: Concurrency },
   workspace: { group: 'Runs at the same time', label: 'Workspace', control: Workspace },
+  environment: { group: 'Environment', label: 'Environment', control: text(DEFAULT_ENVIRONMENT, [...ENVIRONMENTS]) },
   constraints: { group: 'Constraints', label: 'Constraints', control: Constraints },
   hooks: { group: 'Hooks', label: 'Hooks', control: Hooks },
   workflow: null,

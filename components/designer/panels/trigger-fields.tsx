@@ -133,7 +133,7 @@ function Webhook(props: ControlProps): ReactNode {
         <TableFields {...table} />
         <UnknownKeys {...table} />
         <p className="text-2xs text-faint">
-          The server reads it from its environment, if routinely.yaml lists it under secrets_from_env.{' '}
+          Give the secret its value in Settings, under Secrets.{' '}
           <TextLink href={deliveriesPath(routine)}>See the deliveries</TextLink>
         </p>
       </div>

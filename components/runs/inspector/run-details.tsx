@@ -9,6 +9,7 @@ import { CopyButton } from '@/components/ui/copy-button';
 import { formatCost, formatCount, formatNumber } from '@/components/ui/format';
 import { Fact, Facts, Section } from '@/components/ui/section';
 import { Elapsed, TimeAgo } from '@/components/ui/time';
+import { DEFAULT_ENVIRONMENT } from '@/lib/environments';
 import { fileSteps } from '@/lib/run/elements';
 import type { RunState } from '@/lib/run/state';
 import { runPath } from '../run-path';
@@ -49,6 +50,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
         <Fact name="Trigger">
           {origin.trigger === 'schedule' && !origin.parent ? <ScheduleCause origin={origin} /> : origin.trigger}
         </Fact>
+        {origin.environment !== DEFAULT_ENVIRONMENT && <Fact name="Environment">{origin.environment}</Fact>}
         {origin.parent && (
           <Fact name="Called by">
             <Link

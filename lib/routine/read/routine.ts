@@ -10,6 +10,7 @@ import { readTriggers } from '@/lib/triggers/read';
 import { isNull, type YamlList, type YamlMap, type YamlNode } from '@/lib/yaml/tree';
 import { readAgent } from './agent';
 import { readConstraints } from './constraints';
+import { readEnvironmentName } from './environments';
 import { readFields } from './fields';
 import { readConcurrency, readWorkspace } from './isolation';
 import { readOutputs } from './outputs';
@@ -54,6 +55,7 @@ export function readRoutine(report: Report, root: YamlNode, file: string): Routi
     ...readOutputs(report, entries.outputs),
     calledRoutines: new Set(),
     concurrency: readConcurrency(report, values.concurrency),
+    environment: values.environment && readEnvironmentName(report, values.environment),
     workspace: readWorkspace(report, values.workspace),
     hooks: values.hooks && readHooks(values.hooks, report, { strict: true }),
     artifacts,

@@ -1,9 +1,14 @@
 import { z } from 'zod';
 import { MODEL_ALIASES, PROVIDER_KINDS } from '@/lib/providers/profile';
-import type { App } from '@/server/services/app';
+import { SANDBOX_MODES } from '@/lib/sandbox';
 import { checkDatabase, checkProject, checkProvider, checkSandbox } from '@/server/services/settings/checkup';
 import { testConnection } from '@/server/services/settings/connection';
-import { changeProvider, listProviders, providerSources } from '@/server/services/settings/providers';
+import {
+  changeProvider,
+  listProviders,
+  serverProviderSources as sourcesOf,
+} from '@/server/services/settings/providers';
+import { changeSandbox, sandboxStatus } from '@/server/services/settings/sandbox';
 import { grantTrust, listTrust, revokeTrust } from '@/server/services/settings/trust';
 import { procedureFor, router } from '../trpc';
 import { name } from './inputs';
@@ -26,8 +31,6 @@ const profile = z.object({
 });
 
 const ids = z.array(z.string().regex(/^[\da-f]{64}$/));
-
-const sourcesOf = async (app: App) => providerSources(await app.project(), app.settings.env, 'server');
 
 export const providers = router({
   list: procedureFor('viewer').query(async ({ ctx }) => listProviders(await sourcesOf(ctx.app))),
@@ -56,11 +59,20 @@ export const trust = router({
     .mutation(async ({ ctx, input }) => revokeTrust(await ctx.app.project(), input.ids)),
 });
 
+const folders = z.array(z.string().regex(/^[^\0\n]{1,1000}$/, 'must be a path')).max(50);
+
+export const sandbox = router({
+  status: procedureFor('viewer').query(({ ctx }) => sandboxStatus(ctx.app.database)),
+  change: procedureFor('admin')
+    .input(z.object({ mode: z.enum(SANDBOX_MODES), readable: folders, writable: folders }).partial())
+    .mutation(({ ctx, input }) => changeSandbox(ctx.app, ctx.actor, input)),
+});
+
 export const doctor = router({
   database: procedureFor('viewer').query(({ ctx }) => checkDatabase(ctx.app)),
   all: procedureFor('viewer').query(async ({ ctx: { app } }) => [
     await checkDatabase(app),
-    await checkSandbox(),
+    await checkSandbox(await sandboxStatus(app.database)),
     checkProvider(await sourcesOf(app)),
     checkProject(await app.project()),
   ]),

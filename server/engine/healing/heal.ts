@@ -53,6 +53,7 @@ function requestOf(run: RunContext, step: Step, attempt: Attempt, failure: Failu
     earlier: attempts.slice(0, -1),
     elapsedSeconds: (engine.clock.now() - since) / 1000,
     scope: scopeOfStep(run, step.id),
+    hasProductionSecrets: vault?.contents.isProduction,
     holdsSecret: (value) => vault !== undefined && JSON.stringify(vault.mask(value)) !== JSON.stringify(value),
   };
 }

@@ -1,11 +1,8 @@
-import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes, randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { link, readFile, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { prepareDataFolder, syncToDisk } from '../data-folder';
+import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 import type { Sql } from '../database/database';
-import { codeOf, UserError } from '../errors';
+import { UserError } from '../errors';
 import type { Settings } from '../settings';
+import { ensureKeyFile, keyFileIn, nextKeyFileIn, promoteNextKey, readNextKey } from './key-file';
 
 export interface Key {
   /** Why this process cannot read the database's secrets, if it cannot. */
@@ -24,9 +21,20 @@ const MIN_KEY_LENGTH = 16;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-export async function loadKey(settings: Settings, sql: Sql): Promise<Key> {
-  const material = settings.secretKey ?? (await readKeyFile(settings.dataDir));
-  const source = settings.secretKey ? 'ROUTINELY_SECRET_KEY' : join(settings.dataDir, 'secret-key');
+export async function loadKey({ secretKey, dataDir }: Settings, sql: Sql): Promise<Key> {
+  // First, since it waits for a rotation that is under way.
+  const known = await fingerprintOfDatabase(sql);
+  const source = secretKey ? 'ROUTINELY_SECRET_KEY' : keyFileIn(dataDir);
+  const next = secretKey ? undefined : await readNextKey(dataDir);
+  if (next && keyFrom(next, nextKeyFileIn(dataDir)).fingerprint === known) await promoteNextKey(dataDir);
+  const key = keyFrom(secretKey ?? (await ensureKeyFile(dataDir, source)), source);
+  if ((known ?? (await claimDatabase(sql, key))) === key.fingerprint) return key;
+  const mismatch = `The key in ${source} is not the one that encrypted this database's secrets, so no run that needs secrets can start or go on. Restore that key there${secretKey ? '' : ', or set ROUTINELY_SECRET_KEY to it'}. If it is lost, "routinely key reset" starts over with a new one.`;
+  return { ...key, mismatch };
+}
+
+/** `source` says where `material` is from, for messages. */
+export function keyFrom(material: string, source: string): Key {
   if (material.length < MIN_KEY_LENGTH) {
     throw new UserError(
       'invalid',
@@ -41,9 +49,6 @@ export async function loadKey(settings: Settings, sql: Sql): Promise<Key> {
   return {
     fingerprint,
     sessionSecret: derive('sessions').toString('base64'),
-    mismatch: (await fitsDatabase(sql, fingerprint))
-      ? undefined
-      : `The key in ${source} is not the one that encrypted this database's secrets. Set ROUTINELY_SECRET_KEY to that key; until then this process takes no run that needs secrets.`,
     digest: (text) => createHmac('sha256', digestKey).update(text).digest('hex'),
     seal(text, owner) {
       const nonce = randomBytes(NONCE_BYTES);
@@ -59,25 +64,13 @@ export async function loadKey(settings: Settings, sql: Sql): Promise<Key> {
   };
 }
 
-/** The first key to open a database is its key. */
-async function fitsDatabase(sql: Sql, fingerprint: string): Promise<boolean> {
-  await sql.query(`INSERT INTO "Setting" VALUES ('key-fingerprint', $1) ON CONFLICT DO NOTHING`, [fingerprint]);
-  const [row] = await sql.query<{ value: string }>(`SELECT value FROM "Setting" WHERE name = 'key-fingerprint'`, []);
-  return row?.value === fingerprint;
+export async function fingerprintOfDatabase(sql: Sql): Promise<string | undefined> {
+  const text = `SELECT value FROM "Setting" WHERE name = 'key-fingerprint' FOR SHARE`;
+  return (await sql.query<{ value: string }>(text, []))[0]?.value;
 }
 
-async function readKeyFile(dataDir: string): Promise<string> {
-  const file = join(dataDir, 'secret-key');
-  if (!existsSync(file)) {
-    await prepareDataFolder(dataDir);
-    // A link appears whole, and fails if another process was first.
-    const draft = `${file}.${randomUUID()}`;
-    await writeFile(draft, `${randomBytes(32).toString('base64')}\n`, { mode: 0o600, flush: true });
-    await link(draft, file).catch((error) => {
-      if (codeOf(error) !== 'EEXIST') throw error;
-    });
-    await rm(draft);
-    await syncToDisk(dataDir);
-  }
-  return (await readFile(file, 'utf8')).trim();
+/** The first key to open a database is its key. */
+async function claimDatabase(sql: Sql, { fingerprint }: Key): Promise<string | undefined> {
+  await sql.query(`INSERT INTO "Setting" VALUES ('key-fingerprint', $1) ON CONFLICT DO NOTHING`, [fingerprint]);
+  return fingerprintOfDatabase(sql);
 }

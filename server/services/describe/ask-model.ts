@@ -8,8 +8,7 @@ import { memoryJournal } from '@/server/engine/journal/memory';
 import { newRunId } from '@/server/engine/run-id';
 import { checkRoutineText, type Project, type RoutineFile } from '@/server/project/project';
 import type { App } from '../app';
-import { obstacleTo, prepareLaunch } from '../launch';
-import { pinModels } from '../model-setup';
+import { launchWithSecrets, obstacleWithSecrets } from '../secrets/supply';
 
 // The question is a run of one step that is stored nowhere, so it has a run's provider, retries, budget and cancelling.
 
@@ -38,13 +37,13 @@ function routineOf(project: Project): RoutineFile {
 
 export async function hasProvider(app: App): Promise<boolean> {
   const project = await app.project();
-  const { routine } = routineOf(project);
-  return routine !== undefined && obstacleTo(project, pinModels(project, routine), {}, app.settings.env) === undefined;
+  const file = routineOf(project);
+  return file.routine !== undefined && !(await obstacleWithSecrets(app, project, file));
 }
 
 export async function askModel(app: App, systemPrompt: string, task: string, signal?: AbortSignal): Promise<Outcome> {
   const project = await app.project();
-  const launch = prepareLaunch(project, routineOf(project), { inputs: { task } }, app.settings.env);
+  const launch = await launchWithSecrets(app, project, routineOf(project), { inputs: { task } });
   const { routine: plain, models } = launch.snapshot;
   const agents = { ...plain.agents };
   if (agents.author?.kind === 'model') agents.author = { ...agents.author, role: undefined, systemPrompt };

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { refusalOf } from '@/lib/review/choices';
-import { type Decision, type DecisionAction, PAST_TENSE } from '@/lib/review/decision';
+import { type DecisionAction, PAST_TENSE } from '@/lib/review/decision';
 import { answersOf, type RunState, stepOf } from '@/lib/run/state';
 import type { DecisionMessage } from '@/server/engine/journal/journal';
 import { deliver } from '@/server/engine/store/inbox';

@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { DEFAULT_ENVIRONMENT } from '@/lib/environments';
+import { ownValue } from '@/lib/json';
 import { changeProviders, type ProviderChange } from '@/lib/providers/edit';
 import { modelOfAlias } from '@/lib/providers/models';
 import { baseUrlOf, keySecretOf } from '@/lib/providers/presets';
@@ -12,7 +14,13 @@ import {
 } from '@/lib/providers/profile';
 import { checkSettings } from '@/lib/routine/check-settings';
 import { UserError } from '@/server/platform/errors';
-import { findProvider, type ProviderSources, profileOfEnvironment, providerFrom } from '@/server/platform/provider';
+import {
+  findProvider,
+  PROVIDER_SECRETS,
+  type ProviderSources,
+  profileOfEnvironment,
+  providerFrom,
+} from '@/server/platform/provider';
 import type { Environment } from '@/server/platform/settings';
 import { SETTINGS_FILE } from '@/server/project/layout';
 import type { Project } from '@/server/project/project';
@@ -20,6 +28,8 @@ import { readSourceFile } from '@/server/project/source-file';
 import { createFile, replaceFile } from '@/server/project/write-file';
 import type { App } from '../app';
 import { serverSecret } from '../launch';
+import { readableSecrets } from '../secrets/store';
+import { storedProvider } from '../secrets/supply';
 
 export interface ProviderView {
   name: string;
@@ -34,11 +44,20 @@ export interface ProviderView {
   models: { alias: ModelAlias; model: string; price?: Price }[];
 }
 
-/** A server reads only the variables that routinely.yaml lists. A command brings any that its run needs. */
-export function providerSources(project: Project, env: Environment, reader: 'server' | 'command'): ProviderSources {
+/** A command brings any variable that its run needs. */
+export function providerSources(project: Project, env: Environment): ProviderSources {
   const { providers, defaultProvider } = project.settings;
-  const secret = (name: string) => (reader === 'server' ? serverSecret(project, name, env) : env[name]);
-  return { providers, defaultProvider, environment: providerFrom(env), secret };
+  return { providers, defaultProvider, environment: providerFrom(env), secret: (name) => env[name] };
+}
+
+/** A server has the default environment's stored secrets, and only the variables that routinely.yaml lists. */
+export async function serverProviderSources(app: App): Promise<ProviderSources> {
+  const [project, { env }] = [await app.project(), app.settings];
+  const { providers, defaultProvider } = project.settings;
+  const names = Object.values(providers).flatMap((profile) => keySecretOf(profile) ?? []);
+  const stored = await readableSecrets(app, DEFAULT_ENVIRONMENT, [...names, ...PROVIDER_SECRETS]);
+  const secret = (name: string) => ownValue(stored, name) ?? serverSecret(project, name, env);
+  return { providers, defaultProvider, environment: storedProvider(stored, env) ?? providerFrom(env), secret };
 }
 
 export function listProviders(sources: ProviderSources): ProviderView[] {

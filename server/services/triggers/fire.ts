@@ -1,5 +1,6 @@
 import { hasErrors } from '@/lib/finding';
 import type { JsonObject } from '@/lib/json';
+import { configIn } from '@/lib/routine/environments';
 import type { Verdict } from '@/lib/triggers/delivery';
 import { judge } from '@/lib/triggers/judge';
 import type { TriggerSource, TriggerType } from '@/lib/triggers/trigger';
@@ -34,7 +35,10 @@ export async function fire(app: App, project: Project, file: RoutineFile, firing
     const { routine } = file;
     if (!routine) return { outcome: 'failed', reason: firstError(file) };
     const triggers = (routine.triggers ?? []).filter(firing.hears);
-    const judged = judge(routine, triggers, { trigger: { ...data, type }, config: project.settings.config });
+    const judged = judge(routine, triggers, {
+      trigger: { ...data, type },
+      config: configIn(project.settings, routine.environment),
+    });
     if (!('inputs' in judged)) return judged;
     const veto = await firing.veto?.();
     if (veto) return veto;
