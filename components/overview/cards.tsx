@@ -22,7 +22,7 @@ const REVIEWS_READ = 100;
 
 export function ReviewsCard(): ReactNode {
   const count = useQuery(api.reviews.count.queryOptions()).data;
-  const query = useQuery(api.reviews.list.queryOptions({ limit: REVIEWS_READ }));
+  const query = useQuery(api.reviews.list.queryOptions({ mine: true, limit: REVIEWS_READ }));
   return (
     <Card
       title="Needs a person"

@@ -97,6 +97,7 @@ function Row(props: ReviewListProps & { item: ReviewSummary; isGrouped: boolean 
           <span className="flex-1 truncate">
             {item.closed ? OUTCOMES[item.closed.outcome] : label} · {props.isGrouped ? `run ${item.run}` : item.routine}
           </span>
+          {item.assignee && !item.closed && <span className="max-w-36 truncate">Assigned to {item.assignee}</span>}
           <TimeAgo at={item.closed?.at ?? item.created_at} />
         </span>
       </button>

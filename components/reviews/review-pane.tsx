@@ -5,6 +5,7 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
+import { Comments } from '@/components/comments/comments';
 import { routinePath } from '@/components/routines/routine-path';
 import { useRun } from '@/components/runs/use-run';
 import { Badge } from '@/components/ui/badge';
@@ -13,12 +14,15 @@ import { TimeAgo } from '@/components/ui/time';
 import type { ReviewDetail, ReviewSummary } from '@/lib/review/review';
 import { Answer } from './answer';
 import { ApprovalDetails } from './approval-details';
+import { Assignment } from './assignment';
 import { CaseReport } from './case-report';
 import { ActiveKey } from './decide/action-button';
 import { Decisions } from './decide/decisions';
 import { Expiry } from './expiry';
 import { Outcome } from './outcome';
 import { PauseDetails } from './pause-details';
+import { usePeople } from './use-people';
+import { Votes } from './votes';
 import { headlineOf, KINDS, stepPath } from './words';
 
 const SuggestionDetails = dynamic(
@@ -52,14 +56,18 @@ export function ReviewPane(props: ReviewPaneProps): ReactNode {
 
 function Review(props: ReviewPaneProps & { detail: ReviewDetail; review: ReviewSummary }): ReactNode {
   const { detail, review } = props;
-  const { case: stepCase, suggestion } = detail;
+  const { case: stepCase, suggestion, tally } = detail;
+  const { isTeam } = usePeople();
   const run = useRun(review.run ?? undefined).data;
   return (
     <>
       <header className="top-0 z-10 border-b bg-surface lg:sticky">
         <div className="mx-auto max-w-3xl space-y-3 px-4 py-4 md:px-6">
           <Heading review={review} />
-          <Decisions detail={detail} hasKeys={props.hasKeys} />
+          <div className="flex flex-wrap items-center justify-between gap-2 empty:hidden">
+            <Decisions detail={detail} hasKeys={props.hasKeys} />
+            {isTeam && !review.closed && <Assignment review={review} tally={tally} />}
+          </div>
         </div>
       </header>
       <div className="mx-auto w-full max-w-3xl space-y-5 px-4 py-5 md:px-6">
@@ -73,6 +81,7 @@ function Review(props: ReviewPaneProps & { detail: ReviewDetail; review: ReviewS
           />
         )}
         {review.closed && run && <Answer run={run} review={review} />}
+        {tally && <Votes tally={tally} runId={review.run} />}
         {suggestion && <SuggestionDetails suggestion={suggestion} />}
         {stepCase?.pause ? (
           <PauseDetails pause={stepCase.pause} />
@@ -83,6 +92,7 @@ function Review(props: ReviewPaneProps & { detail: ReviewDetail; review: ReviewS
             <CaseReport stepCase={stepCase} step={run?.state.steps.get(review.step)} isOpen={!review.closed} />
           )
         )}
+        {isTeam && <Comments subject={{ kind: 'review', id: review.id }} />}
       </div>
     </>
   );
@@ -105,11 +115,11 @@ function Heading({ review }: { review: ReviewSummary }): ReactNode {
           {label}
         </Badge>
         <Link
-          href={`${routinePath(review.routine)}?step=${encodeURIComponent(review.step)}`}
+          href={routinePath(review.routine) + (review.step && `?step=${encodeURIComponent(review.step)}`)}
           prefetch={false}
           className="wrap-anywhere hover:text-ink hover:underline"
         >
-          {review.routine} › {review.step}
+          {review.step ? `${review.routine} › ${review.step}` : review.routine}
         </Link>
         <TimeAgo at={review.created_at} />
         {review.expires_at && !review.closed && <Expiry at={review.expires_at} />}

@@ -18,12 +18,19 @@ import { BulkBar } from './decide/bulk-bar';
 import { ReviewList } from './review-list';
 import { ReviewPane } from './review-pane';
 import { type Inbox, useInbox } from './use-inbox';
+import { usePeople } from './use-people';
 import { KINDS } from './words';
 
 const KeysDialog = dynamic(() => import('./keys-dialog').then((module) => module.KeysDialog), { ssr: false });
 
-const STATUS_OPTIONS = [
-  { value: 'open', label: 'Open' },
+const VIEWS_ALONE = [
+  { value: 'mine', label: 'Open' },
+  { value: 'closed', label: 'Closed' },
+];
+
+const VIEWS_OF_A_TEAM = [
+  { value: 'mine', label: 'Mine' },
+  { value: 'open', label: 'All open' },
   { value: 'closed', label: 'Closed' },
 ];
 
@@ -66,13 +73,14 @@ export function ReviewsPage(): ReactNode {
 }
 
 function Filters({ inbox }: { inbox: Inbox }): ReactNode {
+  const { isTeam } = usePeople();
   return (
     <PaneBar className="justify-between pl-2">
       <Segmented
         label="Status"
-        value={inbox.status}
-        options={STATUS_OPTIONS}
-        onChange={(status) => show({ status: status === 'open' ? undefined : status })}
+        value={inbox.status === 'open' && !isTeam ? 'mine' : inbox.status}
+        options={isTeam ? VIEWS_OF_A_TEAM : VIEWS_ALONE}
+        onChange={(status) => show({ status: status === 'mine' ? undefined : status })}
       />
       <Select
         aria-label="Kind"
@@ -121,15 +129,29 @@ function List({ inbox }: { inbox: Inbox }): ReactNode {
 }
 
 function NoReviews({ inbox: { kind, status } }: { inbox: Inbox }): ReactNode {
+  const { isTeam } = usePeople();
+  if (isTeam && status === 'mine') {
+    const all = <Button onClick={() => show({ status: 'open' })}>Show all open reviews</Button>;
+    const title = kind ? `No ${KINDS[kind].plural.toLowerCase()} wait for you` : 'Nothing waits for you';
+    return (
+      <EmptyState icon={InboxIcon} title={title} action={all}>
+        What is assigned to you appears here, with all that you can decide and nobody else has taken.
+      </EmptyState>
+    );
+  }
   if (kind) {
     const clear = <Button onClick={() => show({ kind: undefined })}>Show all kinds</Button>;
     return (
-      <EmptyState icon={InboxIcon} title={`No ${status} ${KINDS[kind].plural.toLowerCase()}`} action={clear}>
+      <EmptyState
+        icon={InboxIcon}
+        title={`No ${status === 'closed' ? status : 'open'} ${KINDS[kind].plural.toLowerCase()}`}
+        action={clear}
+      >
         They appear here as they happen.
       </EmptyState>
     );
   }
-  return status === 'open' ? (
+  return status !== 'closed' ? (
     <EmptyState icon={InboxIcon} title="Nothing needs a person">
       Approvals, patches that wait, and failures that healing could not mend appear here as they happen.
     </EmptyState>

@@ -15,7 +15,8 @@ export type Inbox = ReturnType<typeof useInbox>;
 
 /** The list, with its selection and its keys. */
 export function useInbox() {
-  const status = useSearchParam('status') === 'closed' ? ('closed' as const) : ('open' as const);
+  const statusParam = useSearchParam('status');
+  const status = (['open', 'closed'] as const).find((known) => known === statusParam) ?? ('mine' as const);
   const kindParam = useSearchParam('kind');
   const kind = REVIEW_KINDS.find((known) => known === kindParam);
   const selected = useSearchParam('id');
@@ -24,7 +25,7 @@ export function useInbox() {
 
   const query = useInfiniteQuery(
     api.reviews.list.infiniteQueryOptions(
-      { state: status, kind, limit: PAGE_SIZE },
+      { state: status === 'closed' ? status : 'open', mine: status === 'mine', kind, limit: PAGE_SIZE },
       { getNextPageParam: (page) => page.next_cursor },
     ),
   );

@@ -47,8 +47,7 @@ export type DecisionResult = {
   id: string | null;
   run: string | null;
   step: string | null;
-} & /** With `approvals_needed`, the approval was counted and the review waits for that many more. */
-(
+} /** With `approvals_needed`, the approval was counted and the review waits for that many more. */ & (
   | { ok: true; approvals_needed?: number }
   | {
       ok: false;

@@ -23,8 +23,8 @@ outputs: { answer: "{{ workflow.gate.output }}" }
   'routines/outer.yaml': `
 workflow:
   - { step: fix, agent: shell, heal: false, inputs: { command: "false" } }
-  - { step: below, agent: broken }
-  - { step: call, agent: inner }
+  - { step: below, agent: broken, depends_on: [fix] }
+  - { step: call, agent: inner, depends_on: [below] }
 `,
 };
 
@@ -47,10 +47,11 @@ async function start(routine, inputs = {}) {
 const show = async (id, who = 'a') => (await as[who].get(`/api/v1/reviews/${id}`)).json;
 const approve = (id, who, more = {}) => as[who].post(`/api/v1/reviews/${id}/decide`, { action: 'approve', ...more });
 const mine = async (who) => (await as[who].get('/api/v1/reviews?mine=true')).json.items.map(({ id }) => id);
-const nextReview = (run, earlier) =>
+const newest = (query, earlier = '') =>
   eventually(async () => {
-    const { reviews } = (await as.owner.get(`/api/v1/runs/${run}`)).json;
-    return reviews.find(({ id }) => id !== earlier)?.id;
+    const [{ id }] = (await as.owner.get(`/api/v1/${query}`)).json.items;
+    expect(id).not.toBe(earlier);
+    return id;
   });
 
 test('two of a group approve the same values, and an approval lapses when those or the payload change', async () => {
@@ -65,7 +66,7 @@ test('two of a group approve the same values, and an approval lapses when those 
   expect((await approve(first, 'b', { hash: before.hash })).status).toBe(409);
 
   await as.owner.post(`/api/v1/runs/${run}/resume`, { from: ['build'] });
-  const id = await nextReview(run, first);
+  const id = await newest(`reviews?run=${run}`, first);
   expect((await approve(first, 'b')).status).toBe(409);
   expect((await show(id)).tally).toMatchObject({ approved_by: [], votes: [{ who: 'a', lapsed: expect.any(String) }] });
   expect((await approve(id, 'b', { hash: before.hash })).status).toBe(409);
@@ -120,12 +121,10 @@ test("in a child run, neither the root's starter nor one who edited on the way m
   const stale = await as.a.post(`/api/v1/runs/${run}/steps/fix/decide`, { ...edit, hash: '0'.repeat(64) });
   expect(stale.status).toBe(409);
   await as.a.post(`/api/v1/runs/${run}/steps/fix/decide`, edit);
-  const child = await eventually(
-    async () => (await as.a.get('/api/v1/runs?routine=broken&status=failed')).json.items[0],
-  );
+  const child = await newest('runs?routine=broken&status=failed');
   await as.a.reaches(run, 'failed');
-  expect((await as.b.post(`/api/v1/runs/${child.id}/steps/fix/decide`, edit)).status).toBe(200);
-  const { id } = await eventually(async () => (await as.a.get('/api/v1/reviews?routine=inner')).json.items[0]);
+  expect((await as.b.post(`/api/v1/runs/${child}/steps/fix/decide`, edit)).status).toBe(200);
+  const id = await newest('reviews?routine=inner');
   for (const who of ['owner', 'a', 'b']) {
     expect((await approve(id, who)).json.error.message).toContain('others must approve');
   }
@@ -142,4 +141,14 @@ test('a review is claimed once, and then waits for its assignee alone', async ()
   expect(await mine('c')).toContain(id);
   expect(await mine('a')).not.toContain(id);
   expect((await approve(id, 'ci')).status).toBe(200);
+});
+
+test('an approval stops counting when its giver leaves the group, or is removed', async () => {
+  const { id } = await start('gate');
+  await approve(id, 'a');
+  await as.owner.trpc.people.change.mutate({ person: 'a', groups: [] });
+  expect((await approve(id, 'b')).json.approvals_needed).toBe(1);
+  await as.owner.trpc.people.remove.mutate({ person: 'b' });
+  expect((await approve(id, 'c')).json.approvals_needed).toBe(1);
+  expect((await show(id)).tally).toMatchObject({ approved_by: ['c'], impasse: expect.stringContaining('only c can') });
 });

@@ -102,7 +102,7 @@ test('like failures group, page, and are decided together with a report on each'
   const list = async (query) => (await as.viewer.get(`/api/v1/reviews?routine=full&limit=2&${query}`)).json;
   const first = await list('kind=&cursor=');
   expect(first.groups).toEqual([{ routine: 'full', step: 'write', error_type: 'resource.exhausted', count: 3, ids }]);
-  expect(await as.viewer.trpc.reviews.count.query()).toBe(3);
+  expect(await as.operator.trpc.reviews.count.query()).toBe(3);
 
   const { case: found } = await show(ids[0]);
   expect(found).toMatchObject({ repeats: ['tidy'], tried: [{ number: 1 }], agent: { name: 'shell' } });

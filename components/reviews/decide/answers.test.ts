@@ -58,3 +58,12 @@ test("an approval's form needs its required fields, and leaves out the empty one
   expect(answer('approve', { approval: { form } })).toEqual({ size: 'This input is required.' });
   expect(answer('approve', { approval: { form } }, { size: '3' })).toEqual({ action: 'approve', values: { size: 3 } });
 });
+
+test("a later approver's form starts from the values of the earlier ones, and gives them back untouched", () => {
+  const form = { type: 'object', properties: { region: { type: 'string', default: 'eu' }, note: { type: 'string' } } };
+  const proposed = { region: 'us', note: '', extra: 1 };
+  const { texts, read } = questionsFor('approve', { approval: { form } }, proposed);
+  expect(texts.get('region')).toBe('us');
+  expect(read(texts).decision.values).toEqual(proposed);
+  expect(read(new Map(texts).set('region', 'ap')).decision.values).toEqual({ region: 'ap' });
+});

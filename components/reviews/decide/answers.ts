@@ -37,16 +37,35 @@ const USUAL_OUTPUTS: Record<string, JsonObject> = {
   http: { status: 200, headers: {} },
 };
 
-export function questionsFor(action: DecisionAction, stepCase: StepCase | null): Questions {
+/** `proposed` is what earlier approvers entered in the form, which then starts from that. */
+export function questionsFor(
+  action: DecisionAction,
+  stepCase: StepCase | null,
+  proposed?: JsonObject | null,
+): Questions {
   if (action === 'edit') return editedInputs(stepCase?.inputs ?? {}, stepCase?.agent.input_schema ?? undefined);
   if (action === 'supply') return suppliedOutput(stepCase?.agent);
   const form = action === 'approve' && stepCase?.approval?.form;
   if (!form) return asking({}, () => ({ action }));
   const { schemas, valueFrom } = trialFields(form);
-  return asking(schemas, (fields) => {
+  const fresh = asking(schemas, (fields) => {
     const values = valueFrom(fields);
     return { action, values: isJsonObject(values) ? values : {} };
   });
+  if (!proposed) return fresh;
+  const entered = propertiesOf(form).length > 0 ? proposed : mapValues(schemas, () => proposed);
+  const texts = initialTexts(
+    Object.fromEntries(
+      Object.entries(schemas).map(([name, { default: _, ...schema }]) => {
+        const value = ownValue(entered, name);
+        return [name, value === undefined ? schema : { ...schema, default: value }];
+      }),
+    ),
+  );
+  // Untouched, it approves the very values, which a field's text might not give back.
+  const isUntouched = (typed: FieldTexts): boolean => [...typed].every(([name, text]) => texts.get(name) === text);
+  const same = { decision: { action, values: proposed }, problems: new Map() };
+  return { ...fresh, texts, read: (typed) => (isUntouched(typed) ? same : fresh.read(typed)) };
 }
 
 function asking(schemas: Record<string, JsonSchema>, decide: (values: JsonObject) => Decision): Questions {

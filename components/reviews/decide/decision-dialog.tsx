@@ -10,7 +10,7 @@ import { Section } from '@/components/ui/section';
 import type { Decision, DecisionAction } from '@/lib/review/decision';
 import type { ReviewDetail, StepCase } from '@/lib/review/review';
 import { PauseDetails } from '../pause-details';
-import { actionLabel } from '../words';
+import { actionLabel, named } from '../words';
 import { questionsFor } from './answers';
 import { DecisionForm } from './decision-form';
 import { InputsDiff } from './inputs-diff';
@@ -25,7 +25,7 @@ interface DecisionDialogProps {
 }
 
 export function DecisionDialog({ action, detail, onClose }: DecisionDialogProps): ReactNode {
-  const questions = useMemo(() => questionsFor(action, detail.case), [action, detail]);
+  const questions = useMemo(() => questionsFor(action, detail.case, detail.tally?.values), [action, detail]);
   const [texts, setTexts] = useState(questions.texts);
   const [added, setAdded] = useState<string[]>([]);
   const [misread, setMisread] = useState<FieldTexts>(new Map());
@@ -63,6 +63,12 @@ export function DecisionDialog({ action, detail, onClose }: DecisionDialogProps)
             {warning}
           </Notice>
         ))}
+        {action === 'approve' && detail.tally?.values && (
+          <Notice tone="neutral">
+            These are the values that {named(detail.tally.approved_by)} approved. If you change one, that approval
+            lapses.
+          </Notice>
+        )}
         {pause?.type === 'tool' && action === 'approve' && <PauseDetails pause={pause} />}
         {names.map((name) => (
           <div key={name} className={action === 'approve' ? undefined : '[&_textarea]:font-mono [&_textarea]:text-xs'}>

@@ -2,14 +2,14 @@ import { isBeyondAllowed } from '@/lib/heal/record';
 import type { DecisionAction } from '@/lib/review/decision';
 import type { ReviewDetail, StepCase } from '@/lib/review/review';
 import type { Pause } from '@/lib/run/pause';
+import { named } from '../words';
 
 const RUNS_AGAIN: DecisionAction[] = ['retry', 'edit', 'accept'];
-const MOST_NAMED = 5;
 
 /** What a decision's dialog asks, and what will follow. */
 export function questionOf(
   action: DecisionAction,
-  { review, case: stepCase }: ReviewDetail,
+  { review, case: stepCase, tally }: ReviewDetail,
 ): { title: string; description: string } {
   const step = `"${stepCase?.step ?? review?.step}"`;
   const subject = stepCase?.approval?.title ?? review?.title;
@@ -18,6 +18,15 @@ export function questionOf(
     return action === 'accept'
       ? asked('Accept the suggestion?', `If it holds a change, that is saved as a new version of ${review.routine}.`)
       : asked('Reject the suggestion?', `${review.routine} stays as it is, and the step goes on healing as before.`);
+  }
+  const needs = tally && tally.quorum > 1 && `It has ${tally.approved_by.length} of ${tally.quorum} approvals.`;
+  if (review?.kind === 'publish') {
+    return action === 'approve'
+      ? asked(`Approve: ${subject}`, `${needs || ''} With the last one, exactly this change is published.`.trim())
+      : asked(`Reject: ${subject}`, 'The request closes. The draft and the published version stay as they are.');
+  }
+  if (needs && action === 'approve') {
+    return asked(`Approve: ${subject}`, `${needs} With the last one, the run of ${stepCase?.routine} goes on.`);
   }
   const onPause = stepCase?.pause && questionOnPause(action, stepCase.pause, step);
   if (onPause) return asked(...onPause);
@@ -87,9 +96,4 @@ export function warningsFor(action: DecisionAction, stepCase: StepCase | null): 
     action === 'skip' && skips.length > 0 && `Skipped with it: ${named(skips)}.`,
     repeats.length > 0 && `Already run, and started afresh by this: ${named(repeats)}.`,
   ].filter((warning) => typeof warning === 'string');
-}
-
-function named(steps: string[]): string {
-  const rest = steps.length - MOST_NAMED;
-  return steps.slice(0, MOST_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }

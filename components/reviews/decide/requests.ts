@@ -7,12 +7,15 @@ interface Answer {
   comment: string | undefined;
 }
 
-export async function decideOne({ review, case: stepCase }: ReviewDetail, answer: Answer): Promise<DecisionResult> {
+export async function decideOne(
+  { review, case: stepCase, hash }: ReviewDetail,
+  answer: Answer,
+): Promise<DecisionResult> {
   const target =
     stepCase && !review
       ? { run: stepCase.run, step: stepCase.step, seen: stepCase.seen }
       : { ids: review ? [review.id] : [] };
-  const [result] = await send(target, answer);
+  const [result] = await send({ ...target, hash: hash ?? undefined }, answer);
   if (!result) throw new Error('The server gave no answer to the decision. Reload the page to see how it stands.');
   return result;
 }
@@ -27,7 +30,7 @@ export async function decideMany(ids: string[], answer: Answer): Promise<Decisio
 
 /** Answers once the page shows what was decided, so that the next key acts on the present. */
 async function send(
-  target: { ids: string[] } | { run: string; step: string; seen: number },
+  target: ({ ids: string[] } | { run: string; step: string; seen: number }) & { hash?: string },
   answer: Answer,
 ): Promise<DecisionResult[]> {
   const results = await client.reviews.decide.mutate({ ...target, ...answer });

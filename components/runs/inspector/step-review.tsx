@@ -8,6 +8,7 @@ import { Decisions } from '@/components/reviews/decide/decisions';
 import { Expiry } from '@/components/reviews/expiry';
 import { PauseDetails } from '@/components/reviews/pause-details';
 import { SafeToRepeat } from '@/components/reviews/safe-to-repeat';
+import { Votes } from '@/components/reviews/votes';
 import { KINDS, outcomeLabel, reviewPath } from '@/components/reviews/words';
 import { cn } from '@/components/ui/cn';
 import { Section } from '@/components/ui/section';
@@ -36,6 +37,7 @@ export function StepReview({ run, step }: { run: Run; step: StepState }): ReactN
           <>
             {detail.case?.pause && <PauseDetails pause={detail.case.pause} />}
             {detail.case?.approval && <ApprovalDetails runId={run.origin.id} details={detail.case.approval.details} />}
+            {detail.tally && <Votes tally={detail.tally} runId={run.origin.id} />}
             {/* The step stays selected once it is no longer the run's trouble, so that its outcome is seen. */}
             <Decisions detail={detail} hasKeys={false} onAsk={() => select(id)} />
             {detail.case?.diagnosis?.outcome === 'propose' && !isBeyondAllowed(detail.case.diagnosis) && (
