@@ -6,7 +6,7 @@ inputs:
   title: { type: string, default: Try the examples }
 
 # In GitHub, the address is https://YOUR-SERVER/api/v1/hooks/on-pull-request.
-# List GITHUB_HOOK under secrets_from_env in routinely.yaml, and set it for the server.
+# Store its secret with "routinely secret set GITHUB_HOOK".
 triggers:
   - webhook: { secret: GITHUB_HOOK }
     if: trigger.headers.x-github-event == "pull_request" and trigger.body.action == "opened"

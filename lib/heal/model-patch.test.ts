@@ -27,6 +27,7 @@ const PAGES = { heal: { allow: ['query.per_page'] } };
 
 it.each([
   [[set('/delay_seconds', 5)], {}, 'add_delay'],
+  [[set('/delay_seconds', 5)], { hasProductionSecrets: true }, 'add_delay'],
   [[{ op: 'replace', path: '/timeout_seconds', value: 120 }], {}, 'increase_timeout'],
   [[set('/query/per_page', 10)], PAGES, 'model_patch'],
   [[set('/query/page', 2), { op: 'remove', path: '/query/per_page' }], { heal: { allow: ['/query'] } }, 'model_patch'],
@@ -57,6 +58,7 @@ it.each([
 
 it.each([
   [[set('/query/per_page', '«secret:KEY»')], PAGES, 'cannot place a secret'],
+  [[set('/query/per_page', 10)], { ...PAGES, hasProductionSecrets: true }, "production's secrets"],
   [[set('/query/per_page', 'hunter2')], PAGES, 'cannot place a secret'],
   [[set('/__proto__/polluted', 1)], {}, 'prototype'],
   [[set('no-slash', 1)], {}, 'must start with'],
