@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MODEL_ALIASES, PROVIDER_KINDS } from '@/lib/providers/profile';
 import { SANDBOX_MODES } from '@/lib/sandbox';
+import { checkNotifications } from '@/server/services/notifications/notices';
 import { checkDatabase, checkProject, checkProvider, checkSandbox } from '@/server/services/settings/checkup';
 import { testConnection } from '@/server/services/settings/connection';
 import {
@@ -70,10 +71,12 @@ export const sandbox = router({
 
 export const doctor = router({
   database: procedureFor('viewer').query(({ ctx }) => checkDatabase(ctx.app)),
-  all: procedureFor('viewer').query(async ({ ctx: { app } }) => [
+  notifications: procedureFor('viewer').query(({ ctx }) => checkNotifications(ctx.app, ctx.actor)),
+  all: procedureFor('viewer').query(async ({ ctx: { app, actor } }) => [
     await checkDatabase(app),
     await checkSandbox(await sandboxStatus(app.database)),
     checkProvider(await sourcesOf(app)),
     checkProject(await app.project()),
+    ...(await checkNotifications(app, actor)),
   ]),
 });
