@@ -44,5 +44,6 @@ export function messageOf(error: { message: string }): string {
 }
 
 export function leaveIfSignedOut(error: unknown): void {
-  if (codeOf(error) === 'UNAUTHORIZED') location.assign('/sign-in');
+  if (codeOf(error) !== 'UNAUTHORIZED') return;
+  location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
 }

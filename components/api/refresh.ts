@@ -34,6 +34,8 @@ export function refreshAfter(poke: Poke): void {
   }
   if (poke.all) {
     activeRuns.clear();
+    // The stream starts again when the viewer's role changes.
+    void refresh(api.session.pathKey(), RUN_PAUSE_MS);
     void refresh(api.comments.pathKey(), RUN_PAUSE_MS);
     void refresh([LIVE_RUN], RUN_PAUSE_MS);
     void queryClient.refetchQueries({ type: 'active', predicate: (query) => query.state.status === 'error' });

@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { api } from '@/components/api/client';
 import { type Connection, useLiveUpdates } from '@/components/api/live';
+import { useMe } from '@/components/api/use-can';
 import { IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { Logo } from './logo';
@@ -33,7 +34,7 @@ const CONNECTIONS: Record<Connection, { label: string; dot: string }> = {
 
 /** A column on a desk, a bar of icons on a phone. */
 export function Sidebar(): ReactNode {
-  const me = useQuery(api.session.me.queryOptions(undefined, { staleTime: 60_000 })).data;
+  const me = useMe();
   const section = `/${usePathname().split('/')[1]}`;
   return (
     <header className="flex shrink-0 gap-1 p-2 max-md:items-center md:w-50 md:flex-col">
@@ -61,9 +62,13 @@ export function Sidebar(): ReactNode {
       </nav>
       <ConnectionState />
       <div className="flex items-center md:border-t md:pt-2 md:pl-2">
-        <div className="min-w-0 flex-1 truncate text-xs max-md:hidden">
+        <Link
+          href="/settings/account"
+          title="Your account"
+          className="min-w-0 flex-1 truncate text-xs hover:underline max-md:hidden"
+        >
           <span className="font-medium">{me?.name}</span> <span className="text-faint">{me?.role}</span>
-        </div>
+        </Link>
         <ThemeToggle />
         <SignOut />
       </div>

@@ -150,7 +150,7 @@ test('with ROUTINELY_URL the command is a client, with the rights of its token',
   ]);
   expect(run).toMatchObject({ code: 0, json: { actor: 'token:ci', trigger: 'api', outputs: { text: 'hello world' } } });
   expect(file).toMatchObject({ code: 1, json: { error: { code: 'forbidden' } } });
-  expect(listed.json).toEqual([{ name: 'ci', role: 'operator', created_at: time }]);
+  expect(listed.json).toMatchObject([{ name: 'ci', role: 'operator', person: null, created_at: time }]);
   expect(workspace.has('unused')).toBe(false);
 
   expect((await workspace.json('token revoke ci')).json).toEqual({ name: 'ci', revoked: 1 });

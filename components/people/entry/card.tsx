@@ -1,0 +1,56 @@
+import { type ReactNode, useState } from 'react';
+import { Logo } from '@/components/shell/logo';
+import { buttonClass } from '@/components/ui/button';
+
+export interface Methods {
+  /** Whether anyone has a password. */
+  password: boolean;
+  sso?: { label: string; url: string };
+}
+
+export function Card({ title, note, children }: { title: string; note?: ReactNode; children?: ReactNode }): ReactNode {
+  return (
+    <main className="grid min-h-dvh place-items-center p-4">
+      <div className="w-full max-w-sm space-y-5 rounded-xl border bg-surface p-7 shadow-xs">
+        <Logo size={36} />
+        <div>
+          <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
+          {note && <p className="wrap-anywhere mt-1.5 text-muted">{note}</p>}
+        </div>
+        {children}
+      </div>
+    </main>
+  );
+}
+
+export function ProviderLink({ sso, next = '/' }: { sso: Methods['sso']; next?: string }): ReactNode {
+  if (!sso) return null;
+  return (
+    <a href={`${sso.url}?next=${encodeURIComponent(next)}`} className={buttonClass('secondary', 'h-8 w-full')}>
+      Continue with {sso.label}
+    </a>
+  );
+}
+
+/** Calls a route under /api/auth, and throws the server's own words. */
+export async function ask<Answer>(route: string, body?: object): Promise<Answer> {
+  const request = body && { method: 'POST', body: JSON.stringify(body) };
+  const answer = await fetch(`/api/auth/${route}`, request)
+    .then((response) => response.json())
+    .catch(() => ({ error: { message: 'The server did not answer. Try again in a moment.' } }));
+  if (answer.error) throw new Error(answer.error.message);
+  return answer;
+}
+
+/** Sends a form that signs someone in, and then leaves for `next`. */
+export function useEntry(route: string, next: string) {
+  const [state, setState] = useState<{ isBusy?: boolean; error?: string }>({});
+  function send(body: object): void {
+    setState({ isBusy: true });
+    ask(route, body).then(
+      () => location.replace(next),
+      (error: Error) => setState({ error: error.message }),
+    );
+  }
+  return { ...state, send };
+}

@@ -1,0 +1,147 @@
+import { type ReactNode, useState } from 'react';
+import { toast } from 'sonner';
+import { api, messageOf, queryClient } from '@/components/api/client';
+import { Button } from '@/components/ui/button';
+import { CopyButton } from '@/components/ui/copy-button';
+import { Dialog, DialogFooter } from '@/components/ui/dialog';
+import { formatExactTime, formatUntil } from '@/components/ui/format';
+import { Notice } from '@/components/ui/notice';
+import { useNow } from '@/components/ui/time';
+import { hasRole, ROLES, type Role } from '@/lib/roles';
+import { SelectField, submitting, type Values } from './form';
+
+async function refresh(): Promise<void> {
+  const keys = [api.people.pathKey(), api.account.pathKey(), api.tokens.pathKey(), api.session.pathKey()];
+  await Promise.all(keys.map((queryKey) => queryClient.invalidateQueries({ queryKey })));
+}
+
+/** Options of a change whose form shows its error. */
+export const IN_FORM = { onSuccess: refresh };
+
+/** Options of a change that has no form. */
+export const AT_ONCE = {
+  onSettled: refresh,
+  onError: (error: { message: string }) => void toast.error(messageOf(error)),
+};
+
+interface RowProps {
+  title: ReactNode;
+  detail?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Row({ title, detail, children }: RowProps): ReactNode {
+  return (
+    <li className="flex min-h-13 items-center gap-2 px-3.5 py-2">
+      <div className="wrap-anywhere min-w-0 flex-1">
+        <div className="flex flex-wrap items-center gap-x-2 font-medium">{title}</div>
+        {detail && <div className="text-muted text-xs">{detail}</div>}
+      </div>
+      {children}
+    </li>
+  );
+}
+
+export function Rows({ empty, children }: { empty?: string; children: ReactNode[] }): ReactNode {
+  if (children.length === 0) return <p className="px-3.5 py-4 text-muted">{empty}</p>;
+  return <ul className="divide-y">{children}</ul>;
+}
+
+export function Expiry({ at }: { at: string }): ReactNode {
+  const [time, now] = [Date.parse(at), useNow(60_000)];
+  return (
+    <time dateTime={at} title={formatExactTime(time)}>
+      {time > now ? `expires ${formatUntil(time, now)}` : 'expired'}
+    </time>
+  );
+}
+
+interface FormDialogProps {
+  title: string;
+  description: string;
+  submit: string;
+  change: { isPending: boolean; error: { message: string } | null };
+  onSubmit: (values: Values) => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function FormDialog({ submit, change, onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
+  return (
+    <Dialog {...dialog}>
+      <form className="flex min-h-0 flex-col" onSubmit={submitting(onSubmit)}>
+        <div className="space-y-3.5 overflow-y-auto px-5 pb-5">
+          {children}
+          {change.error && <Notice tone="bad">{messageOf(change.error)}</Notice>}
+        </div>
+        <DialogFooter>
+          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={change.isPending}>
+            {submit}
+          </Button>
+        </DialogFooter>
+      </form>
+    </Dialog>
+  );
+}
+
+/** A link or a token, of which the server keeps only a hash. */
+export function ShownOnce(props: { title: string; note: string; text: string; onClose: () => void }): ReactNode {
+  return (
+    <Dialog title={props.title} description={`${props.note} It is shown only now.`} onClose={props.onClose}>
+      <div className="mx-5 mb-5 flex items-center gap-2 rounded-md border bg-sunken py-2 pr-2 pl-3">
+        <code className="min-w-0 flex-1 select-all break-all text-xs">{props.text}</code>
+        <CopyButton label="Copy" text={() => props.text} />
+      </div>
+      <DialogFooter>
+        <Button variant="primary" onClick={props.onClose}>
+          Done
+        </Button>
+      </DialogFooter>
+    </Dialog>
+  );
+}
+
+const ROLE_HINTS: Record<Role, string> = {
+  viewer: 'Reads routines, runs and logs.',
+  operator: 'Reads everything, starts and cancels runs, and decides reviews.',
+  author: 'All that an operator does, and edits routines.',
+  admin: 'All that an author does, and manages people, secrets and settings.',
+};
+
+export function RoleField({ initial, highest = 'admin' }: { initial: Role; highest?: Role }): ReactNode {
+  const [role, setRole] = useState(initial);
+  return (
+    <SelectField
+      label="Role"
+      hint={ROLE_HINTS[role]}
+      name="role"
+      value={role}
+      onChange={(event) => setRole(event.target.value as Role)}
+    >
+      {ROLES.filter((each) => hasRole(highest, each)).map((each) => (
+        <option key={each}>{each}</option>
+      ))}
+    </SelectField>
+  );
+}
+
+export function Choices(props: { legend: string; name: string; options: string[]; chosen: string[] }): ReactNode {
+  if (props.options.length === 0) return null;
+  return (
+    <fieldset className="min-w-0">
+      <legend className="mb-1 font-medium text-xs">{props.legend}</legend>
+      <div className="flex flex-wrap gap-1.5">
+        {props.options.map((option) => (
+          <label
+            key={option}
+            className="flex min-h-7 cursor-pointer items-center gap-1.5 break-all rounded-md border border-line-strong px-2 text-xs has-checked:bg-pressed"
+          >
+            <input type="checkbox" name={props.name} value={option} defaultChecked={props.chosen.includes(option)} />
+            {option}
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}

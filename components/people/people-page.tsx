@@ -1,0 +1,124 @@
+'use client';
+
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Plus, UserPlus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { api } from '@/components/api/client';
+import { Loaded } from '@/components/api/loaded';
+import { useCan, useMe } from '@/components/api/use-can';
+import { Panel } from '@/components/settings/panel';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Groups } from './groups';
+import { AT_ONCE, Expiry, Row, Rows } from './parts';
+import { type Directory, personDetail } from './person-detail';
+import { InviteDialog } from './person-dialogs';
+import { PersonMenu } from './person-menu';
+import { TokenDialog, TokenRows } from './tokens';
+
+export function PeoplePage(): ReactNode {
+  const isAdmin = useCan('admin');
+  return (
+    <Loaded query={useQuery(api.people.directory.queryOptions())} what="the people">
+      {(directory) => (
+        <>
+          <People directory={directory} isAdmin={isAdmin} />
+          {isAdmin && <OpenLinks />}
+          {(directory.groups.length > 0 || (isAdmin && directory.people.length > 1)) && (
+            <Groups directory={directory} isAdmin={isAdmin} />
+          )}
+          {isAdmin && <Tokens />}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function People({ directory: { people, groups }, isAdmin }: { directory: Directory; isAdmin: boolean }): ReactNode {
+  const me = useMe();
+  const [isInviting, setInviting] = useState(false);
+  return (
+    <Panel
+      title="People"
+      note={isAdmin ? 'Everyone who can sign in.' : 'Everyone who can sign in. Only an admin can change this.'}
+      action={
+        isAdmin && (
+          <Button variant="primary" icon={UserPlus} onClick={() => setInviting(true)}>
+            Invite
+          </Button>
+        )
+      }
+    >
+      <Rows>
+        {people.map((person) => (
+          <Row
+            key={person.name}
+            title={
+              <>
+                {person.displayName}
+                {person.name === me?.name && <span className="font-normal text-faint text-xs">you</span>}
+              </>
+            }
+            detail={personDetail(person)}
+          >
+            <Badge tone={person.role === 'admin' ? 'accent' : 'neutral'}>{person.role}</Badge>
+            {isAdmin && <PersonMenu person={person} groups={groups} />}
+          </Row>
+        ))}
+      </Rows>
+      {isInviting && <InviteDialog groups={groups} onClose={() => setInviting(false)} />}
+    </Panel>
+  );
+}
+
+function OpenLinks(): ReactNode {
+  const links = useQuery(api.people.links.queryOptions()).data;
+  const revoke = useMutation(api.people.revokeLink.mutationOptions(AT_ONCE));
+  if (!links?.length) return null;
+  return (
+    <Panel title="Open links" note="Invitations and reset links that nobody has used yet.">
+      <Rows>
+        {links.map(({ kind, name, email, role, created_by, expires_at }) => (
+          <Row
+            key={name}
+            title={kind === 'reset' ? name : email}
+            detail={
+              <>
+                {kind === 'reset' ? 'Reset link' : 'Invitation'} from {created_by} · <Expiry at={expires_at} />
+              </>
+            }
+          >
+            {kind !== 'reset' && <Badge tone="neutral">{role}</Badge>}
+            <Button
+              variant="ghost"
+              aria-label={`Revoke the link of ${name}`}
+              onClick={() => revoke.mutate({ person: name })}
+            >
+              Revoke
+            </Button>
+          </Row>
+        ))}
+      </Rows>
+    </Panel>
+  );
+}
+
+function Tokens(): ReactNode {
+  const [isCreating, setCreating] = useState(false);
+  return (
+    <Panel
+      title="Tokens"
+      note="Those of services, such as CI, and everyone's personal ones."
+      action={
+        <Button icon={Plus} onClick={() => setCreating(true)}>
+          New service token
+        </Button>
+      }
+    >
+      <Loaded query={useQuery(api.tokens.list.queryOptions())} what="the tokens" skeletonRows={1}>
+        {(tokens) => <TokenRows tokens={tokens} />}
+      </Loaded>
+      {isCreating && <TokenDialog onClose={() => setCreating(false)} />}
+    </Panel>
+  );
+}
