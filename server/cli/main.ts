@@ -202,10 +202,13 @@ reporting(reviews, 'show <review>', "show a review's report and the decisions th
   handledBy(async () => (await import('./reviews')).showReview),
 );
 reporting(reviews, 'assign <review> [person]', 'give a review to a person; with no person, to nobody').action(
-  handledBy(async () => (await import('./assign-review')).assign),
+  handledBy(async () => (await import('./share-review')).assign),
 );
 reporting(reviews, 'claim <review>', 'take a review that nobody has').action(
-  handledBy(async () => (await import('./assign-review')).claim),
+  handledBy(async () => (await import('./share-review')).claim),
+);
+reporting(reviews, 'comment <review> <text>', 'comment on a review').action(
+  handledBy(async () => (await import('./share-review')).comment),
 );
 
 function deciding(name: 'approve' | 'reject' | 'retry' | 'supply' | 'skip', description: string): Command {

@@ -14,7 +14,11 @@ test('with no server, a run stops at its approval, and the decision drives it on
   expect((await workspace.json('reviews list')).json).toMatchObject([
     { id, kind: 'approval', run: expect.any(String), step: 'sign-off', title: 'Announce version 1.4.2?' },
   ]);
-  expect(await workspace.json(`reviews approve ${id} --input audience=everyone --comment fine`)).toMatchObject({
+  await workspace.run(`reviews comment ${id} later`);
+  const shown = (await workspace.run(`reviews show ${id}`)).stdout;
+  expect(shown).toContain('owner: later');
+  const [hash] = /--hash \w+/.exec(shown);
+  expect(await workspace.json(`reviews approve ${id} ${hash} --input audience=everyone --comment fine`)).toMatchObject({
     code: 0,
     json: { outputs: { announcement: 'To everyone: Version 1.4.2 is out.', approved_by: 'owner' } },
   });

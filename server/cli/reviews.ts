@@ -1,3 +1,4 @@
+import type { Comment } from '@/lib/comments';
 import { formatDuration } from '@/lib/duration';
 import { type Json, textOf } from '@/lib/json';
 import type { DecisionAction } from '@/lib/review/decision';
@@ -80,17 +81,18 @@ function titleWithType({ error_type: type, title }: ReviewSummary): string {
 }
 
 export async function showReview(id: string, options: CommonOptions): Promise<number> {
-  const { detail, tail } = await withClient(options, async (client) => {
+  const { detail, tail, comments } = await withClient(options, async (client) => {
     const detail = await client.reviews.get.query({ id });
     const log = detail.case && !options.json ? await client.logs.read.query(detail.case.log) : undefined;
-    return { detail, tail: log?.lines.map(({ text }) => text) ?? [] };
+    const comments = options.json ? [] : await client.comments.list.query({ kind: 'review', id });
+    return { detail, comments, tail: log?.lines.map(({ text }) => text) ?? [] };
   });
   if (options.json) printJson(detail);
-  else console.log(harmless(sectionsOf(id, detail, tail).join('\n\n')));
+  else console.log(harmless(sectionsOf(id, detail, tail, comments).join('\n\n')));
   return EXIT.succeeded;
 }
 
-function sectionsOf(id: string, detail: ReviewDetail, tail: string[]): string[] {
+function sectionsOf(id: string, detail: ReviewDetail, tail: string[], comments: Comment[]): string[] {
   const { review, case: found, suggestion, choices, hash, tally } = detail;
   const commands = choices.map(({ action, refusal }) => [
     action,
@@ -102,6 +104,10 @@ function sectionsOf(id: string, detail: ReviewDetail, tail: string[]): string[] 
     ...section('Suggestion', suggestion && adviceOf(suggestion as Suggestion)),
     ...section('End of the log', tail.join('\n')),
     ...(tally ? tallySections(tally) : []),
+    ...section(
+      'Comments',
+      comments.map(({ author, text }) => `${author}: ${text.replaceAll('\n', '\n  ')}`).join('\n'),
+    ),
     ...section('Decisions', table(commands)),
     ...section('To decide only on what is shown here, add', hash && `--hash ${hash}`),
   ];

@@ -11,6 +11,13 @@ export async function claim(id: string, options: CommonOptions): Promise<number>
   return tell(await withClient(options, (client) => client.reviews.claim.mutate({ id })), options);
 }
 
+export async function comment(id: string, text: string, options: CommonOptions): Promise<number> {
+  const added = await withClient(options, (client) => client.comments.add.mutate({ kind: 'review', id, text }));
+  if (options.json) printJson(added);
+  else console.log(`Commented on review ${id}.`);
+  return EXIT.succeeded;
+}
+
 function tell(review: ReviewSummary, { json }: CommonOptions): number {
   if (json) printJson(review);
   else console.log(`Review ${review.id} is assigned to ${review.assignee ?? 'nobody'}.`);
