@@ -54,6 +54,8 @@ export const OUTCOMES: Record<ReviewOutcome, string> = {
   cancelled: 'Run cancelled',
   resumed: 'Run resumed',
   expired: 'Expired',
+  withdrawn: 'Withdrawn',
+  lapsed: 'Lapsed',
 };
 
 /** Where a decision is about a call within the step, or about the run's budget: its button, and its outcome. */

@@ -18,7 +18,7 @@ export const REVIEW_KINDS = ['approval', 'tool', 'budget', 'heal', 'failure', 's
 export type ReviewKind = (typeof REVIEW_KINDS)[number];
 
 /** A person's decision, or what overtook the review. */
-export type ReviewOutcome = DecisionAction | 'cancelled' | 'resumed' | 'expired';
+export type ReviewOutcome = DecisionAction | 'cancelled' | 'resumed' | 'expired' | 'withdrawn' | 'lapsed';
 
 export interface ReviewSummary {
   id: string;
@@ -115,6 +115,8 @@ const OVERTAKEN = {
   cancelled: 'closed when its run was cancelled',
   resumed: 'closed when its run was resumed',
   expired: 'closed when it expired',
+  withdrawn: 'withdrawn',
+  lapsed: 'closed when what it showed changed',
 };
 
 /** Such as `approved by owner`. */

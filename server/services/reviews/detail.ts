@@ -1,7 +1,7 @@
 import { choicesFor } from '@/lib/review/choices';
 import type { Choice } from '@/lib/review/decision';
 import type { ReviewDetail, ReviewSummary, StepCase } from '@/lib/review/review';
-import { countVotes, refusalToVote, type Tally, type Voter, type VotingRules } from '@/lib/review/voting';
+import { refusalToVote, type Tally, type Voter, type VotingRules } from '@/lib/review/voting';
 import { didYouMean } from '@/lib/routine/suggest';
 import { replay } from '@/lib/run/reducer';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
@@ -17,7 +17,7 @@ import { standingOfGate, voidedVotes } from './gates';
 import { readReview, readReviews, summaryOf } from './list';
 import { publishRequests } from './publish-requests';
 import { hashOf, hashOfStep, shownOf } from './shown';
-import { closedTally, readVoters, readVotes, voterFor } from './votes';
+import { closedTally, readTally, readVoters, voterFor } from './votes';
 
 const TAIL_LINES = 40;
 const NOTHING = { case: null, suggestion: null, choices: [], hash: null, tally: null };
@@ -48,7 +48,7 @@ async function describePublishRequest(app: App, actor: Actor, row: Review): Prom
   if (review.closed) return { ...NOTHING, review, tally: await closedTally(app, row) };
   const { hash, refusal = null } = await publishRequests.show(app, row);
   const voters = await readVoters(app);
-  const tally = countVotes(row, voters, await readVotes(app.database, row.id), hash);
+  const tally = await readTally(app, row, hash);
   const choices: Choice[] = [
     { action: 'approve', refusal },
     { action: 'reject', refusal: null },

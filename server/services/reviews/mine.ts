@@ -1,6 +1,5 @@
 import { isMine, type Voter, type VotingRules } from '@/lib/review/voting';
 import type { Actor, App } from '../app';
-import { publishRequests } from './publish-requests';
 import { readVoters, voterFor } from './votes';
 
 /** Reviews that agree in these are one person's alike, so each such set is judged once, by the rules of voting. */
@@ -25,17 +24,13 @@ function isAlone(me: Voter, voters: Voter[]): boolean {
   return me.kind === 'person' && voters.every(({ kind, name }) => kind === 'service' || name === me.name);
 }
 
-/** A review comes back to someone whose approval has lapsed. */
+/** Within one review only a form's values can change, and the newest vote sets them. A lapsed vote brings it back. */
 async function approvedAlready(app: App, { name }: Actor): Promise<string[]> {
   const reviews = await app.database.prisma.review.findMany({
     where: { closedAt: null, votes: { some: { who: name } } },
-    include: { votes: { orderBy: { at: 'desc' }, select: { who: true, hash: true } } },
+    select: { id: true, votes: { orderBy: { at: 'desc' }, select: { who: true, hash: true } } },
   });
-  const ids = [];
-  for (const { votes, ...review } of reviews) {
-    // At a gate only the form's values can change, and the newest vote has set them.
-    const hash = review.kind === 'publish' ? (await publishRequests.show(app, review)).hash : votes[0]?.hash;
-    if (votes.some((vote) => vote.who === name && vote.hash === hash)) ids.push(review.id);
-  }
-  return ids;
+  return reviews
+    .filter(({ votes }) => votes.some(({ who, hash }) => who === name && hash === votes[0]?.hash))
+    .map(({ id }) => id);
 }

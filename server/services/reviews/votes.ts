@@ -56,6 +56,11 @@ export async function readVotes(sql: Sql, review: string): Promise<Vote[]> {
   return rows.map((row) => ({ ...row, values: row.values === null ? null : JSON.parse(row.values) }));
 }
 
+/** How the approvals stand for the content that `hash` stands for. */
+export async function readTally(app: App, review: VotedReview, hash: string): Promise<Tally> {
+  return countVotes(review, await readVoters(app), await readVotes(app.database, review.id), hash);
+}
+
 /**
  * Takes an approval. One that completes the quorum is not stored: the caller carries the review out and then calls
  * `storeLastVote`, so a crash between the two never leaves a full quorum unheeded.
@@ -102,9 +107,11 @@ export async function storeLastVote(
 }
 
 /** The votes of a closed review, which later changes among the people do not touch. */
-export async function closedTally({ database }: App, { id, approvers, quorum }: VotedReview): Promise<Tally> {
-  const votes = (await readVotes(database, id)).map((vote) => ({ ...vote, lapsed: null }));
-  const approved_by = votes.map(({ who }) => who);
+export async function closedTally({ database }: App, review: VotedReview & { outcome: string | null }): Promise<Tally> {
+  const { id, approvers, quorum, outcome } = review;
+  const lapsed = outcome === 'resumed' || outcome === 'lapsed' ? 'What they approved was overtaken.' : null;
+  const votes = (await readVotes(database, id)).map((vote) => ({ ...vote, lapsed }));
+  const approved_by = lapsed ? [] : votes.map(({ who }) => who);
   return { approvers, quorum, votes, approved_by, awaited: [], impasse: null, values: null };
 }
 

@@ -1,10 +1,10 @@
-import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
 import type { Review } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
 import { readAndRecord } from '../files/ledger';
 import { changeFolder, overwrite } from '../files/write';
+import { closeReview } from '../reviews/close';
 import { editOf, fitEdit } from './fit';
 
 /** Closes an open suggestion. The caller has checked the role. Throws a `UserError`, such as when another was first. */
@@ -14,14 +14,7 @@ export async function decideSuggestion(
   review: Review,
   { action, comment }: { action: 'accept' | 'reject'; comment?: string },
 ): Promise<void> {
-  async function close(sql: Sql): Promise<void> {
-    const closed = await sql.query(
-      `UPDATE "Review" SET "closedAt" = $2::text::timestamp, outcome = $3, "closedBy" = $4, comment = $5
-       WHERE id = $1 AND "closedAt" IS NULL RETURNING id`,
-      [review.id, timestamp(Date.now()), action, actor.name, comment || null],
-    );
-    if (closed.length === 0) throw new UserError('conflict', 'This suggestion was already decided.');
-  }
+  const close = (sql: Sql) => closeReview(sql, review.id, { outcome: action, by: actor.name, comment });
   await (action === 'accept' ? apply(app, actor, review, close) : close(app.database));
   app.bus.publish({ type: 'reviews' });
 }
