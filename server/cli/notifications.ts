@@ -14,10 +14,16 @@ import { EXIT } from './exit';
 import { readText } from './run-request';
 import { harmless, printJson, table } from './terminal';
 
-interface ChannelOptions extends CommonOptions, Partial<Omit<MailTarget, 'kind' | 'to_reviewers'>> {
+/** An option that was given no value is `true`, and empties its list. */
+type Listed<Item> = Item[] | true;
+
+const listOf = <Item>(given: Listed<Item> | undefined) => (given === true ? [] : given);
+
+interface ChannelOptions extends CommonOptions, Partial<Omit<MailTarget, 'kind' | 'to' | 'to_reviewers'>> {
   events?: NoticeEvent[];
-  routines?: string[];
-  environments?: EnvironmentName[];
+  routines?: Listed<string>;
+  to?: Listed<string>;
+  environments?: Listed<EnvironmentName>;
   secretFile?: string;
   reviewers?: boolean;
 }
@@ -31,8 +37,8 @@ function report(options: CommonOptions, value: unknown, text: string): number {
 async function changeOf(name: string, options: ChannelOptions) {
   const { events, routines, environments, secretFile, host, port, security, user, from, to, reviewers } = options;
   const secret = secretFile && (await readText(secretFile, MEGABYTE)).replace(/[\r\n]+$/, '');
-  const mail = { host, port, security, user, from, to, to_reviewers: reviewers };
-  return { name, events, routines, environments, secret, mail };
+  const mail = { host, port, security, user, from, to: listOf(to), to_reviewers: reviewers };
+  return { name, events, routines: listOf(routines), environments: listOf(environments), secret, mail };
 }
 
 const describe = (channel: ChannelReport): string =>

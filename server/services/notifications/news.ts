@@ -52,13 +52,13 @@ async function failureNews(app: App, { subject }: Happening): Promise<News | und
   if (run?.status !== 'failed' || !run.endedAt) return undefined;
   const { id, routine, environment, endedAt } = run;
   const error: StepError | null = JSON.parse(run.error ?? 'null');
-  const step = await fatalStep(app, id);
+  const step = fatalStep(run);
   return {
     ...{ event: 'failed', topic: 'failed', routine, environment, at: endedAt },
     causes: step ? [...(await reviewsAt(app, run, step)), ...(await failuresBelow(app, id, step))] : [],
     item: {
       routine,
-      title: `${named(routine, environment)} failed${step ? ` at "${step}"` : ''}`,
+      title: `${named(routine, environment)} failed`,
       detail: error ? `${error.type}: ${error.message}` : '',
       path: `/runs/${id}`,
     },
@@ -113,16 +113,9 @@ async function tickNews(app: App, { subject, at }: Happening): Promise<News | un
   };
 }
 
-/** The step whose error became the run's. A failure that the run went on from is another matter. */
-async function fatalStep(app: App, runId: string): Promise<string | undefined> {
-  const state = (await app.readRun(runId))?.state;
-  if (!state?.error) return undefined;
-  const { type, message } = state.error;
-  const failed = [...state.steps].filter(([id, { status }]) => status === 'failed' && !id.includes('['));
-  const fatal =
-    failed.find(([id, { error }]) => error?.type === type && message.includes(`"${id}"`)) ??
-    failed.findLast(([, { error }]) => error?.type === type && message.includes(error.message));
-  return fatal?.[0];
+/** The step that a run's error names, as `engine/ending` words it. A failure that the run went on from is another matter. */
+function fatalStep(run: { error: string | null }): string | undefined {
+  return /^Step "([^"]+)" failed: /.exec(JSON.parse(run.error ?? 'null')?.message ?? '')?.[1];
 }
 
 /** A step, and its elements and rounds. */
@@ -152,6 +145,6 @@ async function failuresBelow(app: App, parentId: string, step: string): Promise<
   });
   if (!child?.endedAt) return [];
   const own: Occasion = { event: 'failed', routine: child.routine, environment: child.environment, at: child.endedAt };
-  const fatal = await fatalStep(app, child.id);
+  const fatal = fatalStep(child);
   return fatal ? [own, ...(await reviewsAt(app, child, fatal)), ...(await failuresBelow(app, child.id, fatal))] : [own];
 }

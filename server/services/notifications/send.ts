@@ -42,6 +42,8 @@ export async function send(
     return await (await import('./mail')).sendMail(target, secret, letter, signal);
   } finally {
     clearTimeout(timer);
+    // Frees the listeners, which `stopping` would keep alive.
+    timeout.abort();
   }
 }
 
