@@ -26,9 +26,13 @@ import type { App } from './services/app';
 import { keepSweepingArtifacts } from './services/artifacts';
 import { followFolder } from './services/files/follow';
 import { keepRollingUp } from './services/healing/blocks';
+import { startNotifier } from './services/notifications/notifier';
+import { keepLapsing } from './services/publishing/lapse';
+import { lastLiveProject } from './services/publishing/live';
 import { SERVER_CONNECTION } from './services/run-control';
 import { runReader } from './services/run-records';
 import { startScheduler } from './services/schedules/scheduler';
+import { assertConfinable, sandboxReader } from './services/settings/sandbox';
 import { readPagesUrl, writePagesUrl } from './services/stored-settings';
 import { watchForRecurringHeals } from './services/suggestions/watch';
 import { tokenReader } from './services/tokens';
@@ -61,9 +65,10 @@ export async function openRuntime(
   database: Database,
   { role, pagesUrl, clock = systemClock }: { role: ProcessRole; pagesUrl?: string; clock?: Clock },
 ): Promise<Runtime> {
-  const key = await loadKey(settings, database);
   const queue = await openQueue(database);
   const bus = await openBus(database, role === 'server' ? SERVER_CONNECTION : 'routinely command');
+  // After the bus, by whose connection a rotation of the key sees this process.
+  const key = await loadKey(settings, database);
   const store: Store = { database, queue, bus, key, lane: role === 'server' ? SHARED_LANE : privateLane() };
   if (pagesUrl) await writePagesUrl(database, pagesUrl);
 
@@ -77,8 +82,10 @@ export async function openRuntime(
   await follower?.record(project.current());
   const snapshots = openSnapshots(database);
   const engine = { ...engineFor(settings, await readPagesUrl(database)), clock };
+  engine.readSandbox = sandboxReader(database);
   engine.events = storedStream(store);
-  store.isWatched = (routine) => isWatched(project.current(), routine);
+  store.isWatched = (routine) =>
+    [project.current(), lastLiveProject(database)].some((each) => each && isWatched(each, routine));
   const createRun = runCreator(store, snapshots);
   engine.children = databaseChildren(store, createRun);
   engine.cache = databaseCache(store);
@@ -99,15 +106,17 @@ export async function openRuntime(
       );
       return accounts;
     },
-    createRun,
+    createRun: (run) => assertConfinable(database, run.snapshot).then(() => createRun(run)),
     readRun: runReader(database, snapshots),
     actorOfToken: tokenReader(database),
   };
   const suggester = watchForRecurringHeals(app, role === 'server' ? [...project.current().routines.keys()] : []);
   const scheduler = role === 'server' ? startScheduler(app) : undefined;
   const dispatcher = role === 'server' ? dispatchTriggers(app) : undefined;
+  const notifier = role === 'server' ? startNotifier(app) : undefined;
   const cleaner =
     role === 'server' ? repeat('empty the cache', 3_600_000, () => removeExpiredOutputs(database)) : undefined;
+  const lapser = role === 'server' ? keepLapsing(app) : undefined;
   const artifactSweeper = keepSweepingArtifacts(app);
   const roller = role === 'server' ? keepRollingUp(database) : undefined;
 
@@ -116,6 +125,8 @@ export async function openRuntime(
     async close(graceMs) {
       await scheduler?.stop();
       await dispatcher?.stop();
+      await notifier?.stop();
+      await lapser?.stop();
       await worker.stop(graceMs);
       await Promise.all([suggester.stop(), artifactSweeper.stop(), roller?.stop(), cleaner?.stop()]);
       await project.close();

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useCan } from '@/components/api/use-can';
 import { Checkup } from './checkup';
 import { Providers } from './providers';
+import { Sandbox } from './sandbox';
 import { Trust } from './trust';
 
 export function SettingsPage(): ReactNode {
@@ -12,6 +13,7 @@ export function SettingsPage(): ReactNode {
     <>
       <Providers isAdmin={isAdmin} />
       {isAuthor && <Trust isAdmin={isAdmin} />}
+      <Sandbox isAdmin={isAdmin} />
       <Checkup />
     </>
   );

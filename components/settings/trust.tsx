@@ -94,7 +94,7 @@ function TrustDialog({ items, onClose }: { items: TrustItem[]; onClose: () => vo
   return (
     <Dialog
       title={items.length === 1 ? 'Trust this?' : `Trust these ${items.length}?`}
-      description="Hooks and MCP servers run as the user of this server, outside the sandbox. So does any script that they call, whatever it holds later."
+      description="Hooks and MCP servers run as the user of this server, in the sandbox only once there are authors. So does any script that they call, whatever it holds later."
       onClose={onClose}
     >
       <ul className="min-h-0 space-y-4 overflow-y-auto px-5 pb-5">

@@ -1,13 +1,8 @@
 import { LIMITS, MEGABYTE } from '@/lib/limits';
 import type { Failure } from '@/lib/run/failure';
 import type { CallContext } from '@/server/engine/agent';
-import {
-  type OutputStream,
-  type ProcessExit,
-  type ProcessRequest,
-  runProcess,
-  SpawnError,
-} from '@/server/platform/spawn';
+import { runConfined } from '@/server/engine/confinement/confinement';
+import { type OutputStream, type ProcessExit, type ProcessRequest, SpawnError } from '@/server/platform/spawn';
 import { FAILURE_TEXT_LENGTH, jsonOf, tailOf, tailWindow } from './excerpt';
 
 interface CommandRequest extends Omit<ProcessRequest, 'signal' | 'onOutput'> {
@@ -57,7 +52,12 @@ export async function runCommand(
     isOverLimit(stream) ? tailOf(printed[stream].text, TAIL_LENGTH, context) : printed[stream].text;
 
   try {
-    const exit = await runProcess({ ...request, baseEnv: context.callerEnv, signal: context.signal, onOutput });
+    const exit = await runConfined(context, {
+      ...request,
+      baseEnv: context.callerEnv,
+      signal: context.signal,
+      onOutput,
+    });
     if (exit.endedLeftovers) await context.log('system', 'Ended the background processes that the command left.\n');
     const truncated = isOverLimit('stdout') || isOverLimit('stderr');
     return { ...exit, stdout: textOf('stdout'), stderr: textOf('stderr'), truncated };

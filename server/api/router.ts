@@ -12,6 +12,7 @@ import { live } from './routers/live';
 import { logs } from './routers/logs';
 import { notifications } from './routers/notifications';
 import { people } from './routers/people';
+import { publishing } from './routers/publishing';
 import { reviews } from './routers/reviews';
 import { routines } from './routers/routines';
 import { runs } from './routers/runs';
@@ -30,6 +31,7 @@ export const appRouter = router({
   agents,
   artifacts,
   files,
+  publishing,
   describe,
   knowledge,
   runs,

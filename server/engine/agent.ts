@@ -5,6 +5,7 @@ import type { Failure } from '@/lib/run/failure';
 import type { LogStream } from '@/lib/run/log';
 import type { Usage } from '@/lib/run/usage';
 import type { ProviderSettings } from '@/server/platform/provider';
+import type { Confinable } from './confinement/confinement';
 import type { StepEvents } from './events/step-events';
 
 export interface CallRequest<Definition extends AgentDefinition = AgentDefinition> {
@@ -78,7 +79,7 @@ export interface WorktreeFolders {
   gitDir: string;
 }
 
-export interface CallContext {
+export interface CallContext extends Confinable {
   runId: string;
   stepId: string;
   /** Aborted on cancel, time-out, shutdown and a lost claim. The agent then ends its work and may throw. */

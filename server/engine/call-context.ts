@@ -12,6 +12,7 @@ import type { ProviderSettings } from '@/server/platform/provider';
 import type { Environment } from '@/server/platform/settings';
 import type { CallContext, CallResult, Effect, EffectOptions, ToolAnswer, ToolQuestion } from './agent';
 import { callChild } from './children/call';
+import { type Confinement, confinementOf } from './confinement/confinement';
 import { Effects } from './effects';
 import { scopeOfStep } from './elements';
 import { type StepEvents, stepEvents } from './events/step-events';
@@ -118,6 +119,8 @@ export class Call implements CallContext {
   settle(): Promise<void> | undefined {
     return this.#effects?.settle();
   }
+
+  confinement = (): Promise<Confinement | undefined> => confinementOf(this.run);
 
   events = (): StepEvents => stepEvents(this.run, this.step.id);
 

@@ -8,7 +8,9 @@ import { renderCommand } from '@/lib/template/command';
 import { evaluateCondition } from '@/lib/template/condition';
 import { renderValue } from '@/lib/template/render';
 import type { Scope } from '@/lib/template/scope';
+import { realPathOf } from '@/server/platform/real-path';
 import type { CallContext } from './agent';
+import { OUT_OF_REACH } from './confinement/confinement';
 import { scopeOfStep } from './elements';
 import { type RunContext, scopeWith } from './run-context';
 
@@ -39,6 +41,9 @@ async function complaintOf(
   }
   if ('file' in check) {
     const path = String(renderValue(check.file, scope) ?? '');
+    const confinement = await call.confinement();
+    if (confinement && !confinement.reaches('read', realPathOf(resolve(call.workDir, path)) ?? call.dataDir))
+      return `The check cannot look at ${path}, because ${OUT_OF_REACH}.`;
     const file = await stat(resolve(call.workDir, path)).catch(() => undefined);
     if (!file?.isFile())
       return `The check needs the file ${path}, which is not there. Its path starts at the project folder.`;

@@ -15,6 +15,7 @@ import type { Budget } from './budget';
 import type { OutputCache } from './cache';
 import type { Children } from './children/children';
 import type { Clock } from './clock';
+import type { SharedFolders } from './confinement/policy';
 import type { EventStream } from './events/stream';
 import type { Healer } from './healer';
 import type { Recorder } from './journal/recorder';
@@ -67,6 +68,8 @@ export interface Engine {
   cache?: OutputCache;
   /** Given to commands whole. Without it they get a clean environment. */
   callerEnv?: Environment;
+  /** Gives nothing, or is absent, where commands need no sandbox. */
+  readSandbox?(): Promise<SharedFolders | undefined>;
   /** The address of the pages, where there are any. */
   pagesUrl?: string;
 }

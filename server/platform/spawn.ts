@@ -16,8 +16,8 @@ export type OutputStream = 'stdout' | 'stderr';
 export interface ProcessRequest {
   /** A program with its arguments, or a Bash script. */
   command: { argv: string[] } | { script: string };
-  /** A program with its arguments that starts the command, such as a sandbox. */
-  through?: string[];
+  /** A program that starts the command, such as a sandbox. It reads `privately` from descriptor 4, and gets `files` from 5 on. */
+  through?: { argv: string[]; privately: string; files: number[] };
   cwd: string;
   /** Added to a clean environment. */
   env?: Record<string, string>;
@@ -67,7 +67,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessExit> 
   let isDraining = false;
 
   const end = () => {
-    ending ??= endTree(leader);
+    ending ??= endTree(leader, { isWrapper: request.through !== undefined });
   };
   const fail = (error: unknown) => {
     broken.abort(error);
@@ -126,7 +126,7 @@ interface Started {
 
 async function start(request: ProcessRequest): Promise<Started> {
   const { command, cwd, env = {}, baseEnv, stdin } = request;
-  const [program = '', ...args] = [...(request.through ?? []), ...('argv' in command ? command.argv : BASH)];
+  const [program = '', ...args] = [...(request.through?.argv ?? []), ...('argv' in command ? command.argv : BASH)];
   refuseInvalidText(request);
 
   const childEnds: number[] = [];
@@ -143,12 +143,13 @@ async function start(request: ProcessRequest): Promise<Started> {
   try {
     const added = { ...env, ...markNextCommand() };
     const input = typeof stdin === 'string' ? forChild(openText(stdin)) : stdin ? 'pipe' : 'ignore';
-    const script = 'script' in command ? [forChild(openText(command.script))] : [];
+    const script = 'script' in command ? forChild(openText(command.script)) : 'ignore';
+    const forWrapper = request.through ? [forChild(openText(request.through.privately)), ...request.through.files] : [];
     const child = spawn(program, args, {
       cwd,
       env: baseEnv ? ({ ...baseEnv, ...added } as NodeJS.ProcessEnv) : cleanEnvironment(added),
       detached: true,
-      stdio: [input, outputPipe(), outputPipe(), ...script],
+      stdio: [input, outputPipe(), outputPipe(), script, ...forWrapper],
     });
     if (child.pid === undefined) throw (await once(child, 'error'))[0];
     // A program may leave without reading all of it, and its exit tells the rest.
@@ -164,7 +165,7 @@ async function start(request: ProcessRequest): Promise<Started> {
 }
 
 /** Bash would drop a NUL silently, and Node's own refusal quotes a piece of the value, which may be a secret. */
-function refuseInvalidText({ command, cwd, env = {} }: ProcessRequest): void {
+export function refuseInvalidText({ command, cwd, env = {} }: ProcessRequest): void {
   const words = 'argv' in command ? command.argv : [command.script];
   if ([cwd, ...words].some((word) => word.includes('\0'))) {
     throw new SpawnError('invalid', 'A command cannot hold the character U+0000. Pass such data on stdin.');
@@ -180,7 +181,7 @@ function refuseInvalidText({ command, cwd, env = {} }: ProcessRequest): void {
   }
 }
 
-function explain(error: unknown, program: string, cwd: string): SpawnError {
+export function explain(error: unknown, program: string, cwd: string): SpawnError {
   const code = codeOf(error);
   // The system reports a missing folder and a missing program with the same code.
   if (!existsSync(cwd) || !statSync(cwd).isDirectory()) {

@@ -16,6 +16,15 @@ export const MCP_FILE = '.mcp.json';
 /** The later one has the last word. */
 export const CLAUDE_SETTINGS_FILES = ['.claude/settings.json', '.claude/settings.local.json'];
 export const MEMORY_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
+/** All in a project's root that says what runs, or steers an agent. */
+export const ROOT_DEFINITIONS = [
+  ...PROJECT_PARTS,
+  'routinely.yml',
+  CLAUDE_FOLDER,
+  MCP_FILE,
+  'CLAUDE.md',
+  'CLAUDE.local.md',
+];
 export const USER_CLAUDE_LABEL = '~/.claude';
 export const USER_FOLDER_LABEL = '~/.routinely';
 /** All that Routinely reads in the user's own folder, for every project. */

@@ -1,19 +1,27 @@
 import { randomUUID } from 'node:crypto';
 import { lstatSync, readFileSync, renameSync, type Stats } from 'node:fs';
 import { lstat, mkdir, open, readlink, realpath, rename, rm, symlink } from 'node:fs/promises';
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
+import { inRealFolder } from '@/server/platform/open-real';
+import { realPathOf } from '@/server/platform/real-path';
 import { isPlaceholder, removeIfAbandoned } from '@/server/platform/sandbox/placeholders';
 
 // Each function takes the project's folder, and files relative to it.
 
 /**
  * Replaces a file's content in one move, and keeps its mode, its owner and a symbolic link to it.
- * Gives false, having changed nothing, if the file does not hold `expected`.
+ * Gives false, having changed nothing, if the file does not hold `expected`. `judged` is where the file was found to lie.
  */
-export function replaceFile(dir: string, file: string, text: string, expected: string): Promise<boolean> {
+export function replaceFile(
+  dir: string,
+  file: string,
+  text: string,
+  expected: string,
+  judged?: string,
+): Promise<boolean> {
   return explained(file, async () => {
-    const path = await realpath(join(dir, file));
+    const path = judged ?? (await realpath(join(dir, file)));
     // A rename would get past a read-only file, so it is opened for writing first.
     const handle = await open(path, 'r+');
     const stats = await handle.stat().finally(() => handle.close());
@@ -21,14 +29,14 @@ export function replaceFile(dir: string, file: string, text: string, expected: s
   });
 }
 
-export function createFile(dir: string, file: string, text: string): Promise<void> {
+export function createFile(dir: string, file: string, text: string, judged?: string): Promise<void> {
   return explained(file, async () => {
     const path = join(dir, file);
     removeIfAbandoned(path);
     if (isPlaceholder(path))
       throw new UserError('conflict', `${file} cannot be made while an agent's command runs. Try again when it ends.`);
-    await mkdir(dirname(path), { recursive: true });
-    if (!(await putInPlace(path, text, undefined, () => !isThere(path)))) throw inTheWay(file);
+    const real = judged ?? join(realPathOf(resolve(dirname(path))) ?? dirname(path), basename(path));
+    if (!(await putInPlace(real, text, undefined, () => !isThere(path)))) throw inTheWay(file);
   });
 }
 
@@ -51,7 +59,11 @@ export function moveFile(dir: string, file: string, to: string): Promise<void> {
   });
 }
 
-async function putInPlace(path: string, text: string, like: Stats | undefined, mayGo: () => boolean): Promise<boolean> {
+function putInPlace(real: string, text: string, like: Stats | undefined, mayGo: () => boolean): Promise<boolean> {
+  return inRealFolder(dirname(real), (folder) => swapIn(join(folder, basename(real)), text, like, mayGo));
+}
+
+async function swapIn(path: string, text: string, like: Stats | undefined, mayGo: () => boolean): Promise<boolean> {
   // Hidden, so that it is never loaded as a routine.
   const temporary = join(dirname(path), `.routinely-${randomUUID()}.tmp`);
   const handle = await open(temporary, 'wx', like?.mode);

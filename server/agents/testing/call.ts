@@ -29,6 +29,7 @@ export function testContext({ stored = new Map(), answer = () => undefined, shar
     provider: undefined,
     models: undefined,
     routineHooks: [],
+    confinement: async () => undefined,
     agents: {},
     log(stream, text) {
       logs[stream] += text;

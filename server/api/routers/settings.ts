@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MODEL_ALIASES, PROVIDER_KINDS } from '@/lib/providers/profile';
 import { SANDBOX_MODES } from '@/lib/sandbox';
+import { audit } from '@/server/services/audit';
 import { checkNotifications } from '@/server/services/notifications/notices';
 import { checkDatabase, checkProject, checkProvider, checkSandbox } from '@/server/services/settings/checkup';
 import { testConnection } from '@/server/services/settings/connection';
@@ -11,6 +12,7 @@ import {
 } from '@/server/services/settings/providers';
 import { changeSandbox, sandboxStatus } from '@/server/services/settings/sandbox';
 import { grantTrust, listTrust, revokeTrust } from '@/server/services/settings/trust';
+import { changeTrust } from '@/server/services/settings/trust-audit';
 import { procedureFor, router } from '../trpc';
 import { name } from './inputs';
 
@@ -37,13 +39,27 @@ export const providers = router({
   list: procedureFor('viewer').query(async ({ ctx }) => listProviders(await sourcesOf(ctx.app))),
   save: procedureFor('admin')
     .input(z.object({ name, profile, isNew: z.boolean() }))
-    .mutation(({ ctx, input: { isNew, ...saved } }) => changeProvider(ctx.app, { type: 'save', ...saved }, { isNew })),
+    .mutation(async ({ ctx, input: { isNew, ...saved } }) => {
+      await changeProvider(ctx.app, { type: 'save', ...saved }, { isNew });
+      // Not its address, which may hold a key.
+      await audit(ctx.app, ctx.actor, {
+        action: 'provider.saved',
+        subject: saved.name,
+        detail: { kind: saved.profile.kind },
+      });
+    }),
   remove: procedureFor('admin')
     .input(z.object({ name }))
-    .mutation(({ ctx, input }) => changeProvider(ctx.app, { type: 'remove', ...input })),
+    .mutation(async ({ ctx, input }) => {
+      await changeProvider(ctx.app, { type: 'remove', ...input });
+      await audit(ctx.app, ctx.actor, { action: 'provider.removed', subject: input.name });
+    }),
   makeDefault: procedureFor('admin')
     .input(z.object({ name }))
-    .mutation(({ ctx, input }) => changeProvider(ctx.app, { type: 'make-default', ...input })),
+    .mutation(async ({ ctx, input }) => {
+      await changeProvider(ctx.app, { type: 'make-default', ...input });
+      await audit(ctx.app, ctx.actor, { action: 'provider.made_default', subject: input.name });
+    }),
   test: procedureFor('admin')
     .input(z.object({ name }))
     .mutation(async ({ ctx: { app }, input }) => testConnection(input.name, await sourcesOf(app))),
@@ -54,10 +70,14 @@ export const trust = router({
   list: procedureFor('author').query(async ({ ctx }) => listTrust(await ctx.app.project())),
   grant: procedureFor('admin')
     .input(z.object({ ids }))
-    .mutation(async ({ ctx, input }) => grantTrust(await ctx.app.project(), input.ids, ctx.actor.name)),
+    .mutation(({ ctx: { app, actor }, input }) =>
+      changeTrust(app, actor, (project) => grantTrust(project, input.ids, actor.name)),
+    ),
   revoke: procedureFor('admin')
     .input(z.object({ ids: ids.or(z.literal('all')) }))
-    .mutation(async ({ ctx, input }) => revokeTrust(await ctx.app.project(), input.ids)),
+    .mutation(({ ctx: { app, actor }, input }) =>
+      changeTrust(app, actor, (project) => revokeTrust(project, input.ids)),
+    ),
 });
 
 const folders = z.array(z.string().regex(/^[^\0\n]{1,1000}$/, 'must be a path')).max(50);

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { createWriteStream } from 'node:fs';
+import { readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { LRUCache } from 'lru-cache';
 import { COPIES_FOLDER } from '@/lib/artifacts/copies';
 import type { Bytes } from '@/server/platform/blobs';
 import { codeOf } from '@/server/platform/errors';
+import { inRealFolder, openReal } from '@/server/platform/open-real';
 import { statsOf } from '@/server/platform/real-path';
 import { ArtifactError } from './error';
 
@@ -46,21 +47,22 @@ export async function identityOf(folder: string): Promise<string> {
   return String((await stat(folder, { bigint: true })).ino);
 }
 
-export function bytesOf(real: string, signal: AbortSignal): AsyncIterable<Uint8Array> {
-  return createReadStream(real, { signal });
+export async function* bytesOf(real: string, signal: AbortSignal): AsyncIterable<Uint8Array> {
+  yield* (await openReal(real)).createReadStream({ signal });
 }
 
 /** A reader sees the old file or the new one, and never a part. Gives the new one's stamp. */
 export async function replaceFile(real: string, source: Bytes, signal: AbortSignal, mode = 0o666): Promise<string> {
-  await mkdir(dirname(real), { recursive: true });
-  await removeOld(dirname(real), DRAFT_NAME, DRAFT_LIFE_MS);
-  const draft = join(dirname(real), `.routinely-${randomUUID()}.part`);
-  try {
-    await pipeline(source, createWriteStream(draft, { mode }), { signal });
-    await rename(draft, real);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  await inRealFolder(dirname(real), async (folder) => {
+    await removeOld(folder, DRAFT_NAME, DRAFT_LIFE_MS);
+    const draft = join(folder, `.routinely-${randomUUID()}.part`);
+    try {
+      await pipeline(source, createWriteStream(draft, { mode, flags: 'wx' }), { signal });
+      await rename(draft, join(folder, basename(real)));
+    } finally {
+      await rm(draft, { force: true });
+    }
+  });
   const stamp = (await factsOf(real))?.stamp ?? '';
   ownStamps.set(real, stamp);
   return stamp;
@@ -69,9 +71,12 @@ export async function replaceFile(real: string, source: Bytes, signal: AbortSign
 /** Keeps a copy from Git, and from `trimCopies` for another day. */
 export async function keepCopy(real: string): Promise<void> {
   const [folder, now] = [dirname(real), new Date()];
-  await utimes(folder, now, now);
-  const ignore = join(dirname(folder), '.gitignore');
-  if (!statsOf(ignore)) await writeFile(ignore, '*\n');
+  await inRealFolder(folder, (own) => utimes(own, now, now));
+  await inRealFolder(dirname(folder), (above) =>
+    writeFile(join(above, '.gitignore'), '*\n', { flag: 'wx' }).catch((error) => {
+      if (codeOf(error) !== 'EEXIST') throw error;
+    }),
+  );
 }
 
 /** Removes the copies that no step has needed for a day. */

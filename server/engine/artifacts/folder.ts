@@ -1,6 +1,7 @@
 import type { StoredArtifact } from '@/lib/artifacts/artifact';
 import { hashOfCopy } from '@/lib/artifacts/copies';
 import { digestOf } from '@/server/platform/blobs';
+import { confinementOf } from '../confinement/confinement';
 import { type RunContext, workDirOf } from '../run-context';
 import { bytesOf, factsOf, keepCopy, replaceFile, trimCopies } from './files';
 import { concealed, revealed } from './masking';
@@ -20,7 +21,12 @@ export class ArtifactFolder {
   }
 
   async place(path: string, use: { isFromData: boolean; writes: boolean }): Promise<string> {
-    return placeOf(path, { workDir: await this.workDir(), dataDir: this.run.engine.dataDir }, use);
+    const workDir = await this.workDir();
+    return placeOf(
+      path,
+      { workDir, dataDir: this.run.engine.dataDir, confinement: await confinementOf(this.run) },
+      use,
+    );
   }
 
   remember(real: string, stamp: string, sha256: string): void {

@@ -1,4 +1,3 @@
-import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { type ArtifactDefinition, canWriteFiles, type StoredArtifact } from '@/lib/artifacts/artifact';
 import { copyPath } from '@/lib/artifacts/copies';
@@ -6,6 +5,7 @@ import type { Json } from '@/lib/json';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { renderValue } from '@/lib/template/render';
 import type { Bytes } from '@/server/platform/blobs';
+import { inRealFolder } from '@/server/platform/open-real';
 import { type RunContext, scopeWith } from '../run-context';
 import { addressOf } from './address';
 import { upload } from './bucket';
@@ -31,7 +31,7 @@ export async function expectArtifact(production: Production, isFresh: boolean): 
   publish(run, definition, address);
   if (address.path === undefined) return;
   const real = await placeIn(production, address.path);
-  await mkdir(dirname(real), { recursive: true });
+  await inRealFolder(dirname(real), async () => {});
   const folder = await identityOf(await production.folder.workDir());
   const earlier = run.state.artifacts?.marks.get(definition.name);
   const holds = !isFresh && earlier?.folder === folder;

@@ -3,16 +3,10 @@ import { lstat, readdir, readFile } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import type { ToolRecord } from '@/lib/conversation/record';
 import type { RepairResult } from '@/lib/heal/repair';
-import { diffSince, type GitMark, markWithGit, watchedAmong } from './git-changes';
+import { diffSince, type Folder, type GitMark, markWithGit, watchedAmong } from './git-changes';
 
 /** What a later look at the files is compared with. A folder that is too large has neither. */
 export type Baseline = { git?: GitMark; digest?: string };
-
-interface Folder {
-  workDir: string;
-  dataDir: string;
-  signal: AbortSignal;
-}
 
 const GIT_MILLISECONDS = 30_000;
 const MAX_ENTRIES = 20_000;
@@ -24,7 +18,7 @@ const UNWATCHED = ['.git', 'node_modules', '__pycache__', '.pytest_cache', '.ven
 export async function takeBaseline(folder: Folder): Promise<Baseline> {
   // Git copies every file that is not committed, which may be a large set of data.
   const patience = AbortSignal.timeout(GIT_MILLISECONDS);
-  const git = await markWithGit(folder.workDir, AbortSignal.any([folder.signal, patience])).catch((error) => {
+  const git = await markWithGit({ ...folder, signal: AbortSignal.any([folder.signal, patience]) }).catch((error) => {
     if (!patience.aborted) throw error;
     return undefined;
   });
@@ -39,13 +33,12 @@ export async function changesSince(
   folder: Folder,
   edits: NonNullable<ToolRecord['diffs']>,
 ): Promise<Pick<RepairResult, 'isChanged' | 'diff' | 'note'>> {
-  const { workDir, signal } = folder;
   const textOf = (some: typeof edits): string =>
     some.map(({ path, patch }) => `diff --git a/${path} b/${path}\n${patch.replace(/\n?$/, '\n')}`).join('');
   const paths = [...new Set(edits.map(({ path }) => path))];
-  const byGit = baseline.git && (await diffSince(workDir, signal, baseline.git));
+  const byGit = baseline.git && (await diffSince(folder, baseline.git));
   if (baseline.git && byGit !== undefined) {
-    const watched = await watchedAmong(workDir, signal, baseline.git, paths.filter(isInside));
+    const watched = await watchedAmong(folder, baseline.git, paths.filter(isInside));
     const diff = byGit + textOf(edits.filter(({ path }) => !watched.includes(path)));
     return { isChanged: diff !== '', diff };
   }

@@ -17,6 +17,7 @@ import { isStopped } from '@/lib/run/next';
 import { type Attempt, type StepState, stepOf } from '@/lib/run/state';
 import type { CallResult } from '../agent';
 import { withRenderedEnv } from '../call';
+import { confinementOf } from '../confinement/confinement';
 import type { PauseReview } from '../pauses';
 import { maskText, type RunContext, workDirOf } from '../run-context';
 import type { StepControl } from '../step';
@@ -70,7 +71,12 @@ export function forgetRepair({ attempts }: StepState): void {
 /** It has a time limit of its own, so that what a cancelled or late agent left behind is still on record. */
 async function changesOf(run: RunContext, baseline: Baseline | undefined, attempt: Attempt): Promise<RepairResult> {
   if (!baseline) return { isChanged: false, diff: '' };
-  const folder = { workDir: workDirOf(run), dataDir: run.engine.dataDir, signal: AbortSignal.timeout(COMPARE_MS) };
+  const folder = {
+    workDir: workDirOf(run),
+    dataDir: run.engine.dataDir,
+    signal: AbortSignal.timeout(COMPARE_MS),
+    confinement: () => confinementOf(run),
+  };
   const edits = attempt.effects.filter(isHealingEffect).flatMap(({ value }) => editsIn(value));
   try {
     const changes = await changesSince(baseline, folder, edits);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runProcess, SpawnError } from '@/server/platform/spawn';
+import { type ProcessRequest, runProcess, SpawnError } from '@/server/platform/spawn';
+import type { Confinable } from '../confinement/confinement';
 
 /** Why a workspace cannot be had. `type` is an error type of the catalog. */
 export class WorkspaceError extends Error {
@@ -31,16 +32,25 @@ const RETRY_DELAYS_MS = [50, 100, 200, 400, 800, 1_600];
 const MAX_COMPLAINT_LENGTH = 1_000;
 
 /** With `ceiling`, Git looks for no repository in that folder or above it. */
-export function gitIn(cwd: string, signal: AbortSignal, ceiling = ''): Git {
+export function gitIn(where: Confinable, cwd: string, signal: AbortSignal, ceiling = ''): Git {
   const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
-  const base = { ...Object.fromEntries(inherited), GIT_CEILING_DIRECTORIES: ceiling };
+
+  /** A step can make Git run a program of its choice, so in the sandbox Git has none of the server's credentials. */
+  async function start(request: ProcessRequest) {
+    const confinement = await where.confinement();
+    if (confinement) return confinement.run(request);
+    return runProcess({
+      ...request,
+      env: { ...(Object.fromEntries(inherited) as Record<string, string>), ...request.env },
+    });
+  }
 
   async function once(args: string[], env?: Record<string, string>) {
     const printed = { stdout: '', stderr: '' };
-    const { exitCode } = await runProcess({
+    const { exitCode } = await start({
       command: { argv: ['git', ...SETTINGS, ...args] },
       cwd,
-      env: { ...base, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...env },
+      env: { GIT_CEILING_DIRECTORIES: ceiling, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...env },
       signal,
       onOutput(stream, text) {
         printed[stream] += text;

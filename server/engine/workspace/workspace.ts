@@ -8,7 +8,7 @@ import { messageOf } from '@/server/platform/errors';
 import { warn } from '@/server/platform/log';
 import type { WorktreeFolders } from '../agent';
 import { maskText, type RunContext } from '../run-context';
-import { type Git, gitIn, WorkspaceError } from './git';
+import { type Git, WorkspaceError } from './git';
 import { commitOf, resolveRef } from './resolve-ref';
 import { saveWork } from './saved-work';
 import { trimWorktrees, Worktree, worktreesIn } from './worktree';
@@ -42,9 +42,9 @@ export class Workspace {
   }
 
   async #open(run: RunContext, signal: AbortSignal): Promise<void> {
-    const repository = gitIn(run.engine.workDir, signal);
+    const tree = new Worktree(run.engine, await worktreesIn(run.engine.dataDir), this.owner, signal);
+    const { repository } = tree;
     const { prefix, gitDir } = await locate(repository, run.engine.workDir);
-    const tree = new Worktree(await worktreesIn(run.engine.dataDir), this.owner, signal);
     const workDir = resolve(tree.root, prefix);
     if (this.owner === run.id) {
       const pinned = await tree.locked(() => checkOut(run, repository, tree, workDir));
@@ -65,17 +65,17 @@ export class Workspace {
     if (this.owner !== run.id) return;
     try {
       const home = await worktreesIn(run.engine.dataDir);
-      const tree = new Worktree(home, run.id);
+      const tree = new Worktree(run.engine, home, run.id);
       // Without the event, a crash cut its making short.
-      if (!workspace && existsSync(tree.root)) await tree.remove(run.engine.workDir);
+      if (!workspace && existsSync(tree.root)) await tree.remove();
       if (!workspace || !tree.is('open')) return;
       const ending = hasSucceeded ? await save(run, tree, workspace) : ({ state: 'kept' } as const);
       run.recorder.record({ type: 'workspace.closed', ending });
       // Throws if the claim is lost, and then the folder is the next worker's.
       await run.recorder.commit();
-      if (ending.state !== 'kept') return await tree.remove(run.engine.workDir);
+      if (ending.state !== 'kept') return await tree.remove();
       await tree.mark('kept');
-      await trimWorktrees(home, run.engine.workDir);
+      await trimWorktrees(run.engine, home);
     } catch (error) {
       warn(`cannot put away the workspace of run ${run.id}`, error);
     }
@@ -128,7 +128,7 @@ async function checkOut(
         throw new WorkspaceError('git.pathspec', message);
       }
     } catch (error) {
-      await tree.remove(run.engine.workDir);
+      await tree.remove();
       throw error;
     }
   }

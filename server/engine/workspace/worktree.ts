@@ -5,6 +5,7 @@ import { KEPT_WORKSPACES } from '@/lib/run/workspace';
 import { prepareDataFolder } from '@/server/platform/data-folder';
 import { codeOf } from '@/server/platform/errors';
 import { warn } from '@/server/platform/log';
+import { confinementAt, type Host } from '../confinement/confinement';
 import { type Git, gitIn } from './git';
 import { saveWork } from './saved-work';
 
@@ -34,14 +35,21 @@ export class Worktree {
   readonly root: string;
   /** Should a step delete `.git`, this does not fall through to the user's checkout around the data folder. */
   readonly git: Git;
+  /** Works in the project. */
+  readonly repository: Git;
+  readonly #gitInProject: (signal: AbortSignal) => Git;
 
   constructor(
+    host: Host,
     home: string,
     readonly runId: string,
     signal = AbortSignal.timeout(CLOSING_MS),
   ) {
     this.root = join(home, runId);
-    this.git = gitIn(this.root, signal, home);
+    const where = { confinement: () => confinementAt(host, { worktree: this.root, managesWorktrees: true }) };
+    this.#gitInProject = (until) => gitIn(where, host.workDir, until);
+    this.git = gitIn(where, this.root, signal, home);
+    this.repository = this.#gitInProject(signal);
   }
 
   is(state: 'open' | 'kept'): boolean {
@@ -64,6 +72,7 @@ export class Worktree {
   /** Checks out `files`. HEAD is detached, at `head`, so that no branch is made or tied up. */
   async create(repository: Git, head: string, files = head): Promise<void> {
     await this.#deleteFiles();
+    await mkdir(this.root);
     // Twice, for what a crash left registered and locked.
     await inTurn(() => repository.run(['worktree', 'add', '-f', '-f', '--detach', '--no-checkout', this.root, head]));
     await this.git.run(['read-tree', '--reset', '-u', files]);
@@ -71,8 +80,8 @@ export class Worktree {
   }
 
   /** Never `git worktree prune`, which would also forget the user's worktrees on a disk that is not mounted. */
-  async remove(projectDir: string): Promise<void> {
-    const repository = gitIn(projectDir, AbortSignal.timeout(CLOSING_MS));
+  async remove(): Promise<void> {
+    const repository = this.#gitInProject(AbortSignal.timeout(CLOSING_MS));
     await this.#deleteFiles();
     await inTurn(() => repository.ask(['worktree', 'remove', '-f', '-f', this.root]));
   }
@@ -83,18 +92,18 @@ export class Worktree {
 }
 
 /** Saves and removes the kept folders beyond the newest few. One that cannot be saved stays. */
-export async function trimWorktrees(home: string, projectDir: string): Promise<void> {
+export async function trimWorktrees(host: Host, home: string): Promise<void> {
   const names = (await readdir(home)).filter((name) => name.endsWith('.kept'));
   if (names.length <= KEPT_WORKSPACES) return;
   const kept = await Promise.all(
     names.map(async (name) => ({ name, at: (await stat(join(home, name)).catch(() => undefined))?.mtimeMs ?? 0 })),
   );
   for (const { name } of kept.sort((a, b) => b.at - a.at).slice(KEPT_WORKSPACES)) {
-    const tree = new Worktree(home, name.slice(0, -'.kept'.length));
+    const tree = new Worktree(host, home, name.slice(0, -'.kept'.length));
     const retire = async (): Promise<void> => {
       if (tree.is('open')) return;
       if (tree.is('kept')) await saveWork(tree.git, tree.root, tree.runId);
-      await tree.remove(projectDir);
+      await tree.remove();
     };
     await tree.locked(retire, 0).catch((error) => {
       if (codeOf(error) !== 'ELOCKED') warn(`keeps ${tree.root} until you delete it`, error);

@@ -12,9 +12,12 @@ interface ProcessRow {
 }
 
 /** Asks everything that `leader` started to end, and kills what is left after a grace period. */
-export async function endTree(leader: number): Promise<void> {
+export async function endTree(leader: number, { isWrapper = false } = {}): Promise<void> {
   const sessions = new Set([leader]);
-  for (const group of liveGroups(sessions)) signalGroup(group, 'SIGTERM');
+  const groups = liveGroups(sessions);
+  // A sandbox that ended first would kill the command before it could clean up.
+  if (isWrapper && groups.size > 1) groups.delete(leader);
+  for (const group of groups) signalGroup(group, 'SIGTERM');
   if (await becomes(() => liveGroups(sessions).size === 0, GRACE_MS)) return;
   for (const group of liveGroups(sessions)) signalGroup(group, 'SIGKILL');
   await becomes(() => liveGroups(sessions).size === 0, GRACE_MS);

@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { messageOf } from '../errors';
 import type { ProcessRequest } from '../spawn';
@@ -10,23 +11,35 @@ export type { Sandbox };
 export type SandboxProbe = { sandbox: Sandbox; fault?: undefined } | { sandbox?: undefined; fault: string };
 
 const PROBE_MS = 30_000;
-let probed: Promise<SandboxProbe> | undefined;
+const probed = new Map<boolean, Promise<SandboxProbe>>();
 
 export async function findSandbox(): Promise<Sandbox | undefined> {
   return (await probeSandbox()).sandbox;
 }
 
-/** Installed is not enough: containers and AppArmor often forbid the namespaces. So one command is tried, once. */
+/** For a model's commands, where nothing requires the sandbox. */
 export async function probeSandbox(): Promise<SandboxProbe> {
   if (process.env.ROUTINELY_SANDBOX === 'off') return { fault: 'ROUTINELY_SANDBOX is "off".' };
-  if (process.platform !== 'linux') return { fault: 'The sandbox needs Linux.' };
-  probed ??= probe();
-  return probed;
+  return probeInstalled({ isExact: false });
 }
 
-async function probe(): Promise<SandboxProbe> {
+/** Installed is not enough: containers and AppArmor often forbid the namespaces. So one command is tried. */
+export async function probeInstalled({ isExact = true } = {}): Promise<SandboxProbe> {
+  if (process.platform !== 'linux') return { fault: 'The sandbox needs Linux.' };
+  const probing = probed.get(isExact) ?? probe(isExact);
+  probed.set(isExact, probing);
+  const result = await probing;
+  // Installing it then needs no restart.
+  if (result.fault) probed.delete(isExact);
+  return result;
+}
+
+async function probe(isExact: boolean): Promise<SandboxProbe> {
   const program = findBubblewrap();
-  if (!program) return { fault: 'bubblewrap is not installed. Install the package "bubblewrap".' };
+  if (!program)
+    return {
+      fault: 'bubblewrap is not installed. Install the package "bubblewrap", as with "apt install bubblewrap".',
+    };
   const sandbox = bubblewrap(program);
   let printed = '';
   const request: ProcessRequest = {
@@ -38,11 +51,18 @@ async function probe(): Promise<SandboxProbe> {
     },
   };
   try {
-    const { exitCode } = await sandbox.run(request, { writable: [], readOnly: [], hidden: [], network: false });
+    const { exitCode } = await sandbox.run(request, {
+      writable: [realpathSync(tmpdir())],
+      readOnly: [],
+      hidden: [],
+      network: false,
+      isExact,
+    });
     if (exitCode === 0) return { sandbox };
   } catch (error) {
     printed = messageOf(error);
   }
+  if (printed.includes('Unknown option')) return { fault: 'bubblewrap is too old. Install version 0.10 or later.' };
   const cause = printed.trim() || 'a command was not confined';
   return { fault: `bubblewrap does not work here (${cause}). Let this user create user namespaces.` };
 }

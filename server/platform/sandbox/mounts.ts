@@ -25,14 +25,16 @@ export function mountsFor(policy: SandboxPolicy, folder: string, placeholders: P
     if ((!table.shows(path) || isInHidden(path)) && !table.has(path)) table.set(path, 'read-only');
   };
   // No command works without these two, wherever they lie. nvm may keep Node in ~/.config.
-  for (const path of existing([cwd, dirname(dirname(process.execPath))])) show(path);
-  for (const path of existing(policy.unhidden ?? [])) show(path);
+  for (const path of existing(policy.isExact ? [] : [cwd, dirname(dirname(process.execPath))])) show(path);
+  // An exact policy's paths had no links when they were judged.
+  const granted = (paths: string[]) => existing(paths).filter((path) => !policy.isExact || paths.includes(path));
+  for (const path of granted(policy.unhidden ?? [])) show(path);
   for (const path of existing([...(policy.visible ?? []), ...neededByPrograms(policy)])) {
     if (!isInHidden(path)) show(path);
   }
   const isCreatable = (path: string) => policy.writable.some((above) => path.startsWith(`${above}/`));
   for (const path of policy.writable) if (existsSync(path) || !isCreatable(path)) placeholders.makeRoom(path);
-  for (const path of existing(policy.writable)) table.set(path, 'writable');
+  for (const path of granted(policy.writable)) table.set(path, 'writable');
 
   const links = new Set<string>();
   const protect = (path: string, isHidden: boolean) => {
@@ -55,7 +57,8 @@ export function mountsFor(policy: SandboxPolicy, folder: string, placeholders: P
   protectAll(policy.hidden, true);
   protectAll(policy.readOnly, false);
   for (const socket of existing(boundSockets())) {
-    if (table.kindAt(socket) === 'read-only' && statSync(socket).isSocket()) table.set(socket, 'blank');
+    const isForeign = table.kindAt(socket) === 'read-only' || (table.shows(socket) && socket.includes('/.s.PGSQL.'));
+    if (isForeign && statSync(socket).isSocket()) table.set(socket, 'blank');
   }
   table.pinFoldersAbove([...table.paths(), ...links]);
   return { mounts: table.inOrder(), links: [...links], cwd };
@@ -104,9 +107,9 @@ function existing(paths: string[]): string[] {
 }
 
 /** These may lie in /tmp or /run: the folders on PATH, and the name servers' addresses. */
-function neededByPrograms({ network }: SandboxPolicy): string[] {
+function neededByPrograms({ network, isExact }: SandboxPolicy): string[] {
   const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
-  return [...folders, ...(network ? ['/etc/resolv.conf'] : [])];
+  return [...(isExact ? [] : folders), ...(network ? ['/etc/resolv.conf'] : [])];
 }
 
 /** Follows a path to its real end, or to its first part that is missing, and notes the links on the way. */

@@ -12,6 +12,8 @@ export interface SandboxPolicy {
   visible?: string[];
   /** Readable wherever they lie, even in a hidden folder. What is hidden inside them stays so. */
   unhidden?: string[];
+  /** Nothing is shown unasked, not even the working folder or the programs on PATH, and HOME is the command's `/tmp`. */
+  isExact?: boolean;
   /** Without it a command has only a loopback of its own. */
   network: boolean;
 }

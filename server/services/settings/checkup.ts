@@ -4,6 +4,7 @@ import { probeSandbox } from '@/server/platform/sandbox';
 import type { Project } from '@/server/project/project';
 import type { App } from '../app';
 import { listProviders } from './providers';
+import type { SandboxStatus } from './sandbox';
 import { listTrust } from './trust';
 
 export interface Check {
@@ -26,7 +27,23 @@ export async function checkDatabase({ database, key, settings }: App): Promise<C
   return { name: 'database', status: key.mismatch ? 'error' : 'ok', message, advice: key.mismatch ?? null };
 }
 
-export async function checkSandbox(): Promise<Check> {
+/** Nothing for someone alone, whose steps need no sandbox. */
+export function checkTeamSandbox({ isRequired, hasHadAuthors, fault }: SandboxStatus): Check | undefined {
+  const name = 'sandbox';
+  if (isRequired && fault) {
+    const advice = `${fault} Or do without, with "routinely sandbox off".`;
+    return { name, status: 'error', message: 'There is none, so runs that start commands are refused.', advice };
+  }
+  if (isRequired)
+    return { name, status: 'ok', message: 'bubblewrap confines every command of a routine.', advice: null };
+  if (!hasHadAuthors) return undefined;
+  const message = "It is turned off, so every author can do all that the server's user can.";
+  return { name, status: 'warning', message, advice: 'Turn it on with "routinely sandbox auto".' };
+}
+
+export async function checkSandbox(status?: SandboxStatus): Promise<Check> {
+  const ofTeam = status && checkTeamSandbox(status);
+  if (ofTeam) return ofTeam;
   const { fault } = await probeSandbox();
   if (fault === undefined) {
     return {

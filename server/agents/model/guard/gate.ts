@@ -44,7 +44,7 @@ export async function openGate(
   const declared = [...(context.models?.hooks ?? []), ...context.routineHooks, ...hooksOf(agent, parent)];
   const deny = parseRules([...project.deny, ...agents.flatMap(({ permissions }) => permissions.deny)]);
   const ask = parseRules([...project.ask, ...agents.flatMap(({ permissions }) => permissions.ask)]);
-  const limits = new PathLimits(agents, context, deny, declared);
+  const limits = new PathLimits(agents, context, deny, declared, await context.confinement());
   const policyOf = ({ permissions, approved = [], only = [] }: ModelAgent): Policy => ({
     deny,
     ask,
@@ -58,7 +58,7 @@ export async function openGate(
   });
   const [policy, parentPolicy] = [policyOf(agent), parent && policyOf(parent)];
   const hooks = new Hooks(declared, agent.name, context, id);
-  const hasSandbox = async () => (await findSandbox()) !== undefined;
+  const hasSandbox = async () => limits.confinement !== undefined || (await findSandbox()) !== undefined;
   const pathsFor = (leave: Leave) => pathGuard(policy, leave, sharing);
   const guards: Guards = { context, policy, parentPolicy, sharing, hooks, hasSandbox, pathsFor };
   const ending: Occasion = parent ? { event: 'SubagentStop', subject: agent.name } : { event: 'Stop' };

@@ -5,6 +5,7 @@ import type { Hook } from '@/lib/hooks/hook';
 import { type PermissionRule, READING_TOOLS, WRITING_TOOLS } from '@/lib/permissions/rules';
 import type { ModelAgent } from '@/lib/routine/model';
 import type { CallContext } from '@/server/engine/agent';
+import { type Confinement, OUT_OF_REACH } from '@/server/engine/confinement/confinement';
 import { isWithin, namesOf, realPathOf, statsOf } from '@/server/platform/real-path';
 import { scriptsOf } from '../hooks/scripts';
 import { type Bases, PathSet } from './path-set';
@@ -39,7 +40,13 @@ export class PathLimits {
   readonly denied: Record<Kind, PathSet>;
   readonly #bases: Bases;
 
-  constructor(agents: ModelAgent[], context: CallContext, deny: PermissionRule[], hooks: Hook[]) {
+  constructor(
+    agents: ModelAgent[],
+    context: CallContext,
+    deny: PermissionRule[],
+    hooks: Hook[],
+    readonly confinement?: Confinement,
+  ) {
     const real = (path: string): string => realPathOf(resolve(path)) ?? path;
     const [work, project, home] = [real(context.workDir), real(context.projectDir), real(homedir())];
     this.folders = { work, project, home, data: real(context.dataDir), worktree: context.worktree };
@@ -73,6 +80,7 @@ export class PathLimits {
   refusalOf(kind: Kind, path: string): Refusal | undefined {
     const why = this.protected.reasonFor(kind, path);
     if (why) return { why, cause: 'protected' };
+    if (this.confinement?.reaches(kind, path) === false) return { why: OUT_OF_REACH, cause: 'protected' };
     const rule = this.denied.read.find(path) ?? (kind === 'write' ? this.denied.write.find(path) : undefined);
     if (rule) return { why: `a deny rule names ${rule}`, cause: 'rule' };
     const lacking = this.grants.find((grant) => !isGranted(grant, kind, path));

@@ -1,7 +1,7 @@
-import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { WorktreeFolders } from '@/server/engine/agent';
 import { fold, isWithin, namesOf, realPathOf } from '@/server/platform/real-path';
+import { entriesOf, linksIn } from '@/server/project/definition-paths';
 import {
   CLAUDE_FOLDER,
   MCP_FILE,
@@ -30,7 +30,6 @@ const HOME_CREDENTIALS = [
 const TOOLCHAINS = ['nvm', 'fnm', 'yarn', 'mise'];
 const CLAUDE_FILES = [CLAUDE_FOLDER, MCP_FILE, 'CLAUDE.md', 'CLAUDE.local.md'];
 const STEERING_NAMES = new Set([...CLAUDE_FILES, SETTINGS_FILE].map(fold));
-const LINK_DEPTH = 3;
 
 const ENV_FILE = 'files named .env* hold secrets';
 const GIT = 'Git runs programs that .git names';
@@ -49,22 +48,6 @@ export interface Folders {
 export function isProtectedName(name: string): boolean {
   const folded = fold(name);
   return folded === '.git' || folded.startsWith('.env') || STEERING_NAMES.has(folded);
-}
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return []; // What this user cannot list, a tool cannot either.
-  }
-}
-
-function linksIn(folder: string, depth = LINK_DEPTH): string[] {
-  return entriesOf(folder).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.isSymbolicLink()) return [path];
-    return entry.isDirectory() && depth > 1 && entry.name !== 'worktrees' ? linksIn(path, depth - 1) : [];
-  });
 }
 
 interface Place {

@@ -3,9 +3,9 @@ import { setImmediate as pause } from 'node:timers/promises';
 import { hasWildcard } from '@/lib/permissions/patterns';
 import { isWithin, realPathOf, statsOf } from '@/server/platform/real-path';
 import type { SandboxPolicy } from '@/server/platform/sandbox/policy';
+import { entriesOf } from '@/server/project/definition-paths';
 import { hasOtherNames, PACKAGE_FOLDERS, type PathLimits } from './limits';
 import type { PathSet } from './path-set';
-import { entriesOf } from './protected';
 
 /** Large, and filled by tools. Each is judged as a whole. */
 export const UNSEARCHED = new Set([...PACKAGE_FOLDERS, '.git', '.next', '.cache', '__pycache__', 'target']);
@@ -23,7 +23,13 @@ const headsIn = ({ grants, denied }: PathLimits): string[] =>
 export async function sandboxPolicyOf(limits: PathLimits, network: boolean): Promise<SandboxPolicy> {
   const { folders, grants, denied } = limits;
   const heads = headsIn(limits);
-  const roots = [...new Set([folders.work, folders.project, ...heads.filter(isReal)])];
+  const roots = [
+    ...new Set([
+      folders.work,
+      folders.project,
+      ...heads.filter((head) => isReal(head) && (limits.confinement?.reaches('write', head) ?? true)),
+    ]),
+  ];
   const tree = folders.worktree?.root;
   const walk = new Walk(limits);
   for (const root of roots) {

@@ -4,7 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import { setImmediate as pause } from 'node:timers/promises';
 import { isPlaceholder } from '@/server/platform/sandbox/placeholders';
 import type { SandboxPolicy } from '@/server/platform/sandbox/policy';
-import { entriesOf, isProtectedName } from './protected';
+import { entriesOf } from '@/server/project/definition-paths';
+import { isProtectedName } from './protected';
 import { UNSEARCHED } from './sandbox-policy';
 
 const SET_ASIDE = /\.refused-[0-9a-f]{8}$/;

@@ -6,7 +6,8 @@ import { compileMatcher, type Hook, type HookEvent } from '@/lib/hooks/hook';
 import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import type { CallContext } from '@/server/engine/agent';
-import { runProcess, SpawnError } from '@/server/platform/spawn';
+import { runConfined } from '@/server/engine/confinement/confinement';
+import { SpawnError } from '@/server/platform/spawn';
 import { withProjectDir } from './scripts';
 import { transcriptOf } from './transcript';
 
@@ -90,17 +91,21 @@ export class Hooks {
       : ['bash', '-c', hook.command];
     try {
       await writeFile(transcript, transcriptOf(context, sessionId));
-      const { exitCode } = await runProcess({
-        command: { argv },
-        cwd: context.workDir,
-        env: { CLAUDE_PROJECT_DIR: context.projectDir },
-        baseEnv: context.callerEnv,
-        stdin: `${JSON.stringify(event)}\n`,
-        signal: AbortSignal.any([context.signal, timeout]),
-        onOutput(stream, text) {
-          if (printed[stream].length < LIMITS.outputBytes) printed[stream] += text;
+      const { exitCode } = await runConfined(
+        context,
+        {
+          command: { argv },
+          cwd: context.workDir,
+          env: { CLAUDE_PROJECT_DIR: context.projectDir },
+          baseEnv: context.callerEnv,
+          stdin: `${JSON.stringify(event)}\n`,
+          signal: AbortSignal.any([context.signal, timeout]),
+          onOutput(stream, text) {
+            if (printed[stream].length < LIMITS.outputBytes) printed[stream] += text;
+          },
         },
-      });
+        { readable: [folder] },
+      );
       return readAnswer(hook.event, { exitCode, ...context.conceal(printed) });
     } catch (error) {
       context.signal.throwIfAborted();

@@ -66,7 +66,7 @@ export class Connection {
     if (server.type === 'stdio') {
       const command = { argv: [server.command, ...server.args] };
       const env = { [PROJECT_VARIABLE]: projectDir, ...server.env };
-      return new ProcessTransport({ command, cwd: workDir, env, signal }, (text) => {
+      return new ProcessTransport(this.context, { command, cwd: workDir, env, signal }, (text) => {
         this.#stderr = (this.#stderr + text).slice(-tailWindow(LAST_WORDS_LENGTH));
         return log('stderr', text);
       });

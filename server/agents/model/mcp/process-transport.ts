@@ -1,8 +1,9 @@
 import { PassThrough } from 'node:stream';
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
+import { type Confinable, runConfined } from '@/server/engine/confinement/confinement';
 import { messageOf } from '@/server/platform/errors';
-import { type ProcessRequest, runProcess } from '@/server/platform/spawn';
+import type { ProcessRequest } from '@/server/platform/spawn';
 
 /** How long a server may take to leave by itself once its input has ended, as the protocol asks. */
 const GOODBYE_MS = 500;
@@ -20,13 +21,14 @@ export class ProcessTransport implements Transport {
   #running: Promise<void> | undefined;
 
   constructor(
+    private readonly where: Confinable,
     private readonly request: Pick<ProcessRequest, 'command' | 'cwd' | 'env' | 'signal'>,
     private readonly onStderr: (text: string) => Promise<void> | undefined,
   ) {}
 
   async start(): Promise<void> {
     const signal = AbortSignal.any([this.request.signal, this.#stop.signal]);
-    this.#running = runProcess({
+    this.#running = runConfined(this.where, {
       ...this.request,
       signal,
       stdin: this.#input,

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
 import type { CallContext } from '@/server/engine/agent';
-import { findSandbox } from '@/server/platform/sandbox';
+import { refusalWithout } from '@/server/engine/confinement/confinement';
+import { probeInstalled, probeSandbox } from '@/server/platform/sandbox';
 import { type ProcessRequest, runProcess } from '@/server/platform/spawn';
 import { headOf, tailOf, tailWindow } from '../../excerpt';
 import { setAsideNewProtected } from '../guard/set-aside';
@@ -72,7 +73,9 @@ export const bashTool = defineTool({
 });
 
 async function execute(request: ProcessRequest, { paths, context }: ToolScope) {
-  const sandbox = await findSandbox();
+  const confinement = await context.confinement();
+  const { sandbox, fault } = await (confinement ? probeInstalled() : probeSandbox());
+  if (confinement && !sandbox) throw invalid(refusalWithout(fault));
   if (!sandbox) {
     const { exitCode, endedLeftovers } = await runProcess(request);
     return { exitCode, notes: endedLeftovers ? ['[Its background processes were ended.]'] : [], isConfined: false };
@@ -80,10 +83,12 @@ async function execute(request: ProcessRequest, { paths, context }: ToolScope) {
   const policy = await paths.sandboxPolicy();
   const visible = [context.projectDir, ...(policy.visible ?? [])];
   const notes: string[] = [];
-  const { exitCode, restored } = await sandbox.run(request, { ...policy, visible }).finally(async () => {
-    notes.push(...(await setAsideNewProtected(policy)));
-    for (const note of notes) await context.log('system', `${note}\n`);
-  });
+  const { exitCode, restored } = await sandbox
+    .run(request, confinement?.narrow(policy) ?? { ...policy, visible })
+    .finally(async () => {
+      notes.push(...(await setAsideNewProtected(policy)));
+      for (const note of notes) await context.log('system', `${note}\n`);
+    });
   notes.push(...restored.map((link) => `[${link} is protected, and was put back as it was.]`));
   return { exitCode, notes, isConfined: true };
 }

@@ -41,8 +41,8 @@ export async function changeFile(
 
   const folder = await realpath(context.workDir);
   const file = relative(folder, place.real);
-  if (before === undefined) await createFile(folder, file, after);
-  else if (!(await replaceFile(folder, file, after, before))) {
+  if (before === undefined) await createFile(folder, file, after, place.real);
+  else if (!(await replaceFile(folder, file, after, before, place.real))) {
     throw invalid(`Something else changed ${place.shown} meanwhile. Nothing was written. Read it again.`);
   }
   const whole = unifiedDiff(place.shown, before, after);

@@ -1,7 +1,8 @@
-import { constants, type Stats } from 'node:fs';
-import { type FileHandle, open, stat } from 'node:fs/promises';
+import type { Stats } from 'node:fs';
+import { type FileHandle, stat } from 'node:fs/promises';
 import { MEGABYTE } from '@/lib/limits';
 import { UserError } from '@/server/platform/errors';
+import { openReal } from '@/server/platform/open-real';
 import { invalid, isMissing, type Place } from './define';
 
 /** Opens nothing but a plain file: a FIFO or a device could block for ever. */
@@ -14,8 +15,7 @@ export async function withFile<Result>(
   });
   if (stats.isDirectory()) throw invalid(`${shown} is a folder. List its files with Glob.`);
   if (!stats.isFile()) throw invalid(`${shown} is a pipe, socket or device, not a file.`);
-  // The flags are for a file that was swapped since it was judged.
-  const file = await open(real, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+  const file = await openReal(real);
   try {
     return await use(file, stats);
   } finally {

@@ -1,7 +1,8 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { RE2JS } from 're2js';
 import { MEGABYTE } from '@/lib/limits';
 import { codeOf, messageOf } from '@/server/platform/errors';
+import { assertOpenedAt, READ_FLAGS } from '@/server/platform/open-real';
 import { encodingOf } from '../encoding';
 import type { Found, GrepQuery } from './protocol';
 
@@ -45,7 +46,8 @@ function compile({ pattern, ignoreCase, multiline }: GrepQuery): RE2JS {
 function textOf(path: string): string | { fault: string } {
   let fd: number | undefined;
   try {
-    fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+    fd = openSync(path, READ_FLAGS);
+    assertOpenedAt(fd, path);
     const stats = fstatSync(fd);
     if (!stats.isFile()) return { fault: 'it is a pipe, socket or device' };
     let bytes = firstBytes.subarray(0, readSync(fd, firstBytes));
