@@ -53,7 +53,7 @@ function changeOf(form: FormData, kind: Target['kind']): ChannelChange {
 
 export function ChannelDialog({ existing, onClose, onSaved }: ChannelDialogProps): ReactNode {
   const [kind, setKind] = useState(existing?.target.kind ?? 'slack');
-  const routines = useQuery(api.routines.list.queryOptions()).data?.map(({ name }) => name) ?? [];
+  const routines = useQuery(api.routines.list.queryOptions()).data?.routines.map(({ name }) => name) ?? [];
   const add = useMutation(api.notifications.add.mutationOptions({ onSuccess: refreshNotifications }));
   const edit = useMutation(api.notifications.edit.mutationOptions({ onSuccess: refreshNotifications }));
   const { error, isPending } = existing ? edit : add;

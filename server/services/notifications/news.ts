@@ -71,20 +71,22 @@ async function reviewNews(app: App, { event, subject, assignee, at }: Happening)
     include: { run: { select: { environment: true } } },
   });
   if (!review || review.closedAt || (event === 'assigned' && review.assignee !== assignee)) return undefined;
-  const { id, routine, runId, step, kind, title, errorType } = review;
+  const { id, routine, runId, step, kind, title } = review;
+  const isFailure = FAILURE_KINDS.includes(kind);
+  // The run's failure may go untold for this review's sake, so this must carry the error.
+  const error = isFailure && runId ? (await app.readRun(runId))?.state.steps.get(step)?.review?.error : undefined;
   const environment = review.run?.environment ?? null;
   const name = named(routine, environment);
   const occasion = { routine, environment, review };
   const item = {
     routine,
-    detail: errorType ? `${errorType}: ${title}` : title,
+    detail: error ? `${title}\n${error.type}: ${error.message}` : title,
     path: `/reviews?id=${encodeURIComponent(id)}`,
   };
   if (event === 'assigned') {
     const heading = `A review of ${name} was assigned to ${assignee}`;
     return { ...occasion, event, topic: event, at, causes: [], item: { ...item, title: heading } };
   }
-  const isFailure = FAILURE_KINDS.includes(kind);
   const heading = `${runId && step ? `"${step}" in ` : ''}${name} ${REVIEW_WORDS[kind] ?? 'needs review'}`;
   return {
     ...{ ...occasion, event: 'review', topic: isFailure ? 'failed' : 'review', at: review.createdAt },

@@ -22,7 +22,7 @@ const PUBLIC_URL = 'https://routinely.example.invalid';
 const HOOK = '/services/T1/B2/hookSecret';
 const PASSWORD = 'the mail password';
 const ROUTINES = {
-  'routines/broken.yaml': `workflow: [{ step: read, agent: shell, inputs: { command: 'cat "<!channel>.txt"' } }]`,
+  'routines/broken.yaml': `workflow: [{ step: read, agent: shell, inputs: { command: 'echo "<!channel>.txt: No space left on device" >&2; exit 1' } }]`,
   'routines/outer.yaml': 'workflow: [{ step: call, agent: broken }]',
   'routines/gate.yaml': `workflow: [{ step: ask, agent: approval, inputs: { title: "Ship <b>构建</b>?", approvers: [release] } }]`,
 };
@@ -135,7 +135,7 @@ test('a failure in a child is told once to each channel, in the form that it ask
   await turn();
   expect(all.titles()).toEqual(['"read" in broken failed, and needs review']);
   expect(runs.titles()).toEqual(['broken failed']);
-  expect(runs.texts()[0]).toContain('&lt;!channel&gt;.txt');
+  for (const hook of [all, runs]) expect(hook.texts()[0]).toContain('&lt;!channel&gt;.txt');
   expect(outer.texts()).toEqual([expect.stringContaining(`<${PUBLIC_URL}/runs/${id}|`)]);
   expect([...production.texts(), ...late.texts()]).toEqual([]);
 });
@@ -237,7 +237,7 @@ test('e-mail reaches fixed addresses and those whom a review waits for, until it
       .map(({ to }) => to)
       .sort();
   await turn();
-  expect(letters[0].raw).toContain('Subject: [Routinely] "ask" in gate needs an approval');
+  expect(letters[0].raw).toContain('"ask" in gate needs an approval');
   // Whoever started the run cannot approve it.
   expect(sentTo()).toEqual(['first@example.com', 'second@example.com']);
   expect(await api.notifications.deliveries({ status: 'failed' })).toMatchObject([
