@@ -12,7 +12,7 @@ import { hasRole } from '@/lib/roles';
 import { usePeople } from './use-people';
 
 const outcome = {
-  onError: (error: unknown) => void toast.warning(messageOf(error)),
+  onError: (error: { message: string }) => void toast.warning(messageOf(error)),
   onSettled: () => queryClient.invalidateQueries({ queryKey: api.reviews.pathKey() }),
 };
 
