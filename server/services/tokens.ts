@@ -66,33 +66,30 @@ export async function revokeTokens(app: App, actor: Actor, nameOrId: string, per
   return count;
 }
 
-// Last use is written at most once a minute, and never waits for another server that is writing it.
 const READ_TOKENS = `
-  WITH found AS (
-    SELECT * FROM "Token" WHERE hash = ANY($1::text[]) AND ("expiresAt" IS NULL OR "expiresAt" > $2::timestamp)
-  ), used AS (
-    UPDATE "Token" SET "lastUsedAt" = $2::timestamp WHERE hash IN (
-      SELECT hash FROM "Token" WHERE hash IN (
-        SELECT hash FROM found WHERE "lastUsedAt" IS NULL OR "lastUsedAt" < $2::timestamp - interval '1 minute'
-      ) FOR UPDATE SKIP LOCKED
-    )
-  )
-  SELECT hash, found.name, found.role, person.name AS person, person.role AS "personRole", person.groups
-  FROM found LEFT JOIN "User" person ON person.id = found."userId"`;
+  SELECT hash, t.name, t.role, p.name AS person, p.role AS "personRole", p.groups,
+    "lastUsedAt" > $2::timestamp - interval '1 minute' AS "isUseNoted"
+  FROM "Token" t LEFT JOIN "User" p ON p.id = t."userId"
+  WHERE hash = ANY($1::text[]) AND ("expiresAt" IS NULL OR "expiresAt" > $2::timestamp)`;
 
-type TokenRow = { hash: string; name: string; role: Role } & (
+// It never waits for another server that is writing the same.
+const NOTE_USE = `
+  UPDATE "Token" SET "lastUsedAt" = $2::timestamp
+  WHERE hash IN (SELECT hash FROM "Token" WHERE hash = ANY($1::text[]) FOR UPDATE SKIP LOCKED)`;
+
+type TokenRow = { hash: string; name: string; role: Role; isUseNoted: boolean | null } & (
   | { person: null }
   | { person: string; personRole: Role; groups: string[] }
 );
 
+/** One query for all the calls that are waiting. A token's last use is written at most once a minute. */
 export function tokenReader(database: Database): (token: string) => Promise<Actor | undefined> {
   return batched(async (tokens: string[]) => {
     const hashes = tokens.map(sha256);
-    const rows = await database.query<TokenRow>(
-      READ_TOKENS,
-      [[...new Set(hashes)], new Date().toISOString()],
-      'tokens',
-    );
+    const now = new Date().toISOString();
+    const rows = await database.query<TokenRow>(READ_TOKENS, [[...new Set(hashes)], now], 'tokens');
+    const unnoted = rows.filter((row) => !row.isUseNoted).map((row) => row.hash);
+    if (unnoted.length > 0) await database.query(NOTE_USE, [unnoted, now]);
     const actors = new Map(rows.map((row) => [row.hash, actorOf(row)]));
     return hashes.map((hash) => actors.get(hash));
   });
