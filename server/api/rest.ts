@@ -6,7 +6,6 @@ import { z } from 'zod';
 import type { DecisionResult } from '@/lib/review/decision';
 import { didYouMean } from '@/lib/routine/suggest';
 import { fileStepId, isParent } from '@/lib/run/elements';
-import type { RunStatus } from '@/lib/run/status';
 import { UserError } from '@/server/platform/errors';
 import { logText } from '@/server/services/logs';
 import { describeRun } from '@/server/services/run-history';
@@ -15,7 +14,9 @@ import type { Http, HttpContext } from './http-context';
 import { restArtifacts } from './rest-artifacts';
 import { restEvents } from './rest-events';
 import { restHeals } from './rest-heals';
+import { restHistory } from './rest-history';
 import { restPeople } from './rest-people';
+import { restPublishing } from './rest-publishing';
 import { restSchedules } from './rest-schedules';
 import { restSecrets } from './rest-secrets';
 import { appRouter } from './router';
@@ -30,9 +31,6 @@ const startBody = z.strictObject({
   environment: environment.optional(),
   wait: z.boolean().optional(),
 });
-const listQuery = z
-  .strictObject({ status: z.string(), routine: z.string(), cursor: z.string(), limit: z.string() })
-  .partial();
 const resumeBody = z.strictObject({ from: z.array(z.string()).optional() });
 const reviewQuery = z.partialRecord(
   z.enum(['state', 'mine', 'kind', 'routine', 'step', 'error_type', 'run', 'cursor', 'limit']),
@@ -66,7 +64,9 @@ export const rest = new Hono<Http>()
   .route('/', restArtifacts)
   .route('/heals', restHeals)
   .route('/', restEvents)
+  .route('/', restHistory)
   .route('/', restPeople)
+  .route('/', restPublishing)
   .route('/secrets', restSecrets)
   .route('/schedules', restSchedules)
   .post('/routines/:name/runs', async (c) => {
@@ -77,18 +77,6 @@ export const rest = new Hono<Http>()
   .get('/routines', async (c) => {
     const { routines } = await procedures(c).routines.list();
     return c.json({ items: routines.map(({ name, description, file }) => ({ name, description, file })) });
-  })
-  .get('/runs', async (c) => {
-    const { status, routine, cursor, limit } = listQuery.parse(c.req.query());
-    // An empty parameter, as in `?status=&routine=`, filters nothing.
-    const filter = {
-      status: (status as RunStatus) || undefined,
-      routine: routine || undefined,
-      cursor: cursor || undefined,
-      parent: c.req.query('parent') || undefined,
-      children: c.req.query('children') === 'true',
-    };
-    return c.json(await procedures(c).runs.list({ ...filter, limit: limit ? Number(limit) : undefined }));
   })
   .get('/runs/:id', async (c) => c.json(await procedures(c).runs.report(c.req.param())))
   .post('/runs/:id/cancel', async (c) => {

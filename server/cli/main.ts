@@ -97,7 +97,9 @@ driving(reporting(program, 'run', 'run a routine and show its progress'))
   .option('--inputs <file>', 'a JSON file of inputs; - is standard input')
   .addOption(new Option('--detach', 'leave the run to a server, and print its id').conflicts(['local', 'wait']))
   .addOption(environmentOption("whose secrets, config and constraints to use, in place of the routine's own"))
-  .addOption(new Option('--draft', "a protected routine's latest version, and not the published one").conflicts('local'))
+  .addOption(
+    new Option('--draft', "a protected routine's latest version, and not the published one").conflicts('local'),
+  )
   .option('--no-cache', 'call every agent, even where "cache" has its output')
   .option('--local', "in memory, with no database, in this shell's environment")
   .action(handledBy(async () => (await import('./run')).run));
@@ -323,19 +325,42 @@ reporting(program, 'doctor', 'check the database, the sandbox, the model provide
   .option('--env-file <file>', 'the model key, as NAME=value lines')
   .action(handledBy(async () => (await import('./doctor')).doctor));
 
-reporting(program, 'push', "send the project's definitions to the server at ROUTINELY_URL, all or nothing").option('--dry-run', 'say what it would do, and change nothing').option('--prune', 'remove the definitions that only the server has').option('--request', "ask for approvals, even with an admin's token").action(handledBy(async () => (await import('./push')).push));
+reporting(program, 'push', "send the project's definitions to the server at ROUTINELY_URL, all or nothing")
+  .option('--dry-run', 'say what it would do, and change nothing')
+  .option('--prune', 'remove the definitions that only the server has')
+  .option('--request', "ask for approvals, even with an admin's token")
+  .action(handledBy(async () => (await import('./push')).push));
 
-reporting(program, 'protect <routine>', 'let a routine change only with approvals').option('--approvals <count>', 'how many people must approve; 2 at first', integerUpTo(MAX_APPROVALS, 1)).action(handledBy(async () => (await import('./publish')).protect));
-reporting(program, 'unprotect <routine>', 'let it run as its file is again').action(handledBy(async () => (await import('./publish')).unprotect));
+reporting(program, 'protect <routine>', 'let a routine change only with approvals')
+  .option('--approvals <count>', 'how many people must approve; 2 at first', integerUpTo(MAX_APPROVALS, 1))
+  .action(handledBy(async () => (await import('./publish')).protect));
+reporting(program, 'unprotect <routine>', 'let it run as its file is again').action(
+  handledBy(async () => (await import('./publish')).unprotect),
+);
 
 const publish = program.command('publish').description('ask for changes to protected routines, and roll them back');
-reporting(publish, 'list', 'list the protected routines, and what waits to be published').action(handledBy(async () => (await import('./publish')).listProtected));
-reporting(publish, 'diff <routine>', 'show what publishing would change').option('--number <version>', 'this version, and not the latest', integerUpTo(2 ** 31 - 1, 1)).action(handledBy(async () => (await import('./publish')).showDiff));
-reporting(publish, 'request <routine>', 'ask others to approve its latest version').option('--number <version>', 'this version, and not the latest', integerUpTo(2 ** 31 - 1, 1)).option('--note <text>', 'a word to the approvers').action(handledBy(async () => (await import('./publish')).request));
-reporting(publish, 'show <request>', "show a request's changes, findings and approvals").action(handledBy(async () => (await import('./publish')).showRequest));
-reporting(publish, 'withdraw <request>', 'take your request back').action(handledBy(async () => (await import('./publish')).withdraw));
-reporting(publish, 'history <routine>', 'list its publications, newest first').action(handledBy(async () => (await import('./publish')).listPublications));
-reporting(publish, 'rollback <routine>', 'make the publication before the live one live again').option('--to <publication>', 'this one instead', integerUpTo(2 ** 31 - 1, 1)).action(handledBy(async () => (await import('./publish')).rollBack));
+reporting(publish, 'list', 'list the protected routines, and what waits to be published').action(
+  handledBy(async () => (await import('./publish')).listProtected),
+);
+reporting(publish, 'diff <routine>', 'show what publishing would change')
+  .option('--number <version>', 'this version, and not the latest', integerUpTo(2 ** 31 - 1, 1))
+  .action(handledBy(async () => (await import('./publish')).showDiff));
+reporting(publish, 'request <routine>', 'ask others to approve its latest version')
+  .option('--number <version>', 'this version, and not the latest', integerUpTo(2 ** 31 - 1, 1))
+  .option('--note <text>', 'a word to the approvers')
+  .action(handledBy(async () => (await import('./publish')).request));
+reporting(publish, 'show <request>', "show a request's changes, findings and approvals").action(
+  handledBy(async () => (await import('./publish')).showRequest),
+);
+reporting(publish, 'withdraw <request>', 'take your request back').action(
+  handledBy(async () => (await import('./publish')).withdraw),
+);
+reporting(publish, 'history <routine>', 'list its publications, newest first').action(
+  handledBy(async () => (await import('./publish')).listPublications),
+);
+reporting(publish, 'rollback <routine>', 'make the publication before the live one live again')
+  .option('--to <publication>', 'this one instead', integerUpTo(2 ** 31 - 1, 1))
+  .action(handledBy(async () => (await import('./publish')).rollBack));
 
 const secret = program.command('secret').description('store the values of {{ secrets.NAME }}, encrypted');
 reporting(secret, 'set <name>', 'store a secret; its value is standard input')

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { UserError } from '@/server/platform/errors';
 import { readSettings } from '@/server/platform/settings';
 import { ROUTINES_FOLDER } from '@/server/project/layout';
-import { type CommonOptions, isRemote, withClient } from './connect';
+import type { RoutineSource } from '@/server/services/launch';
+import { type Client, type CommonOptions, isRemote, withClient } from './connect';
 import { EXIT } from './exit';
 import { attend, startOf } from './follow';
 import type { ProgressOptions } from './progress';
@@ -14,7 +16,7 @@ import { uploaderOn } from './uploads';
 type RunOptions = CommonOptions &
   RequestOptions &
   ProgressOptions &
-  PromptOptions & { detach?: boolean; wait?: boolean; cache?: boolean };
+  PromptOptions & { detach?: boolean; wait?: boolean; cache?: boolean; draft?: boolean };
 
 export async function run(argument: string | undefined, given: RunOptions): Promise<number> {
   const prompted = await promptRequest(argument, given);
@@ -34,11 +36,14 @@ export async function run(argument: string | undefined, given: RunOptions): Prom
   }
 
   return withClient({ ...options, runsSteps: true }, async (client) => {
-    const file = await ('name' in source ? client.routines.get.query(source) : client.routines.check.mutate(source));
+    const draft = options.draft ? await draftOf(client, source) : undefined;
+    const file = await ('name' in source
+      ? client.routines.get.query(draft ?? source)
+      : client.routines.check.mutate(source));
     const request = await launchRequest(runnable(file), options, env, uploaderOn(client));
     const { id } = await client.runs.start.mutate({
       ...request,
-      routine: 'name' in source ? source.name : source,
+      routine: draft ?? ('name' in source ? source.name : source),
       detach: options.detach,
       noCache: options.cache === false,
     });
@@ -47,4 +52,10 @@ export async function run(argument: string | undefined, given: RunOptions): Prom
     else console.log(id);
     return EXIT.succeeded;
   });
+}
+
+async function draftOf(client: Client, source: RoutineSource): Promise<{ name: string; version: number }> {
+  const protection = 'name' in source && (await client.publishing.status.query(source));
+  if (protection) return { name: protection.routine, version: protection.latest.version };
+  throw new UserError('invalid', '--draft needs the name of a protected routine. Any other runs as its file is.');
 }

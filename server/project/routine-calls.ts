@@ -9,12 +9,13 @@ import type { Sources } from './source-reader';
 
 /**
  * Checks a project's routines, each after those that it calls, and gives the context in which they are agents.
- * `earlier` has the results that still hold, unless a routine that they call has changed.
+ * `earlier` has the results that still hold, unless a routine that they call has changed. Those in `published` are final.
  */
 export function checkRoutines(
   shared: ProjectContext,
   sources: Sources,
   earlier: (file: string) => RoutineFile | undefined,
+  published?: ReadonlyMap<string, RoutineFile>,
 ): { context: ProjectContext; checked: Map<string, RoutineFile> } {
   const agents = new Map(shared.agents);
   const routineCalls = new Map<string, string[]>();
@@ -25,7 +26,8 @@ export function checkRoutines(
     routineCalls.set(name, []);
   }
   const context = { ...shared, agents, routineNames, routineCalls };
-  const check = (file: string): RoutineFile => checkRoutineFile(context, file, sources.get(file) as SourceFile);
+  const check = (file: string): RoutineFile =>
+    published?.get(file) ?? checkRoutineFile(context, file, sources.get(file) as SourceFile);
 
   // No routine is an agent yet, so this finds who calls whom. It is final for those that call none.
   const checked = new Map([...sources.keys()].map((file) => [file, earlier(file) ?? check(file)]));

@@ -1,10 +1,13 @@
 import { type ChecklistPlan, checkChecklist, isChecklistFile } from '@/lib/checklist/check';
 import type { Finding } from '@/lib/finding';
+import type { Standing } from '@/lib/publishing/publishing';
 import { routineAsAgent } from '@/lib/routine/as-agent';
 import { type CheckContext, checkRoutine } from '@/lib/routine/check';
 import { nameOfFile } from '@/lib/routine/file-name';
 import type { AgentDefinition, Routine, RoutineAgent } from '@/lib/routine/model';
 import { type Listing, listingOf } from '@/lib/triggers/listing';
+import type { Definitions } from './definitions';
+import type { Project } from './project';
 import { asWarning, type SourceFile } from './source-file';
 
 export interface CheckedFile {
@@ -29,6 +32,11 @@ export interface RoutineFile extends CheckedFile {
   calledRoutines?: string[];
   checklist?: ChecklistPlan;
   listing?: Listing;
+  /** Known where there is a database. */
+  standing?: Standing;
+  /** Of a published routine: the project that its publication's texts make, and those texts. */
+  home?: Project;
+  definitions?: Definitions;
 }
 
 export type ProjectContext = Omit<CheckContext, 'file'>;

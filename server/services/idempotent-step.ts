@@ -1,9 +1,8 @@
 import { planEdit } from '@/lib/routine/edit/plan';
 import { valueAt } from '@/lib/routine/edit/read';
 import { UserError } from '@/server/platform/errors';
-import { readRoutineFile } from '@/server/project/routine-files';
 import type { Actor, App } from './app';
-import { saveRoutine } from './files/write';
+import { readEditable, saveRoutine } from './files/write';
 
 interface NamedStep {
   routine: string;
@@ -19,7 +18,7 @@ export type Idempotence =
 const PATH = ['idempotent'];
 
 async function planMark(app: App, { routine, step }: NamedStep): Promise<[Idempotence, text?: string]> {
-  const disk = await readRoutineFile(app.settings.projectDir, routine);
+  const disk = await readEditable(app, routine);
   const { file } = disk;
   if (disk.state === 'missing') return [{ state: 'unavailable', reason: `The project has no file ${file}.` }];
   if (disk.state === 'unreadable') return [{ state: 'unavailable', reason: `${file}: ${disk.fault}` }];

@@ -3,7 +3,7 @@ import type { EnvironmentName } from '@/lib/environments';
 import { configIn, constraintsIn } from '@/lib/routine/environments';
 import type { Snapshot } from '@/lib/routine/model';
 import type { Project, RoutineFile } from '@/server/project/project';
-import type { Pinned } from './model-setup';
+import { otherHome, type Pinned } from './model-setup';
 
 type Known = Pick<Project, 'settings' | 'healingFiles'> & { pinned: Pinned; snapshot: Snapshot };
 
@@ -22,10 +22,13 @@ export function snapshotOf(
   // Trust can change while no file of the project does.
   if (isCurrent && (!(pinned.models || pinned.children) || isDeepStrictEqual(known.pinned, pinned)))
     return known.snapshot;
-  const children = [...(pinned.children ?? [])].map(([child, its]) => [
-    child.name,
-    ownSnapshot(project, child, its, environment),
-  ]);
+  const children = [...(pinned.children ?? [])].map(([child, its]) => {
+    const home = otherHome(project, child);
+    return [
+      child.name,
+      home ? snapshotOf(home, child, its, environment) : ownSnapshot(project, child, its, environment),
+    ];
+  });
   const snapshot = {
     ...ownSnapshot(project, file, pinned, environment),
     ...(pinned.children && { children: Object.fromEntries(children) }),
@@ -54,5 +57,6 @@ function ownSnapshot(
     networkAllow: pinned.networkAllow ?? networkAllow,
     healing: { rules, rootCauses, ignoreList },
     models: pinned.models,
+    standing: file.standing,
   };
 }

@@ -23,7 +23,28 @@ export function modelAgentsOf(routine: Routine): ModelAgent[] {
 }
 
 function routinesBelow(project: Project, routine: Routine): RoutineFile[] {
-  return [...reachedFrom(routine, (name) => project.routines.get(name) ?? libraryRoutines().get(name)).values()];
+  const reached = reachedFrom(routine, (name) => {
+    const file = project.routines.get(name) ?? libraryRoutines().get(name);
+    // What a published routine calls is looked up in its own project.
+    return (
+      file && {
+        file,
+        routine: file.routine && otherHome(project, file) ? { ...file.routine, agents: {} } : file.routine,
+      }
+    );
+  });
+  const own = [...reached.values()].map(({ file }) => file);
+  const further = own.flatMap((file) => {
+    const home = otherHome(project, file);
+    return home ? routinesBelow(home, file.routine as Routine) : [];
+  });
+  // Where two have one name, the later one is that of this project.
+  return [...further.filter((file) => !own.includes(file)), ...own];
+}
+
+/** The project of a routine that was published apart from this one. */
+export function otherHome(project: Project, { home }: RoutineFile): Project | undefined {
+  return home === project ? undefined : home;
 }
 
 function familyOf(project: Project, routine: Routine): Routine[] {
@@ -41,7 +62,12 @@ export function pinModels(project: Project, routine: Routine): Pinned {
   const own = pinOwnModels(project, routine);
   const below = routinesBelow(project, routine);
   if (below.length === 0) return own;
-  const children = new Map(below.map((file) => [file, pinOwnModels(project, file.routine as Routine)]));
+  const children = new Map(
+    below.map((file) => {
+      const home = otherHome(project, file);
+      return [file, home ? pinModels(home, file.routine as Routine) : pinOwnModels(project, file.routine as Routine)];
+    }),
+  );
   // A caller hands on what the models below it need.
   const withSecretsBelow = (pinned: Pinned): Pinned => {
     if (!pinned.models) return pinned;
@@ -51,7 +77,9 @@ export function pinModels(project: Project, routine: Routine): Pinned {
   };
   return {
     ...withSecretsBelow(own),
-    children: new Map([...children].map(([file, pinned]) => [file, withSecretsBelow(pinned)])),
+    children: new Map(
+      [...children].map(([file, pinned]) => [file, otherHome(project, file) ? pinned : withSecretsBelow(pinned)]),
+    ),
   };
 }
 

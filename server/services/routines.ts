@@ -3,8 +3,9 @@ import type { RunSummary } from '@/lib/run/report';
 import { isClaudeFile, MCP_FILE } from '@/server/project/layout';
 import type { CheckedFile, RoutineFile } from '@/server/project/project';
 import type { App } from './app';
-import { findRoutine, type RoutineSource } from './launch';
 import { pinModels } from './model-setup';
+import { liveProject } from './publishing/live';
+import { definitionsFor, type Wanted } from './publishing/start';
 import { recentRuns } from './run-history';
 import { obstacleWithSecrets } from './secrets/supply';
 
@@ -23,7 +24,7 @@ export interface RoutineSummary {
 }
 
 export async function listRoutines(app: App): Promise<{ routines: RoutineSummary[]; brokenFiles: CheckedFile[] }> {
-  const project = await app.project();
+  const project = await liveProject(app);
   const files = [...project.routines.values()].sort((a, b) => a.name.localeCompare(b.name));
   const runs = new Map(files.map(({ name }) => [name, [] as RunSummary[]]));
   for (const run of await recentRuns(app, [...runs.keys()], RECENT_RUNS)) runs.get(run.routine)?.push(run);
@@ -64,9 +65,8 @@ export type RoutineDetails = Pick<
   obstacle?: string;
 };
 
-export async function describeRoutine(app: App, wanted: RoutineSource): Promise<RoutineDetails> {
-  const project = await app.project();
-  const found = findRoutine(project, wanted);
+export async function describeRoutine(app: App, wanted: Wanted): Promise<RoutineDetails> {
+  const { project, file: found } = await definitionsFor(app, wanted);
   const { name, description, file, source, findings, routine, checklist } = found;
   const pinned = routine && pinModels(project, routine);
   const obstacle = await obstacleWithSecrets(app, project, found);

@@ -13,14 +13,16 @@ import type { Actor, App } from './app';
 import { assertUploadsExist } from './artifacts';
 import { audit } from './audit';
 import { idempotencyOf, runStartedBy } from './idempotency';
-import { findRoutine, type LaunchRequest, type RoutineSource, serverSecret } from './launch';
+import { type LaunchRequest, serverSecret } from './launch';
+import { liveProject } from './publishing/live';
+import { definitionsFor, type Wanted } from './publishing/start';
 import { found, type RunRecord, reportOf } from './run-records';
 import { watchRun } from './run-watch';
 import { assertKeyFits } from './secrets/store';
 import { freshCredentials, launchWithSecrets } from './secrets/supply';
 
 export interface StartRequest extends LaunchRequest {
-  routine: RoutineSource;
+  routine: Wanted;
   trigger: string;
   idempotencyKey?: string;
   /** The caller will not stay, so a server has to drive the run. */
@@ -32,13 +34,14 @@ export const SERVER_CONNECTION = 'routinely server';
 
 /** Returns the run's id: `id`, or that of the run which the idempotency key already started. */
 export async function startRun(app: App, actor: Actor, request: StartRequest, id = newRunId()): Promise<string> {
-  const project = await app.project();
-  assertMayStart(app, project, actor, request);
+  const live = await liveProject(app);
+  assertMayStart(app, live, actor, request);
   // Before the routine is looked at, since it may have changed or gone since the first request.
   const replayed = await runStartedBy(app, actor, request);
   if (replayed) return replayed;
 
-  const launch = await launchWithSecrets(app, project, findRoutine(project, request.routine), request, actor);
+  const { project, file } = await definitionsFor(app, request.routine, live);
+  const launch = await launchWithSecrets(app, project, file, request, actor);
   if (launch.snapshot.routine.artifacts) await assertUploadsExist(app, launch.snapshot.routine, launch.inputs);
   if (request.detach) await assertServerExists(app);
 
@@ -61,6 +64,7 @@ export function assertMayStart(
   const replaced = Object.keys(secrets).find((name) => serverSecret(project, name, app.settings.env) !== undefined);
   const deed =
     (routine && !('name' in routine) && 'Running a routine that is not in the project') ||
+    (routine && 'version' in routine && 'Running a draft or an earlier version') ||
     (provider && 'Choosing the model provider') ||
     (replaced && `Replacing the server's secret ${replaced}`);
   if (deed) throw new UserError('forbidden', `${deed} needs the role "author", and you have "${actor.role}".`);

@@ -5,7 +5,7 @@ import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import { SHARED_LANE } from '@/server/queue/queue';
 import type { App } from './app';
-import { findRoutine } from './launch';
+import { definitionsFor } from './publishing/start';
 import { launchWithSecrets } from './secrets/supply';
 
 export interface UnattendedStart extends Pick<RunCause, 'trigger' | 'triggerData' | 'chain'> {
@@ -41,8 +41,8 @@ export async function startUnattended(app: App, start: UnattendedStart): Promise
   const id = newRunId();
   let refusal: UserError | undefined;
   try {
-    const project = await app.project();
-    const launch = await launchWithSecrets(app, project, findRoutine(project, { name: routine }), { inputs });
+    const { project, file } = await definitionsFor(app, { name: routine });
+    const launch = await launchWithSecrets(app, project, file, { inputs });
     const run = { id, ...launch, actor, trigger, triggerData, chain, idempotencyKey: storedKey(start) };
     if (await app.createRun({ ...run, lane: SHARED_LANE })) return { runId: id, isNew: true };
   } catch (error) {

@@ -20,7 +20,8 @@ import { catalogWith } from '@/server/healing/catalog';
 import { UserError } from '@/server/platform/errors';
 import { CLASSIFIERS_FOLDER, listFolder } from '@/server/project/layout';
 import { createFile } from '@/server/project/write-file';
-import type { App } from './app';
+import type { Actor, App } from './app';
+import { noteEdit } from './files/ledger';
 import { changeFolder } from './files/write';
 import { storedFailures } from './healing/failures';
 import { assertHasStep } from './reviews/detail';
@@ -149,7 +150,11 @@ function quoteOf(rules: Rule[], failure: Failure): string | undefined {
   return match && (match.evidence.join('; ') || failure.message).slice(0, QUOTE_LENGTH).toWellFormed();
 }
 
-export async function saveRule(app: App, { name, text }: { name: string; text: string }): Promise<{ file: string }> {
+export async function saveRule(
+  app: App,
+  actor: Actor,
+  { name, text }: { name: string; text: string },
+): Promise<{ file: string }> {
   const problem = (name === '' ? 'Give the file a name, such as rate-limit.' : nameProblem(name)) ?? textProblem(text);
   if (problem) throw new UserError('invalid', problem);
   const file = `${CLASSIFIERS_FOLDER}/${name}.yaml`;
@@ -159,9 +164,10 @@ export async function saveRule(app: App, { name, text }: { name: string; text: s
   if (rules.length === 0)
     throw new UserError('invalid', 'The text holds no rule. A rule has "error_type" and "match".');
 
-  await changeFolder(app, async (_sql, dir) => {
+  await changeFolder(app, async (sql, dir) => {
     const taken = fileNamed(dir, name);
     if (taken) throw new UserError('conflict', `${CLASSIFIERS_FOLDER}/${taken} already exists. Choose another name.`);
+    await noteEdit(sql, file, actor.name);
     await createFile(dir, file, text);
   });
   return { file };

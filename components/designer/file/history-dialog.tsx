@@ -3,11 +3,15 @@ import { History, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, type Outputs } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
+import { CommitBadge } from '@/components/publishing/badges';
+import { RollBackButton } from '@/components/publishing/roll-back-button';
+import { useProtection, usePublications } from '@/components/publishing/use-protection';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
 import { DiffView } from '@/components/ui/diff-view';
 import { PaneBar } from '@/components/ui/pane-bar';
+import { RadioRow } from '@/components/ui/radio-row';
 import { Segmented } from '@/components/ui/segmented';
 import { EmptyState } from '@/components/ui/states';
 import { TimeAgo } from '@/components/ui/time';
@@ -23,6 +27,7 @@ const ORIGINS: Record<Version['origin'], (detail: string | null, number: number)
   restored: (number) => `Restored from version ${number}`,
   created: (example) => (example ? `Created from ${example}` : 'Created'),
   imported: (file) => `Imported from ${file}`,
+  pushed: () => 'Pushed',
   renamed: (name) => `Renamed from ${name}`,
 };
 
@@ -33,9 +38,12 @@ export function HistoryDialog({ onClose }: { onClose: () => void }): ReactNode {
     api.files.history.infiniteQueryOptions({ name }, { getNextPageParam: (page) => page.nextCursor, gcTime: 0 }),
   );
   const versions = query.data?.pages.flatMap(({ items }) => items) ?? [];
+  const protection = useProtection(name);
+  const publications = usePublications(name).data ?? [];
   const [picked, setPicked] = useState<number>();
   const chosen = versions.find(({ number }) => number === picked) ?? versions[0];
   const { hash } = baseOf(disk);
+  const publication = publications.find(({ version }) => version === chosen?.number);
 
   async function restore(): Promise<void> {
     if (chosen && (await restoreVersion(open, chosen.number))) onClose();
@@ -49,6 +57,8 @@ export function HistoryDialog({ onClose }: { onClose: () => void }): ReactNode {
             key={version.number}
             version={version}
             isCurrent={index === 0 && version.hash === hash}
+            isLive={version.number === protection?.live.version}
+            wasPublished={publications.some((it) => it.version === version.number)}
             isChosen={version === chosen}
             onChoose={() => setPicked(version.number)}
           />
@@ -70,7 +80,7 @@ export function HistoryDialog({ onClose }: { onClose: () => void }): ReactNode {
     <Dialog
       wide
       title={`History of ${name}`}
-      description="Every save and every change to the file is a version. Restoring one adds it again as the newest."
+      description={`Every save and every change to the file is a version. Restoring one adds it again as ${protection ? 'a draft' : 'the newest'}.`}
       onClose={onClose}
     >
       <div className="flex h-[60dvh] min-h-0 border-t max-md:flex-col">
@@ -96,6 +106,9 @@ export function HistoryDialog({ onClose }: { onClose: () => void }): ReactNode {
               Restoring replaces your unsaved changes. Undo brings them back.
             </p>
           )}
+          {protection && publication && publication.version !== protection.live.version && (
+            <RollBackButton protection={protection} to={publication} onDone={onClose} />
+          )}
           <Button
             variant="primary"
             icon={RotateCcw}
@@ -114,14 +127,15 @@ export function HistoryDialog({ onClose }: { onClose: () => void }): ReactNode {
 function VersionRow(props: {
   version: Version;
   isCurrent: boolean;
+  isLive: boolean;
+  wasPublished: boolean;
   isChosen: boolean;
   onChoose: () => void;
 }): ReactNode {
-  const { number, origin, detail, author, createdAt } = props.version;
+  const { number, origin, detail, author, commit, createdAt } = props.version;
   const title = ORIGINS[origin](detail, number);
   return (
-    <label className="relative block cursor-pointer rounded-md px-2.5 py-1.5 outline-accent -outline-offset-1 hover:bg-hover has-checked:bg-pressed has-focus-visible:outline-2">
-      <input type="radio" name="version" checked={props.isChosen} onChange={props.onChoose} className="sr-only" />
+    <RadioRow name="version" isChosen={props.isChosen} onChoose={props.onChoose}>
       <span className="flex items-center justify-between gap-2">
         <span className="truncate font-medium" title={title}>
           {title}
@@ -132,7 +146,15 @@ function VersionRow(props: {
         Version {number} · {author && `${author} · `}
         <TimeAgo at={createdAt} />
       </span>
-    </label>
+      <span className="mt-1 flex flex-wrap gap-1 empty:hidden">
+        {props.isLive ? (
+          <Badge tone="good">Published</Badge>
+        ) : (
+          props.wasPublished && <Badge tone="neutral">Was published</Badge>
+        )}
+        {commit && <CommitBadge commit={commit} />}
+      </span>
+    </RadioRow>
   );
 }
 

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { LIMITS } from '@/lib/limits';
-import { readRoutineFile } from '@/server/project/routine-files';
 import { describeContext } from '@/server/services/files/check-context';
 import { createRoutine, importRoutine, listExamples } from '@/server/services/files/create';
 import { findSuccessor, listVersions, readVersion } from '@/server/services/files/history';
 import { archiveRoutine, listArchived, renameRoutine, unarchiveRoutine } from '@/server/services/files/move';
 import { readPositions, writePositions } from '@/server/services/files/positions';
-import { restoreVersion, saveRoutine } from '@/server/services/files/write';
+import { readEditable, restoreVersion, saveRoutine } from '@/server/services/files/write';
 import { procedureFor, router } from '../trpc';
 import { name, position } from './inputs';
 
@@ -19,7 +18,7 @@ const positions = z
 export const files = router({
   read: procedureFor('viewer')
     .input(routine)
-    .query(({ ctx, input }) => readRoutineFile(ctx.app.settings.projectDir, input.name)),
+    .query(({ ctx, input }) => readEditable(ctx.app, input.name)),
   context: procedureFor('viewer').query(({ ctx }) => describeContext(ctx.app)),
   save: procedureFor('author')
     .input(target.extend({ text: z.string() }))
@@ -52,7 +51,7 @@ export const files = router({
   archived: procedureFor('viewer').query(({ ctx }) => listArchived(ctx.app)),
   archive: procedureFor('author')
     .input(routine)
-    .mutation(({ ctx, input }) => archiveRoutine(ctx.app, input.name)),
+    .mutation(({ ctx, input }) => archiveRoutine(ctx.app, ctx.actor, input.name)),
   unarchive: procedureFor('author')
     .input(routine.extend({ file: z.string() }))
     .mutation(({ ctx, input }) => unarchiveRoutine(ctx.app, ctx.actor, input)),

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { ENVIRONMENTS } from '@/lib/environments';
 import { isJsonObject, type JsonObject } from '@/lib/json';
+import { MAX_SEARCH_LENGTH } from '@/lib/run/filter';
 
 /** Text that reaches a query. Postgres refuses these, and one bad row would fail the others in its batch. */
 export const name = z
@@ -9,6 +11,34 @@ export const name = z
   .regex(/^[^\0]*$/, 'must not hold U+0000')
   .refine((text) => text.isWellFormed(), 'must not hold half of a surrogate pair');
 
+export const environment = z.enum(ENVIRONMENTS);
+
+export const searchText = name.max(MAX_SEARCH_LENGTH);
+
+const date = z.iso
+  .date('must be a date such as 2030-01-31')
+  .refine((text) => text >= '2020' && text < '2100', 'must be in the years 2020 to 2099');
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en-US', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+/** Local dates, both included. The object that takes them checks `inOrder`. */
+export const days = {
+  time_zone: z.string().refine(isTimeZone, 'must be a time zone such as Asia/Kolkata').default('UTC'),
+  from: date.optional(),
+  to: date.optional(),
+};
+
+export const inOrder = z.refine<{ from?: string; to?: string }>(({ from, to }) => !from || !to || from <= to, {
+  path: ['to'],
+  message: 'must not be before "from"',
+});
+
 export const position = z
   .number()
   .int()
@@ -17,6 +47,9 @@ export const position = z
 
 /** It came as JSON, and the routine's contract checks what is inside. */
 export const jsonObject = z.custom<JsonObject>(isJsonObject, 'must be an object');
+
+/** A saved text in the place of the live one. */
+export const savedVersion = z.object({ name, version: position });
 
 const routineText = z.object({ file: name, source: z.string() });
 

@@ -1,28 +1,52 @@
 import { z } from 'zod';
 import { RUN_SETS } from '@/lib/analytics/filter';
+import { ENVIRONMENTS } from '@/lib/environments';
+import { RUN_TRIGGERS } from '@/lib/run/filter';
 import { RUN_STATUSES } from '@/lib/run/status';
+import { readComparison } from '@/server/services/run-comparison';
 import { cancelRun, executeRun, resumeRun, rootRunOf, startRun } from '@/server/services/run-control';
 import { describeRun, followRun, listRuns, readEvents, readValue } from '@/server/services/run-history';
 import { found } from '@/server/services/run-records';
 import { slotWaitOf, withSlotWait } from '@/server/services/run-slot';
 import { procedureFor, router } from '../trpc';
 import { healFilter } from './healing';
-import { adHocRoutine, credentials, jsonObject, name, position } from './inputs';
+import {
+  adHocRoutine,
+  credentials,
+  days,
+  environment,
+  inOrder,
+  jsonObject,
+  name,
+  position,
+  savedVersion,
+  searchText,
+} from './inputs';
 
 const run = z.object({ id: name });
 
 const start = z.object({
-  routine: z.union([name, adHocRoutine]).transform((given) => (typeof given === 'string' ? { name: given } : given)),
+  routine: z
+    .union([name, savedVersion, adHocRoutine])
+    .transform((given) => (typeof given === 'string' ? { name: given } : given)),
   inputs: jsonObject.default({}),
   ...credentials,
   idempotencyKey: name.optional(),
   detach: z.boolean().optional(),
+  environment: environment.optional(),
   noCache: z.boolean().optional(),
 });
 
-const filter = z.object({
+export const runFilter = z.object({
   status: z.enum(RUN_STATUSES).optional(),
   routine: name.optional(),
+  person: name.optional(),
+  trigger: z.enum(RUN_TRIGGERS).optional(),
+  version: position.optional(),
+  environment: z.enum(ENVIRONMENTS).optional(),
+  error_type: name.optional(),
+  text: searchText.optional(),
+  ...days,
   behind: z.object({ set: z.enum(RUN_SETS), filter: healFilter }).optional(),
   parent: name.optional(),
   children: z.boolean().optional(),
@@ -45,7 +69,7 @@ export const runs = router({
     .mutation(({ ctx, input }) => resumeRun(ctx.app, ctx.actor, input)),
 
   list: procedureFor('viewer')
-    .input(filter)
+    .input(runFilter.check(inOrder))
     .query(({ ctx, input }) => listRuns(ctx.app, input)),
   get: procedureFor('viewer')
     .input(run)
@@ -53,6 +77,9 @@ export const runs = router({
   report: procedureFor('viewer')
     .input(run)
     .query(async ({ ctx, input }) => withSlotWait(ctx.app, found(input.id, await ctx.app.readRun(input.id)))),
+  compare: procedureFor('viewer')
+    .input(z.object({ a: name.optional(), b: name }))
+    .query(({ ctx, input }) => readComparison(ctx.app, input)),
   slot: procedureFor('viewer')
     .input(run)
     .query(({ ctx, input }) => slotWaitOf(ctx.app, input.id)),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { audit } from '@/server/services/audit';
 import { markIdempotent, readIdempotence } from '@/server/services/idempotent-step';
 import { draftFromFix, previewRule, saveRule } from '@/server/services/teach';
 import { procedureFor, router } from '../trpc';
@@ -17,7 +18,11 @@ export const teach = router({
     .mutation(({ ctx, input }) => previewRule(ctx.app, input)),
   save: procedureFor('author')
     .input(z.object({ name: z.string(), text: z.string() }))
-    .mutation(({ ctx, input }) => saveRule(ctx.app, input)),
+    .mutation(async ({ ctx, input }) => {
+      const saved = await saveRule(ctx.app, ctx.actor, input);
+      await audit(ctx.app, ctx.actor, { action: 'rule.saved', subject: saved.file });
+      return saved;
+    }),
 
   idempotence: procedureFor('viewer')
     .input(namedStep)

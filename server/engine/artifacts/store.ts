@@ -24,7 +24,7 @@ export const temporaryArtifacts: ArtifactStore = { blobs: temporaryBlobs, newest
 
 const NEWEST = `
   SELECT a."runId", a.body FROM "Artifact" a JOIN "Run" r ON r.id = a."runId"
-  WHERE a.routine = $1 AND a.name = $2 AND r.status = ANY($3::text[]) AND r.environment = $4
+  WHERE a.routine = $1 AND a.name = $2 AND r.status = ANY($3::text[]) AND r.environment = $4 AND NOT r."isDraft"
   ORDER BY a."storedAt" DESC LIMIT 1`;
 
 export function databaseArtifacts(sql: Sql): ArtifactStore {

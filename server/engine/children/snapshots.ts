@@ -32,7 +32,9 @@ export function snapshotOfChild({ children = {}, ignoresCache }: Snapshot, name:
   const known = made.get(pinned);
   if (known && known.ignoresCache === ignoresCache) return known;
   const below = reachedFrom(pinned.routine, (other) => ownValue(children, other));
-  const snapshot = { ...pinned, ignoresCache, children: below.size > 0 ? Object.fromEntries(below) : undefined };
+  // A published routine brings its own.
+  const reached = pinned.children ?? (below.size > 0 ? Object.fromEntries(below) : undefined);
+  const snapshot = { ...pinned, ignoresCache, children: reached };
   made.set(pinned, snapshot);
   return snapshot;
 }

@@ -25,11 +25,12 @@ type Row = Pick<Arrival, 'id' | 'lane'> & Partial<Arrival>;
 
 const INSERT_RUNS = `
   INSERT INTO "Run" (id, routine, "snapshotHash", inputs, actor, trigger, "idempotencyKey", "requestHash", sealed, "createdAt",
-    "triggerData", chain, "parentId", "parentStep", depth, "workspaceOf", environment, slot, "slotKey", "slotLimit", status, "wakeAt")
+    "triggerData", chain, "parentId", "parentStep", depth, "workspaceOf", environment, slot, "slotKey", "slotLimit",
+    version, commit, "isDraft", status, "wakeAt")
   SELECT *, 'queued', CASE WHEN slot IS NULL THEN ${WAKE_NOW} END FROM json_to_recordset($1::text::json) AS new (
     id text, routine text, hash text, inputs text, actor text, trigger text, key text, request text, sealed text, at timestamp,
     "triggerData" text, chain int, "parentId" text, "parentStep" text, depth int, "workspaceOf" text, environment text,
-    slot text, "slotKey" text, "slotLimit" int)
+    slot text, "slotKey" text, "slotLimit" int, version int, commit text, "isDraft" boolean)
   ON CONFLICT ("idempotencyKey") DO NOTHING
   RETURNING id`;
 
@@ -73,6 +74,9 @@ export function runCreator(store: Store, snapshots: Snapshots): (run: NewRun) =>
       workspaceOf: run.workspaceOf,
       environment: run.environment ?? DEFAULT_ENVIRONMENT,
       ...slotRequestOf(run),
+      version: snapshot.standing?.version,
+      commit: snapshot.standing?.commit,
+      isDraft: snapshot.standing?.isDraft ?? false,
       key: idempotencyKey,
       request: requestHash,
       sealed: vault && key.seal(JSON.stringify(vault), id),

@@ -28,11 +28,13 @@ interface SlotRequest {
 export function slotRequestOf(run: NewRun): SlotRequest | undefined {
   const { name, concurrency } = run.snapshot.routine;
   if (!concurrency) return undefined;
+  // A draft must not hold up or cancel the published version's runs.
+  const line = run.snapshot.standing?.isDraft ? { draft: name } : name;
   try {
     const value = renderValue(concurrency.key ?? null, scopeOf({ ...run, events: [] }, run.inputs, Date.now(), {}));
     const key = value === null ? '' : textOf(value);
     return {
-      slot: sha256(JSON.stringify([name, key, run.environment ?? DEFAULT_ENVIRONMENT])),
+      slot: sha256(JSON.stringify([line, key, run.environment ?? DEFAULT_ENVIRONMENT])),
       // Postgres refuses U+0000, and half a surrogate pair.
       slotKey: key.slice(0, MAX_SHOWN_KEY_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, '\ufffd') || null,
       slotLimit: concurrency.limit,

@@ -3,6 +3,7 @@ import type { AgentDefinition } from '@/lib/routine/model';
 import { mapValues } from '@/lib/run/references';
 import { sha256 } from '@/server/platform/hash';
 import type { App } from '../app';
+import { liveProject } from '../publishing/live';
 
 /** A project's `CheckContext`, as JSON. */
 export interface SharedContext {
@@ -19,7 +20,7 @@ export interface SharedContext {
 
 /** The checker needs names and types. The values of `config` and of a program's call, which may be secret, stay here. */
 export async function describeContext(app: App): Promise<SharedContext> {
-  const { dir, context } = await app.project();
+  const { dir, context } = await liveProject(app);
   return {
     projectId: sha256(dir).slice(0, 12),
     agents: [...context.agents.values()].map(withoutValues),

@@ -30,7 +30,7 @@ export async function createRoutine(
     example === undefined ? BLANK : await fitTo(await app.project(), await readExample(example)),
     name,
   );
-  await addRoutine(app, name, text, { origin: 'created', author: actor.name, detail: example });
+  await addRoutine(app, name, text, { origin: 'created', author: actor.name, via: actor.via, detail: example });
 }
 
 /** Keeps every byte, unless the routine is to be known by another name than its file's. */
@@ -40,7 +40,7 @@ export function importRoutine(
   { name, fileName, text }: { name: string; fileName: string; text: string },
 ): Promise<void> {
   const named = name === nameForImport(fileName) ? text : withName(text, name);
-  return addRoutine(app, name, named, { origin: 'imported', author: actor.name, detail: fileName });
+  return addRoutine(app, name, named, { origin: 'imported', author: actor.name, via: actor.via, detail: fileName });
 }
 
 /** An example reads the `config` that `routinely init` writes. Where the project has none, the value is written in. */

@@ -4,7 +4,7 @@ import { sha256 } from '@/server/platform/hash';
 import { warn } from '@/server/platform/log';
 import type { Project } from '@/server/project/project';
 import { readSourceFile } from '@/server/project/source-file';
-import { addVersion, asOnlyWriter, newestHashes } from './ledger';
+import { asOnlyWriter, recordedHashes, recordText } from './ledger';
 
 const RETRY_MS = 5_000;
 /** A transaction holds the embedded database's one connection, so it stays short. */
@@ -21,7 +21,7 @@ export function followFolder({ database, bus }: Pick<Store, 'database' | 'bus'>)
   let retry: NodeJS.Timeout | undefined;
 
   async function pass({ dir, routines }: Project): Promise<void> {
-    const newest = await newestHashes(database);
+    const newest = await recordedHashes(database);
     // A version can be restored into the designer, which a checklist never is.
     const changed = [...routines.values()].filter(
       ({ name, source, checklist }) => !checklist && newest.get(name) !== sha256(source),
@@ -31,7 +31,7 @@ export function followFolder({ database, bus }: Pick<Store, 'database' | 'bus'>)
       await asOnlyWriter(database, async (sql) => {
         for (const { name, file } of changed.slice(start, start + FILES_IN_TRANSACTION)) {
           const read = await readSourceFile(join(dir, file));
-          if (read && !read.fault) await addVersion(sql, name, read.source, { origin: 'disk' });
+          if (read && !read.fault) await recordText(sql, name, read.source);
         }
       });
     }

@@ -10,6 +10,7 @@ export interface VersionSummary {
   author: string | null;
   origin: Origin;
   detail: string | null;
+  commit: string | null;
   createdAt: string;
 }
 

@@ -12,6 +12,7 @@ import {
 } from '@/server/project/routine-files';
 import { moveFile } from '@/server/project/write-file';
 import type { Actor, App } from '../app';
+import { audit } from '../audit';
 import { moveHistory, readAndRecord } from './ledger';
 import { changeFolder, overwrite } from './write';
 
@@ -23,15 +24,17 @@ export function renameRoutine(app: App, actor: Actor, { name, to }: { name: stri
     if (to === name) return disk;
     const target = fileForName(dir, to, disk.file);
     await moveHistory(sql, name, to);
+    await audit({ database: sql }, actor, { action: 'routine.renamed', subject: to, detail: { from: name } });
     return moveAndName(sql, dir, actor, { file: disk.file, name }, { file: target, name: to });
   });
 }
 
-export function archiveRoutine(app: App, name: string): Promise<{ file: string }> {
+export function archiveRoutine(app: App, actor: Actor, name: string): Promise<{ file: string }> {
   return changeFolder(app, async (sql, dir) => {
     const { file } = await requireRoutine(sql, dir, name);
     const archived = fileInArchive(dir, file);
     await moveHistory(sql, name, archived);
+    await audit({ database: sql }, actor, { action: 'routine.archived', subject: name });
     await moveFile(dir, file, archived);
     return { file: archived };
   });
@@ -52,6 +55,7 @@ export function unarchiveRoutine(
     if (!archived) throw new UserError('not-found', `${file} is not in the archive. It may have been taken out.`);
     const target = fileForName(dir, name, file);
     await moveHistory(sql, file, name);
+    await audit({ database: sql }, actor, { action: 'routine.unarchived', subject: name });
     return moveAndName(sql, dir, actor, archived, { file: target, name });
   });
 }

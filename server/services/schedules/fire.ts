@@ -2,6 +2,7 @@ import type { TickReason } from '@/lib/schedule/tick';
 import { timestamp } from '@/server/engine/store/store';
 import type { UserError } from '@/server/platform/errors';
 import type { App } from '../app';
+import { liveProject } from '../publishing/live';
 import { startUnattended } from '../start-unattended';
 import { advance, inMilliseconds, SCHEDULE_ROWS, type ScheduleRow, scheduleOf } from './cursor';
 
@@ -78,6 +79,6 @@ async function start(app: App, tick: StartingTick): Promise<void> {
 
 async function reasonFor(app: App, name: string, refusal: UserError): Promise<TickReason> {
   if (refusal.kind === 'not-found') return 'removed';
-  const isSound = (await app.project()).routines.get(name)?.routine && refusal.problems.length === 0;
+  const isSound = (await liveProject(app)).routines.get(name)?.routine && refusal.problems.length === 0;
   return isSound ? 'setup' : 'errors';
 }

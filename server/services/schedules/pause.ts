@@ -1,6 +1,7 @@
 import type { ScheduleReport } from '@/lib/schedule/tick';
 import { timestamp } from '@/server/engine/store/store';
 import type { Actor, App } from '../app';
+import { audit } from '../audit';
 import { advance, lockSchedule } from './cursor';
 import { describeSchedule } from './reports';
 
@@ -17,6 +18,10 @@ export async function setPaused(app: App, actor: Actor, routine: string, isPause
       row.id,
       ...(isPaused ? [timestamp(now), actor.name] : [null, null]),
     ]);
+    await audit({ database: sql }, actor, {
+      action: isPaused ? 'schedule.paused' : 'schedule.resumed',
+      subject: routine,
+    });
   });
   app.bus.publish({ type: 'schedules' });
   return describeSchedule(app, routine);

@@ -5,6 +5,7 @@ import { cronInWords } from '@/lib/schedule/words';
 import { UserError } from '@/server/platform/errors';
 import type { App } from '../app';
 import { findRoutine } from '../launch';
+import { liveProject } from '../publishing/live';
 import { scheduleOf } from './cursor';
 
 const NEXT_TIMES = 5;
@@ -30,7 +31,7 @@ interface State {
 
 /** By name. They are read from the files, so they are there before any server has seen them. */
 export async function listSchedules(app: App, only?: string): Promise<ScheduleReport[]> {
-  const { routines } = await app.project();
+  const { routines } = await liveProject(app);
   const states = new Map((await app.database.query<State>(STATES, [only ?? null])).map((state) => [state.name, state]));
   const now = app.engine.clock.now();
   const files = [...routines.values()].filter(({ name }) => name === (only ?? name));
@@ -58,7 +59,7 @@ export async function listSchedules(app: App, only?: string): Promise<ScheduleRe
 export async function describeSchedule(app: App, name: string): Promise<ScheduleReport> {
   const [found] = await listSchedules(app, name);
   if (found) return found;
-  const { file, routine } = findRoutine(await app.project(), { name });
+  const { file, routine } = findRoutine(await liveProject(app), { name });
   const scheduled = (await listSchedules(app)).map((other) => other.routine);
   const advice = routine
     ? didYouMean(name, scheduled) || ` Add "schedule" to ${file}.`

@@ -1,6 +1,7 @@
 import { repeat } from '@/server/platform/repeat';
 import type { Project } from '@/server/project/project';
 import type { App } from '../app';
+import { liveProject } from '../publishing/live';
 import { inMilliseconds } from './cursor';
 import { fireTicks } from './fire';
 import { syncSchedules } from './sync';
@@ -32,7 +33,7 @@ export function startScheduler(app: App): { stop(): Promise<void> } {
     // Before a tick the folder is read in any case, as the watcher may not have reported a change yet.
     if (mayHaveChanged || next <= clock.now()) {
       mayHaveChanged = false;
-      const project = await app.project();
+      const project = await liveProject(app);
       if (project !== synced) await syncSchedules(app, project);
       synced = project;
       next = await nextWork();

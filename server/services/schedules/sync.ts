@@ -2,6 +2,7 @@ import type { Sql } from '@/server/platform/database/database';
 import type { Project } from '@/server/project/project';
 import type { App } from '../app';
 import { asOnlyWriter } from '../files/ledger';
+import { readLiveProject } from '../publishing/live';
 import { advance, cursorAfter, lockSchedule, SCHEDULE_ROWS, type ScheduleRow, scheduleOf } from './cursor';
 import { inheritPause, pausedOrphans } from './renames';
 
@@ -20,7 +21,7 @@ export async function syncSchedules(app: App, seen: Project): Promise<void> {
   if ((await outOfStep(app.database, seen)).length === 0) return;
   await asOnlyWriter(app.database, async (sql) => {
     // Read again under the lock, since a rename changes the rows and the folder one after the other.
-    const project = await app.project();
+    const project = await readLiveProject(app, sql, await app.project());
     const orphans = await pausedOrphans(sql, project);
     for (const name of await outOfStep(sql, project)) {
       const row = await lockSchedule(sql, name);

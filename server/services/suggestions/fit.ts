@@ -4,6 +4,7 @@ import type { Advice, Suggestion } from '@/lib/suggestion/suggestion';
 import { UserError } from '@/server/platform/errors';
 import { checkRoutineText, type Project } from '@/server/project/project';
 import type { App } from '../app';
+import { readEditable } from '../files/write';
 
 type Edit = Pick<Extract<Advice, { type: 'edit' }>, 'agent' | 'changes'>;
 
@@ -41,8 +42,8 @@ export async function previewSuggestion(app: App, id: string): Promise<({ before
   if (!row?.report) throw new UserError('not-found', `There is no suggestion "${id}".`);
   if (row.closedAt) return null;
   const project = await app.project();
-  const current = project.routines.get(row.routine);
-  if (!current) return { before: '', refusal: `There is no routine "${row.routine}" any more.` };
+  const current = await readEditable(app, row.routine);
+  if (current.state !== 'text') return { before: '', refusal: `There is no routine "${row.routine}" any more.` };
   const edit = editOf(JSON.parse(row.report));
-  return { before: current.source, ...fitEdit(project, current.file, current.source, row.step, edit) };
+  return { before: current.text, ...fitEdit(project, current.file, current.text, row.step, edit) };
 }

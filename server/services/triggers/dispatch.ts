@@ -6,6 +6,7 @@ import { eventOf } from '@/server/engine/events/stored-stream';
 import { repeat } from '@/server/platform/repeat';
 import type { Project, RoutineFile } from '@/server/project/project';
 import type { App } from '../app';
+import { liveProject } from '../publishing/live';
 import { type Lineage, lineageOf, stopLoop } from './chain';
 import { recordDelivery } from './deliveries';
 import { fire } from './fire';
@@ -47,7 +48,7 @@ export function dispatchTriggers(app: App): { stop(): Promise<void> } {
     });
     const ends = await prisma.runEnd.findMany({ orderBy: { endedAt: 'asc' }, take: BATCH });
     if (events.length + ends.length === 0) return;
-    const project = await app.project();
+    const project = await liveProject(app);
     for (const row of events) {
       const { payload, ...event } = eventOf(row);
       await show(app, project, {
@@ -67,7 +68,9 @@ export function dispatchTriggers(app: App): { stop(): Promise<void> } {
     });
 
     for (const { runId, endEvent, status, error, endedAt } of ends) {
-      const routine = (await prisma.run.findUnique({ where: { id: runId }, select: { routine: true } }))?.routine ?? '';
+      // A draft's run is not the routine's that a trigger names.
+      const run = await prisma.run.findUnique({ where: { id: runId, isDraft: false }, select: { routine: true } });
+      const routine = run?.routine ?? '';
       await show(app, project, {
         type: 'routine',
         key: `${runId} ${endEvent}`,

@@ -37,7 +37,7 @@ export async function fire(app: App, project: Project, file: RoutineFile, firing
     const triggers = (routine.triggers ?? []).filter(firing.hears);
     const judged = judge(routine, triggers, {
       trigger: { ...data, type },
-      config: configIn(project.settings, routine.environment),
+      config: configIn((file.home ?? project).settings, routine.environment),
     });
     if (!('inputs' in judged)) return judged;
     const veto = await firing.veto?.();

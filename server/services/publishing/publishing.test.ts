@@ -1,0 +1,273 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type Client, signedIn, withToken } from '@/server/api/testing/client';
+import { createWorkspace, eventually, type Server, type Workspace } from '@/server/cli/testing/workspace';
+import { addPerson } from '../accounts/testing/people';
+
+const lines = (...all) => `${all.join('\n')}\n`;
+const saying = (name, word, more = '') =>
+  lines(
+    `name: ${name}`,
+    'workflow:',
+    `  - { step: a, agent: set, inputs: { word: "${word}" } }`,
+    'outputs: { word: "{{ a.word }}" }',
+  ) + more;
+const calling = (name, child) =>
+  lines(`name: ${name}`, 'workflow:', `  - { step: a, agent: ${child} }`, 'outputs: { word: "{{ a.word }}" }');
+const agent = (word) => `command: [echo, '{"word": "${word}"}']\n`;
+const hook = 'triggers: [{ type: webhook }]\n';
+
+const FILES = {
+  'routinely.yaml': 'config: { tone: calm, unread: 1 }\n',
+  'agents/speaker.yaml': agent('agent one'),
+  'routines/deploy.yaml': saying('deploy', 'one', hook),
+  'routines/caller.yaml': calling('caller', 'deploy'),
+  'routines/family.yaml': calling('family', 'child'),
+  'routines/child.yaml': saying('child', 'child {{ config.tone }}'),
+  'routines/spoken.yaml': calling('spoken', 'speaker'),
+};
+
+type Person = Client['trpc'];
+let workspace: Workspace;
+let server: Server;
+let [owner, ann, bob, cat, dan, viewer] = [] as Person[];
+
+beforeAll(async () => {
+  workspace = await createWorkspace(FILES);
+  server = await workspace.serve();
+  const admin = await signedIn(server.link);
+  owner = admin.trpc;
+  const join = async (name, role) => (await addPerson(server.url, admin, name, role)).api.trpc;
+  [ann, bob, cat, dan, viewer] = await Promise.all([
+    ...['ann', 'bob'].map((name) => join(name, 'author')),
+    ...['cat', 'dan'].map((name) => join(name, 'operator')),
+    join('eve', 'viewer'),
+  ]);
+});
+afterAll(() => workspace.remove());
+
+const pathOf = (file) => join(workspace.dir, file);
+const onDisk = (file) => readFileSync(pathOf(file), 'utf8');
+const status = (name) => owner.publishing.status.query({ name });
+const run = (routine, who = owner) => who.runs.execute.mutate({ routine, wait: true });
+const said = async (routine) => (await run(routine)).outputs.word;
+const approve = async (who, id) => (await who.reviews.decide.mutate({ ids: [id], decision: { action: 'approve' } }))[0];
+const stateOf = async (id) => (await owner.publishing.get.query({ id })).state;
+
+async function save(who, name, text) {
+  const { hash } = await who.files.read.query({ name });
+  expect((await who.files.save.mutate({ name, text, baseHash: hash })).isSaved).toBe(true);
+}
+
+async function ask(who, name, version = undefined) {
+  const shown = await who.publishing.preview.query({ name, version });
+  return (await who.publishing.request.mutate({ name, version: shown.version, hash: shown.hash })).id;
+}
+
+async function pass(id) {
+  for (const who of [cat, dan]) expect(await approve(who, id)).toMatchObject({ ok: true });
+}
+
+test('publish while a colleague has a draft: the draft does not go live', async () => {
+  await owner.publishing.protect.mutate({ name: 'deploy' });
+  await save(ann, 'deploy', saying('deploy', 'two', hook));
+  const id = await ask(ann, 'deploy');
+  await save(bob, 'deploy', saying('deploy', 'three', hook));
+  expect(onDisk('routines/deploy.yaml')).toBe(FILES['routines/deploy.yaml']);
+
+  expect(await approve(ann, id)).toMatchObject({ ok: false, code: 'forbidden' });
+  await approve(cat, id);
+  expect(await approve(cat, id)).toMatchObject({ ok: false });
+  expect([await said('deploy'), await said('caller')]).toEqual(['one', 'one']);
+  await approve(dan, id);
+
+  expect([await said('deploy'), await said('caller')]).toEqual(['two', 'two']);
+  expect(onDisk('routines/deploy.yaml')).toBe(saying('deploy', 'two', hook));
+  expect((await bob.files.read.query({ name: 'deploy' })).text).toContain('three');
+  expect(await status('deploy')).toMatchObject({
+    live: { version: 2, by: 'ann', approvedBy: ['cat', 'dan'] },
+    latest: { version: 3, author: 'bob' },
+    hasDraft: true,
+    disk: 'same',
+  });
+  // Asking for another's draft does not let its writer approve it.
+  const second = await ask(ann, 'deploy');
+  expect(await approve(bob, second)).toMatchObject({ ok: false, code: 'forbidden' });
+
+  await bob.publishing.rollback.mutate({ name: 'deploy' });
+  expect([await said('deploy'), await stateOf(second)]).toEqual(['one', 'lapsed']);
+  expect(onDisk('routines/deploy.yaml')).toBe(FILES['routines/deploy.yaml']);
+  expect((await status('deploy')).latest.version).toBe(3);
+});
+
+test('a draft runs only for an author, and is marked', async () => {
+  const draft = { name: 'deploy', version: 3 };
+  await expect(run(draft, cat)).rejects.toThrow('"author"');
+  const runs = [
+    await run(draft, ann),
+    await run({ file: 'elsewhere/deploy.yml', source: saying('deploy', 'x') }, ann),
+    await run('deploy'),
+  ];
+  expect(runs.map(({ outputs }) => outputs.word)).toEqual(['three', 'x', 'one']);
+  const { items } = await owner.runs.list.query({ routine: 'deploy', limit: 3 });
+  expect(items.reverse().map(({ version, isDraft }) => [version ?? null, Boolean(isDraft)])).toEqual([
+    [3, true],
+    [null, true],
+    [1, false],
+  ]);
+});
+
+test('nothing done to its file or name gets round protection', async () => {
+  const name = 'deploy';
+  const id = await ask(bob, name);
+  const edited = saying(name, 'disk', 'schedule: "0 9 * * *"\n');
+  workspace.write({ 'routines/deploy.yaml': edited });
+  await eventually(async () => expect((await status(name)).latest).toEqual({ version: 4, author: null }));
+  expect([await said(name), await stateOf(id), await owner.schedules.list.query()]).toEqual(['one', 'lapsed', []]);
+  expect((await ann.publishing.preview.query({ name, version: 3 })).overwrites).toBe(edited);
+
+  await ann.files.restore.mutate({ name, number: 2, baseHash: (await ann.files.read.query({ name })).hash });
+  expect(onDisk('routines/deploy.yaml')).toBe(edited);
+  await expect(ann.files.rename.mutate({ name, to: 'other' })).rejects.toThrow('protected');
+  await expect(ann.files.archive.mutate({ name })).rejects.toThrow('protected');
+  rmSync(pathOf('routines/deploy.yaml'));
+  await expect(ann.files.import.mutate({ name, fileName: 'deploy.yaml', text: edited })).rejects.toThrow('protected');
+  await expect(ann.files.rename.mutate({ name: 'spoken', to: name })).rejects.toThrow('protected');
+  const token = await cat.account.createToken.mutate({ name: 'hook' });
+  const { json } = await withToken(server.url, token).post('/api/v1/hooks/deploy', {});
+  expect((await withToken(server.url, token).reaches(json.run, 'succeeded')).outputs.word).toBe('one');
+
+  await save(ann, name, 'workflow: [{ step: a, agent: nobody }]');
+  await expect(ask(ann, name)).rejects.toThrow('It has errors');
+  await pass(await ask(ann, name, 4));
+  expect([onDisk('routines/deploy.yaml'), await said(name)]).toEqual([edited, 'disk']);
+  expect(await owner.schedules.list.query()).toMatchObject([{ routine: name }]);
+});
+
+test('a change to a child, an agent, a rule or a setting reaches it only through a request', async () => {
+  for (const name of ['family', 'spoken']) await owner.publishing.protect.mutate({ name });
+  await save(bob, 'child', saying('child', 'changed {{ config.tone }}'));
+  const rule = 'error_type: api.rate_limit\nmatch: { message: slow down }\n';
+  await owner.teach.save.mutate({ name: 'slow', text: rule });
+  workspace.write({
+    'routinely.yaml': 'config: { tone: loud, unread: 2 }\n',
+    'agents/speaker.yaml': agent('agent two'),
+  });
+  expect([await said('family'), await said('child')]).toEqual(['child calm', 'changed loud']);
+  expect((await status('spoken')).changedFiles).toEqual(['agents/speaker.yaml', 'classifiers/slow.yaml']);
+  expect((await owner.routines.get.query({ name: 'spoken' })).routine.agents.speaker.command[1]).toContain('agent one');
+
+  const id = await ask(ann, 'family');
+  expect(await cat.publishing.get.query({ id })).toMatchObject({
+    authors: ['bob', 'owner'],
+    changes: [{ file: 'routines/child.yaml' }, { kind: 'rule', after: rule }, { after: 'config:\n  tone: loud\n' }],
+  });
+  expect(JSON.stringify(await viewer.publishing.get.query({ id }))).not.toContain('loud');
+  await approve(cat, id);
+  await save(bob, 'child', saying('child', 'sneaked {{ config.tone }}'));
+  expect(await approve(dan, id)).toMatchObject({ ok: false });
+  expect((await cat.publishing.get.query({ id })).closed.comment).toContain('routines/child.yaml changed');
+  await pass(await ask(ann, 'family'));
+  expect(await said('family')).toBe('sneaked loud');
+});
+
+test('a protected child is called as it was published, with its own children and settings', async () => {
+  await ann.files.import.mutate({ name: 'top', fileName: 'top.yaml', text: calling('top', 'family') });
+  await save(bob, 'child', saying('child', 'unreviewed'));
+  expect(await said('top')).toBe('sneaked loud');
+  await owner.publishing.protect.mutate({ name: 'top' });
+  await pass(await ask(ann, 'family'));
+  expect([await said('family'), await said('top')]).toEqual(['unreviewed', 'sneaked loud']);
+  expect((await ann.publishing.preview.query({ name: 'top' })).changes[0]).toMatchObject({
+    file: 'routines/child.yaml',
+    via: 'family',
+  });
+  await owner.publishing.unprotect.mutate({ name: 'top' });
+  expect(await said('top')).toBe('unreviewed');
+});
+
+test("a push is all or nothing, and an author's stays within an author's rights", async () => {
+  const fresh = { 'routines/fresh.yaml': saying('fresh', 'new') };
+  const push = (files, more = {}) => ann.publishing.push.mutate({ files: { ...fresh, ...files }, ...more });
+  for (const file of [
+    '../x.yaml',
+    'routines/../x.yaml',
+    '.env',
+    'routines/archive/x.yaml',
+    '.claude/settings.local.json',
+  ])
+    await expect(push({ [file]: '' })).rejects.toThrow("not a definition's path");
+  for (const text of [
+    'secrets_from_env: [HOME]',
+    'network: { allow: [db.internal] }',
+    'environments: { staging: { config: { tone: x } } }',
+  ])
+    await expect(push({ 'routinely.yaml': `config: { tone: loud }\n${text}` })).rejects.toThrow('Only an admin');
+  await expect(push({ '.mcp.json': '{}' })).rejects.toThrow('Only an admin');
+  await expect(push({ 'routines/bad.yaml': calling('bad', 'nobody') })).rejects.toThrow('routines/bad.yaml:3');
+  await expect(push({}, { prune: true })).rejects.toThrow('is protected');
+  symlinkSync('..', pathOf('knowledge'));
+  await expect(push({ 'knowledge/api.other.md': 'x' })).rejects.toThrow('symbolic link');
+  rmSync(pathOf('knowledge'));
+  // A folder in its place fails the second write.
+  workspace.write({ 'routines/blocked.yaml/x': '' });
+  await expect(push({ 'routines/blocked.yaml': saying('blocked', 'x') })).rejects.toThrow('already exists');
+  expect([workspace.has('routines/fresh.yaml'), (await ann.files.history.query({ name: 'fresh' })).items]).toEqual([
+    false,
+    [],
+  ]);
+});
+
+test('"routinely push" records the commit, asks with an author\'s token, and publishes with an admin\'s', async () => {
+  const sent = { ...FILES, 'routines/deploy.yaml': `\uFEFF${saying('deploy', '推送').replaceAll('\n', '\r\n')}` };
+  const checkout = await createWorkspace(sent, { storage: false });
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], {
+      cwd: checkout.dir,
+      encoding: 'utf8',
+    });
+  for (const args of [
+    ['init', '-q'],
+    ['add', '.'],
+    ['commit', '-qm', 'All'],
+  ])
+    git(...args);
+  const commit = git('rev-parse', 'HEAD').trim();
+  const as = async (who, name) => ({
+    env: { ROUTINELY_URL: server.url, ROUTINELY_TOKEN: await who.account.createToken.mutate({ name }) },
+  });
+  const [author, admin] = [await as(ann, 'ci'), await as(owner, 'ci')];
+
+  const dry = await checkout.run('push --dry-run --prune', author);
+  expect(dry.stdout).toMatch(/removed +routines\/top.yaml.*deploy is protected, and would wait/s);
+  expect([workspace.has('routines/top.yaml'), (await status('deploy')).requests]).toEqual([true, []]);
+
+  const { json } = await checkout.json('push', author);
+  expect(json.files).toContainEqual({ file: 'routines/top.yaml', action: 'kept' });
+  const { request } = json.routines.find(({ name }) => name === 'deploy');
+  expect(await owner.publishing.get.query({ id: request })).toMatchObject({ commit, state: 'open', authors: ['ann'] });
+  expect([await said('deploy'), await said('child')]).toEqual(['disk', 'child calm']);
+  expect((await owner.runs.list.query({ routine: 'child', limit: 1 })).items[0].commit).toBe(commit);
+  expect((await checkout.run(`publish show ${request}`, author)).stdout).toMatch(/\+ .*推送.*0 of 2 approvals/s);
+
+  checkout.write({ 'routines/child.yaml': saying('child', 'uncommitted') });
+  const past = await checkout.json('push --prune', admin);
+  expect(past.stderr).toContain('differ from the commit');
+  expect([await said('deploy'), await said('family'), await stateOf(request)]).toEqual([
+    '推送',
+    'uncommitted',
+    'lapsed',
+  ]);
+  expect([onDisk('routines/deploy.yaml'), workspace.has('routines/top.yaml')]).toEqual([
+    sent['routines/deploy.yaml'],
+    false,
+  ]);
+  expect((await status('deploy')).live).toMatchObject({ origin: 'pushed', commit: `${commit}-dirty` });
+  const { items } = await owner.audit.list.query({});
+  expect(items).toContainEqual(
+    expect.objectContaining({ subject: 'deploy', detail: expect.objectContaining({ past_protection: true }) }),
+  );
+  await checkout.remove();
+});

@@ -1,0 +1,146 @@
+import { randomUUID } from 'node:crypto';
+import type { Proposal, PublishRequest } from '@/lib/publishing/publishing';
+import { refusalToVote } from '@/lib/review/voting';
+import { hasRole } from '@/lib/roles';
+import { timestamp } from '@/server/engine/store/store';
+import type { Sql } from '@/server/platform/database/database';
+import { UserError } from '@/server/platform/errors';
+import type { Actor, App } from '../app';
+import { audit } from '../audit';
+import { recordDisk } from '../files/ledger';
+import { changeFolder } from '../files/write';
+import { closeReview } from '../reviews/close';
+import { readTally, readVoters, voterFor } from '../reviews/votes';
+import { withoutPrivateTexts } from './changes';
+import { type Asked, lapseStale, openRequests } from './lapse';
+import { liveProject, readLiveProject } from './live';
+import { propose } from './proposal';
+import { requireGuarded } from './publications';
+
+function shownTo<Shown extends Proposal>(actor: Actor, proposal: Shown): Shown {
+  return hasRole(actor.role, 'operator') ? proposal : { ...proposal, changes: withoutPrivateTexts(proposal.changes) };
+}
+
+/** Of the latest version, unless one is named. */
+export async function previewRequest(
+  app: App,
+  actor: Actor,
+  wanted: { name: string; version?: number },
+): Promise<Proposal> {
+  const guarded = await requireGuarded(app.database, wanted.name);
+  const { proposal } = await propose(app.database, await liveProject(app), guarded, wanted.version ?? guarded.latest);
+  return shownTo(actor, proposal);
+}
+
+/** `hash` is that of the preview which the caller saw. */
+export async function requestPublication(
+  app: App,
+  actor: Actor,
+  { name, version, hash, note }: { name: string; version: number; hash?: string; note?: string },
+): Promise<{ id: string }> {
+  const id = await changeFolder(app, async (sql, dir) => {
+    const guarded = await requireGuarded(sql, name);
+    await recordDisk(sql, dir, name);
+    const { proposal } = await propose(sql, await readLiveProject(app, sql, await app.project()), guarded, version);
+    if (hash !== undefined && hash !== proposal.hash)
+      throw new UserError('conflict', 'This has changed since you saw it, so nothing was asked. Look at it again.');
+    if (proposal.refusal)
+      throw new UserError('conflict', `Version ${version} of "${name}" cannot be published. ${proposal.refusal}`);
+    return openRequest(sql, actor, proposal, guarded.live.number, note);
+  });
+  app.bus.publish({ type: 'reviews' });
+  return { id };
+}
+
+/** Asking again for the same gives the open request, which the second asker then cannot approve either. */
+export async function openRequest(
+  sql: Sql,
+  actor: Actor,
+  proposal: Proposal,
+  base: number,
+  note?: string,
+): Promise<string> {
+  const { routine, version, hash, approvals, authors } = proposal;
+  const same = (await openRequests(sql, routine)).find(({ asked }) => asked.proposal.hash === hash);
+  if (same) {
+    await sql.query('UPDATE "Review" SET barred = array_append(array_remove(barred, $2), $2) WHERE id = $1', [
+      same.id,
+      actor.name,
+    ]);
+    return same.id;
+  }
+  const id = `publish-${randomUUID().replaceAll('-', '').slice(0, 12)}`;
+  const asked: Asked = { proposal, base, requestedBy: actor.name, note: note || null };
+  const barred = [...new Set([actor.name, ...authors])];
+  await sql.query(
+    `INSERT INTO "Review" (id, routine, step, kind, title, report, "createdAt", quorum, barred)
+     VALUES ($1, $2, '', 'publish', $3, $4, $5::text::timestamp, $6, $7::text[])`,
+    [
+      id,
+      routine,
+      `Publish version ${version} of ${routine}`,
+      JSON.stringify(asked),
+      timestamp(Date.now()),
+      approvals,
+      barred,
+    ],
+  );
+  await audit({ database: sql }, actor, {
+    action: 'publish.requested',
+    subject: routine,
+    detail: { request: id, version, hash },
+  });
+  return id;
+}
+
+async function readRequest({ database }: App, id: string) {
+  const review = await database.prisma.review.findUnique({ where: { id, kind: 'publish' } });
+  if (review) return { review, asked: JSON.parse(review.report ?? '') as Asked };
+  throw new UserError(
+    'not-found',
+    `There is no publish request "${id}". "routinely reviews list" shows the open ones.`,
+  );
+}
+
+const STATES: Record<string, PublishRequest['state']> = {
+  approve: 'published',
+  reject: 'rejected',
+  withdrawn: 'withdrawn',
+};
+
+export async function describeRequest(app: App, actor: Actor, id: string): Promise<PublishRequest> {
+  await lapseStale(app, (await readRequest(app, id)).review.routine);
+  const { review, asked } = await readRequest(app, id);
+  const { closedAt, closedBy, comment, outcome } = review;
+  const { votes } = await readTally(app, review, asked.proposal.hash);
+  const counted = votes.filter(({ lapsed }) => closedAt || !lapsed);
+  const hasVoted = counted.some(({ who }) => who === actor.name);
+  const refusal = refusalToVote(review, voterFor(actor, await readVoters(app)), 'approve');
+  return shownTo(actor, {
+    ...asked.proposal,
+    ...{ id, requestedBy: asked.requestedBy, note: asked.note, createdAt: review.createdAt.toISOString() },
+    state: closedAt ? (STATES[outcome ?? ''] ?? 'lapsed') : 'open',
+    closed: closedAt && { at: closedAt.toISOString(), by: closedBy, comment },
+    votes: counted.map(({ who, at, comment }) => ({ who, at, comment })),
+    voteRefusal: closedAt ? 'It is closed.' : (refusal ?? (hasVoted ? 'You have approved this.' : null)),
+  });
+}
+
+export async function withdrawRequest(app: App, actor: Actor, id: string): Promise<void> {
+  const { review, asked } = await readRequest(app, id);
+  if (asked.requestedBy !== actor.name && !hasRole(actor.role, 'admin'))
+    throw new UserError(
+      'forbidden',
+      `Only ${asked.requestedBy} or an admin can withdraw this request. You can reject it.`,
+    );
+  await app.database.transaction(async (sql) => {
+    await closeReview(sql, id, { outcome: 'withdrawn', by: actor.name });
+    await audit({ database: sql }, actor, {
+      action: 'publish.withdrawn',
+      subject: review.routine,
+      detail: { request: id },
+    });
+  });
+  app.bus.publish({ type: 'reviews' });
+  app.bus.publish({ type: 'project' });
+}
