@@ -1,6 +1,7 @@
 import type { Database, Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import type { Key } from '@/server/platform/secrets/key';
+import { audit } from '../audit';
 
 export const STOP_OTHERS =
   'A running process would go on with the old key. Stop every Routinely server and command that uses this database, then try again.';
@@ -11,6 +12,7 @@ export const STOP_OTHERS =
  */
 export function changeKey<Result>(
   database: Database,
+  action: 'key.rotated' | 'key.reset',
   from: string,
   to: Key,
   work: (sql: Sql) => Promise<Result>,
@@ -29,6 +31,7 @@ export function changeKey<Result>(
     if (others.length > 0) throw new UserError('conflict', STOP_OTHERS);
     // Its rows are found by a hash under the old key, of text that is not kept.
     await sql.script('DELETE FROM "CachedOutput"');
+    await audit({ database: sql }, { name: 'owner', via: 'command' }, { action, subject: to.fingerprint });
     return work(sql);
   });
 }

@@ -39,7 +39,7 @@ export async function rotateKey(settings: Settings, database: Database): Promise
 
   const nextFile = nextKeyFileIn(dataDir);
   const to = given ?? keyFrom(await ensureKeyFile(dataDir, nextFile), nextFile);
-  await changeKey(database, from.fingerprint, to, async (sql) => {
+  await changeKey(database, 'key.rotated', from.fingerprint, to, async (sql) => {
     for (const column of SEALED_COLUMNS) {
       const { resealed, unreadable } = await reseal(sql, column, from, to);
       rotation.resealed += resealed;

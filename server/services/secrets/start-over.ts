@@ -33,7 +33,7 @@ export async function startOver(settings: Settings, database: Database, isConfir
       'The key fits this database, so nothing is lost. To replace it, use "routinely key rotate".',
     );
   if (!isConfirmed) return lossesIn(database);
-  return changeKey(database, (await fingerprintOfDatabase(database)) ?? '', key, async (sql) => {
+  return changeKey(database, 'key.reset', (await fingerprintOfDatabase(database)) ?? '', key, async (sql) => {
     const losses = await lossesIn(sql);
     for (const sealed of SEALED_COLUMNS) {
       const { table, column, whenLost } = sealed;
