@@ -11,6 +11,7 @@ import { DescribeButton } from './describe/describe-button';
 import { useDocument, useDocumentState } from './document/context';
 import { FileActions } from './file/actions';
 import { useRoutineFile } from './file/context';
+import { Standing } from './file/publishing';
 import { RunButton } from './run/run-button';
 import { ShortcutsDialog } from './shortcuts-dialog';
 
@@ -35,6 +36,7 @@ export function DesignerHeader(): ReactNode {
   );
   return (
     <PageHeader parent={{ href: '/routines', label: 'Routines' }} title={name} actions={actions}>
+      <Standing />
       <Segmented
         label="View"
         value={view}

@@ -17,6 +17,7 @@ import { Dock } from './dock';
 import { useDocument } from './document/context';
 import { FileNotices } from './file/notices';
 import { RoutineFileProvider } from './file/provider';
+import { PublishingNotices } from './file/publishing';
 import { Inspector } from './panels/inspector';
 import { YamlEditor } from './text/yaml-editor';
 
@@ -25,6 +26,7 @@ export function DesignerPage({ name }: { name: string }): ReactNode {
     <RoutineFileProvider key={name} name={name}>
       <DesignerHeader />
       <FileNotices />
+      <PublishingNotices />
       <Views />
       <Address />
       <PositionKeeper />

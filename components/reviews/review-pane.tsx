@@ -30,6 +30,11 @@ const SuggestionDetails = dynamic(
   { ssr: false },
 );
 
+const RequestDetails = dynamic(
+  () => import('@/components/publishing/request-details').then((module) => module.RequestDetails),
+  { ssr: false },
+);
+
 interface ReviewPaneProps {
   id: string;
   /** Off while the keys act on a selection. */
@@ -82,6 +87,7 @@ function Review(props: ReviewPaneProps & { detail: ReviewDetail; review: ReviewS
         )}
         {review.closed && run && <Answer run={run} review={review} />}
         {tally && <Votes tally={tally} runId={review.run} />}
+        {review.kind === 'publish' && <RequestDetails id={review.id} />}
         {suggestion && <SuggestionDetails suggestion={suggestion} />}
         {stepCase?.pause ? (
           <PauseDetails pause={stepCase.pause} />

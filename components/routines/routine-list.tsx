@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { api, type Outputs } from '@/components/api/client';
 import { useCan } from '@/components/api/use-can';
 import { inViewerZone } from '@/components/healing/address';
+import { ProtectionBadges } from '@/components/publishing/badges';
 import { ScheduleLink } from '@/components/schedules/schedule-link';
 import { STATUSES } from '@/components/status/status';
 import { Badge } from '@/components/ui/badge';
@@ -86,6 +87,7 @@ function RoutineRow({ routine, spending, schedule, onRun }: RoutineRowProps): Re
           ) : (
             <FindingCounts errors={errorCount} warnings={routine.warningCount} />
           )}
+          <ProtectionBadges name={name} />
           {schedule && <ScheduleLink schedule={schedule} />}
         </div>
         <p className="truncate text-faint text-xs">{routine.description ?? routine.file}</p>

@@ -3,6 +3,8 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api, client } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
+import { PublishedBadge } from '@/components/publishing/badges';
+import { useProtection } from '@/components/publishing/use-protection';
 import { buttonClass } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
@@ -12,23 +14,38 @@ import { RunForm, type RunFormProps } from './run-form';
 type RunDialogProps = { name: string } & Omit<RunFormProps, 'routine' | 'obstacle'>;
 
 export function RunDialog({ name, ...form }: RunDialogProps): ReactNode {
-  const { unsaved, onClose } = form;
+  const { unsaved, version, onClose } = form;
+  const isDraft = unsaved !== undefined || version !== undefined;
+  const protection = useProtection(name);
   const query = useQuery({
-    queryKey: [...api.routines.get.queryKey({ name }), 'to run', unsaved],
-    queryFn: () => (unsaved ? client.routines.check.mutate(unsaved) : client.routines.get.query({ name })),
+    queryKey: [...api.routines.get.queryKey({ name }), 'to run', unsaved, version],
+    queryFn: () => (unsaved ? client.routines.check.mutate(unsaved) : client.routines.get.query({ name, version })),
     // The form must not open on the inputs of an earlier text.
     gcTime: 0,
   });
   return (
     <Dialog
-      title={`Run ${name}`}
+      title={protection && isDraft ? `Run the draft of ${name}` : `Run ${name}`}
       description={
-        unsaved
-          ? 'Runs the routine as it stands, without saving it.'
+        isDraft
+          ? `Runs the routine as it stands, without ${protection ? 'publishing' : 'saving'} it.`
           : (query.data?.description ?? 'Start a new run of this routine.')
       }
       onClose={onClose}
     >
+      {protection && (
+        <div className="px-5 pb-4">
+          {isDraft ? (
+            <Notice tone="warn" title="This is a draft">
+              Nobody has approved it. Its steps really run, but it gets no production secrets.
+            </Notice>
+          ) : (
+            <PublishedBadge protection={protection}>
+              Runs the published version {protection.live.version}
+            </PublishedBadge>
+          )}
+        </div>
+      )}
       <Loaded query={query} what="the routine" skeletonRows={3}>
         {({ routine, obstacle, file }) =>
           routine ? (

@@ -22,6 +22,8 @@ export interface RunFormProps {
   earlierEnvironment?: EnvironmentName;
   /** A text to run in place of the saved one. */
   unsaved?: { file: string; source: string };
+  /** A saved version to run in place of the published one. */
+  version?: number;
   /** Without it, the run's page opens. */
   onStarted?: (id: string, inputs: JsonObject) => void;
   onClose: () => void;
@@ -33,6 +35,7 @@ export function RunForm({
   earlierEnvironment,
   earlierInputs,
   unsaved,
+  version,
   onStarted,
   onClose,
 }: RunFormProps): ReactNode {
@@ -60,7 +63,8 @@ export function RunForm({
     if (busy || obstacle) return;
     const read = readInputs(routine.inputs, texts);
     setProblems(read.problems);
-    if (read.problems.size === 0) start.mutate({ routine: unsaved ?? routine.name, inputs: read.inputs, environment });
+    const wanted = unsaved ?? (version === undefined ? routine.name : { name: routine.name, version });
+    if (read.problems.size === 0) start.mutate({ routine: wanted, inputs: read.inputs, environment });
     else start.reset();
   }
 

@@ -1,11 +1,11 @@
-import { Check, CircleAlert, CircleCheck, TriangleAlert } from 'lucide-react';
+import { Check, CircleCheck } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { toast } from 'sonner';
+import { FindingList } from '@/components/routines/findings';
 import { Button } from '@/components/ui/button';
 import { DiffView } from '@/components/ui/diff-view';
 import { Notice } from '@/components/ui/notice';
 import { mergeTexts } from '@/lib/diff';
-import type { Finding } from '@/lib/finding';
 import { checkRoutine } from '@/lib/routine/check';
 import { useDocumentState } from '../document/context';
 import { setDescribing } from './address';
@@ -47,7 +47,9 @@ export function Proposal({ describer, proposal }: ProposalProps): ReactNode {
       ) : (
         <>
           <DiffView before={text} after={merged} beforeLabel="Yours" afterLabel="Proposed" />
-          {findings.length > 0 && <Findings findings={findings} />}
+          {findings.length > 0 && (
+            <FindingList label="Problems that remain" findings={findings} className="max-h-28 shrink-0 border-t" />
+          )}
         </>
       )}
       <div className="flex shrink-0 flex-wrap items-center justify-end gap-2 border-t px-3 py-2">
@@ -71,24 +73,5 @@ export function Proposal({ describer, proposal }: ProposalProps): ReactNode {
         )}
       </div>
     </section>
-  );
-}
-
-function Findings({ findings }: { findings: Finding[] }): ReactNode {
-  return (
-    <ul aria-label="Problems that remain" className="max-h-28 shrink-0 space-y-1 overflow-auto border-t p-3 text-xs">
-      {findings.map(({ severity, message, line }, index) => (
-        <li key={index} className="wrap-anywhere flex gap-2">
-          {severity === 'error' ? (
-            <CircleAlert aria-label="Error" className="mt-0.5 size-3.5 shrink-0 text-bad" />
-          ) : (
-            <TriangleAlert aria-label="Warning" className="mt-0.5 size-3.5 shrink-0 text-warn" />
-          )}
-          <span>
-            {message} <span className="whitespace-nowrap text-faint">line {line}</span>
-          </span>
-        </li>
-      ))}
-    </ul>
   );
 }

@@ -1,7 +1,11 @@
-import { Archive, Check, Download, Ellipsis, Eye, History, PencilLine } from 'lucide-react';
+import { Archive, Check, Download, Ellipsis, Eye, History, PencilLine, Rocket, ShieldCheck } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
+import { useCan } from '@/components/api/use-can';
+import { ProtectDialog } from '@/components/publishing/protect-dialog';
+import { PublicationsDialog } from '@/components/publishing/publications-dialog';
+import { useProtection } from '@/components/publishing/use-protection';
 import { routinePath } from '@/components/routines/routine-path';
 import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
@@ -19,7 +23,9 @@ export function FileActions(): ReactNode {
   const router = useRouter();
   const { name, file, save } = useRoutineFile();
   const [open, state] = useOpenFile();
-  const [dialog, setDialog] = useState<'history' | 'rename' | 'archive'>();
+  const [dialog, setDialog] = useState<'history' | 'rename' | 'archive' | 'protect' | 'publications'>();
+  const isProtected = useProtection(name) !== undefined;
+  const isAdmin = useCan('admin');
   const close = (): void => setDialog(undefined);
   const { isReadOnly } = open.document;
   useShortcut('save', () => {
@@ -40,8 +46,8 @@ export function FileActions(): ReactNode {
     router.push('/routines');
   }
 
-  // Both leave the page, and count on the draft to carry unsaved work.
-  const disabled = state.disk.state === 'missing' || state.isDraftAtRisk;
+  // Both leave the page, and count on the draft to carry unsaved work. A protected routine stays where it is.
+  const disabled = state.disk.state === 'missing' || state.isDraftAtRisk || isProtected;
   const moves = [
     { label: 'Rename…', icon: PencilLine, disabled, onSelect: () => setDialog('rename') },
     { label: 'Archive…', icon: Archive, disabled, onSelect: () => setDialog('archive') },
@@ -56,7 +62,7 @@ export function FileActions(): ReactNode {
         <>
           <SaveState state={state} />
           <Button onClick={save}>
-            Save <KeyHint shortcut="save" />
+            {isProtected ? 'Save draft' : 'Save'} <KeyHint shortcut="save" />
           </Button>
         </>
       )}
@@ -64,11 +70,23 @@ export function FileActions(): ReactNode {
         trigger={<IconButton label="File" icon={Ellipsis} />}
         items={[
           { label: 'History', icon: History, onSelect: () => setDialog('history') },
+          ...(isProtected ? [{ label: 'Publications', icon: Rocket, onSelect: () => setDialog('publications') }] : []),
           { label: 'Download', icon: Download, onSelect: () => download(file, open.text) },
           ...(isReadOnly ? [] : moves),
+          ...(isAdmin
+            ? [
+                {
+                  label: isProtected ? 'Protection…' : 'Protect…',
+                  icon: ShieldCheck,
+                  onSelect: () => setDialog('protect'),
+                },
+              ]
+            : []),
         ]}
       />
       {dialog === 'history' && <HistoryDialog onClose={close} />}
+      {dialog === 'publications' && <PublicationsDialog name={name} onClose={close} />}
+      {dialog === 'protect' && <ProtectDialog name={name} onClose={close} />}
       {dialog === 'rename' && (
         <NameDialog
           title={`Rename ${name}`}

@@ -1,14 +1,13 @@
 import { skipToken, useQuery } from '@tanstack/react-query';
-import { Info, TriangleAlert } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { api } from '@/components/api/client';
 import { routinePath } from '@/components/routines/routine-path';
 import { Button } from '@/components/ui/button';
-import { cn } from '@/components/ui/cn';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
 import { DiffView } from '@/components/ui/diff-view';
 import { TimeAgo } from '@/components/ui/time';
+import { Bar } from './bar';
 import { ConflictDialog } from './conflict-dialog';
 import { useOpenFile } from './context';
 import type { Draft } from './drafts';
@@ -85,23 +84,6 @@ function FileIsGone(): ReactNode {
     <Bar tone="warn" actions={actions}>
       This routine's file was renamed, archived or removed. Your text is still here.
     </Bar>
-  );
-}
-
-function Bar(props: { tone: 'warn' | 'neutral'; actions?: ReactNode; children: ReactNode }): ReactNode {
-  const isWarning = props.tone === 'warn';
-  const Icon = isWarning ? TriangleAlert : Info;
-  return (
-    <div
-      className={cn(
-        'flex min-h-10 flex-wrap items-center gap-2 border-b px-4 py-1.5',
-        isWarning ? 'bg-warn/10' : 'bg-accent/5',
-      )}
-    >
-      <Icon className={cn('size-3.5 shrink-0', isWarning ? 'text-warn' : 'text-accent')} />
-      <p className="wrap-anywhere min-w-48 flex-1">{props.children}</p>
-      {props.actions}
-    </div>
   );
 }
 

@@ -62,6 +62,7 @@ async function remember(name: string, disk: DiskFile): Promise<void> {
   await queryClient.cancelQueries({ queryKey });
   queryClient.setQueryData(queryKey, disk);
   void queryClient.invalidateQueries({ queryKey });
+  void queryClient.invalidateQueries({ queryKey: api.publishing.list.pathKey() });
 }
 
 async function reported(title: string, request: () => Promise<void>): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
+import { useProtection } from '@/components/publishing/use-protection';
 import { LazyRunDialog } from '@/components/routines/lazy-run-dialog';
 import { Button } from '@/components/ui/button';
 import { KeyHint } from '@/components/ui/key-hint';
@@ -10,17 +11,22 @@ import type { JsonObject } from '@/lib/json';
 import { useDocument } from '../document/context';
 import { useRoutineFile } from '../file/context';
 
-/** Runs the text as it stands, saved or not. */
+/** Runs the text as it stands, saved or not. Only an author runs a draft; for others it starts what is published. */
 export function RunButton(): ReactNode {
   const document = useDocument();
   const { name, file, isDirty } = useRoutineFile();
-  const [asking, setAsking] = useState<{ unsaved?: { file: string; source: string } }>();
+  const protection = useProtection(name);
+  const isDraft = protection !== undefined && (isDirty || protection.hasDraft) && !document.isReadOnly;
+  const startsPublished = protection !== undefined && !isDraft;
+  const [asking, setAsking] = useState<{ unsaved?: { file: string; source: string }; version?: number }>();
   const [earlierInputs, setEarlierInputs] = useState<JsonObject>();
 
   function ask(): void {
     const { routine, text, findings } = document.getState();
     // A saved routine is started by its name, which also those who may not write can do.
-    if (routine) setAsking({ unsaved: isDirty ? { file, source: text } : undefined });
+    if (startsPublished) setAsking({});
+    else if (routine)
+      setAsking(isDirty ? { unsaved: { file, source: text } } : { version: protection?.latest.version });
     else if (!findings.some(({ severity }) => severity === 'error'))
       toast('Add a step first. Then there is something to run.', { id: 'refusal' });
     else {
@@ -39,12 +45,13 @@ export function RunButton(): ReactNode {
   return (
     <>
       <Button variant="primary" icon={Play} onClick={ask}>
-        Run <KeyHint shortcut="run" />
+        {isDraft ? 'Run draft' : protection?.hasDraft ? `Run v${protection.live.version}` : 'Run'}{' '}
+        <KeyHint shortcut="run" />
       </Button>
       {asking && (
         <LazyRunDialog
           name={name}
-          unsaved={asking.unsaved}
+          {...asking}
           earlierInputs={earlierInputs}
           onStarted={watch}
           onClose={() => setAsking(undefined)}
