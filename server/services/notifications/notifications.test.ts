@@ -253,7 +253,7 @@ test('e-mail reaches fixed addresses and those whom a review waits for, until it
 
   await as.second.reviews.assign({ id, to: 'first' });
   await gather(runtimes[0].app);
-  await as.first.reviews.decide({ ids: [id], action: 'approve' });
+  await as.first.reviews.decide({ ids: [id], decision: { action: 'approve' } });
   await turn();
   expect(sentTo()).toEqual([]);
   expect(await api.notifications.deliveries({ status: 'dropped' })).toHaveLength(1);
