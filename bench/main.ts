@@ -12,6 +12,7 @@ import { designer } from './suites/designer';
 import { events } from './suites/events';
 import { fanOut } from './suites/fan-out';
 import { healing } from './suites/healing';
+import { history } from './suites/history';
 import { logs } from './suites/logs';
 import { models } from './suites/models';
 import { runPage } from './suites/run-page';
@@ -30,6 +31,7 @@ const SUITES: Record<string, Suite> = {
   artifacts,
   classify,
   healing,
+  history,
   designer,
   'run-page': runPage,
   models,

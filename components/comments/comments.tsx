@@ -3,6 +3,7 @@ import { Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, messageOf, queryClient } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
+import { useMe } from '@/components/api/use-can';
 import { Button, IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { FIELD_CLASS, isComposing } from '@/components/ui/fields';
@@ -16,7 +17,7 @@ const onSettled = (): Promise<void> => queryClient.invalidateQueries({ queryKey:
 /** What people wrote on a run or a review, kept live. */
 export function Comments({ subject }: { subject: CommentSubject }): ReactNode {
   const query = useQuery(api.comments.list.queryOptions(subject));
-  const me = useQuery(api.session.me.queryOptions()).data;
+  const me = useMe();
   const mayWrite = me && hasRole(me.role, 'operator');
   return (
     <Section title="Comments">

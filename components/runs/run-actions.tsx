@@ -1,15 +1,17 @@
-import { useMutation } from '@tanstack/react-query';
-import { CircleStop, RotateCw, StepForward } from 'lucide-react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { CircleStop, GitCompareArrows, MessageSquare, RotateCw, StepForward } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { api, client, messageOf } from '@/components/api/client';
+import { useCan } from '@/components/api/use-can';
 import { LazyRunDialog } from '@/components/routines/lazy-run-dialog';
 import { routinePath } from '@/components/routines/routine-path';
 import { Button, buttonClass } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import { formatCount } from '@/components/ui/format';
 import { KeyHint } from '@/components/ui/key-hint';
+import { setSearchParams } from '@/components/ui/search-params';
 import { useShortcut } from '@/components/ui/shortcuts';
 import type { Json, JsonObject } from '@/lib/json';
 import { triedAgent } from '@/lib/routine/trial/name';
@@ -25,18 +27,47 @@ function onError(error: { message: string }): void {
 }
 
 export function RunActions({ run }: { run: Run }): ReactNode {
+  const { id, routine } = run.origin;
+  const mayOperate = useCan('operator');
+  const comments = useQuery(api.comments.list.queryOptions({ kind: 'run', id })).data?.length ?? 0;
   return (
     <>
-      {hasEnded(run.state.status) ? <Resume run={run} /> : <CancelRun run={run} />}
-      {triedAgent(run.origin.routine) === undefined ? (
-        <RunAgain run={run} />
-      ) : (
-        <Link href={routinePath(run.origin.routine)} className={buttonClass()}>
+      {comments > 0 && (
+        <Button
+          variant="ghost"
+          icon={MessageSquare}
+          aria-label={formatCount(comments, 'comment')}
+          onClick={showComments}
+        >
+          {comments}
+        </Button>
+      )}
+      <Link href={`/runs/compare?b=${id}`} prefetch={false} className={buttonClass('ghost')}>
+        <GitCompareArrows className="size-3.5" /> <span className="max-md:sr-only">Compare</span>
+      </Link>
+      {mayOperate && (hasEnded(run.state.status) ? <Resume run={run} /> : <CancelRun run={run} />)}
+      {triedAgent(routine) !== undefined ? (
+        <Link href={routinePath(routine)} className={buttonClass()}>
           Try the agent again
         </Link>
+      ) : mayOperate ? (
+        <RunAgain run={run} />
+      ) : (
+        <span title="Running, cancelling and resuming need the role “operator”.">
+          <Button icon={RotateCw} disabled>
+            Run again
+          </Button>
+        </span>
       )}
     </>
   );
+}
+
+function showComments(): void {
+  setSearchParams({ tab: undefined });
+  select(undefined);
+  // They are in the run's own details, which have yet to render.
+  setTimeout(() => document.querySelector('section[aria-label="Comments"]')?.scrollIntoView(), 100);
 }
 
 export function CancelRun({ run }: { run: Run }): ReactNode {
@@ -97,6 +128,8 @@ export function ResumeFromStep({ run, step }: { run: Run; step: StepState }): Re
   const [asking, setAsking] = useState(false);
   const resume = useMutation(api.runs.resume.mutationOptions({ onError }));
   const { id } = step.definition;
+  const mayOperate = useCan('operator');
+  if (!mayOperate) return null;
   // A parked step is retried through its review.
   if (!hasEnded(step.status) || (step.status !== 'failed' && !hasEnded(run.state.status))) return null;
   const plan = planResume(run.state, [id]);

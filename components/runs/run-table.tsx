@@ -6,6 +6,7 @@ import { cn } from '@/components/ui/cn';
 import { formatCost } from '@/components/ui/format';
 import { Elapsed, TimeAgo } from '@/components/ui/time';
 import type { RunSummary } from '@/lib/run/report';
+import { standingOf } from '@/lib/run/standing';
 import { hasEnded } from '@/lib/run/status';
 
 /** Columns drop out as the table narrows. */
@@ -73,6 +74,7 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
             {run.routine}
           </Link>
           {run.parent && <span className="shrink-0 text-faint text-xs">for {run.parent.step}</span>}
+          <span className="shrink-0 text-faint text-xs empty:hidden @max-xl:hidden">{standingOf(run).join(' · ')}</span>
           <HealCount count={run.heal_count} />
           <span className="truncate text-faint text-xs">{run.error?.message}</span>
         </span>

@@ -1,10 +1,10 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import { Activity, ChevronRight, ChevronsLeft, SearchX } from 'lucide-react';
+import { Activity, ListFilter, SearchX } from 'lucide-react';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
-import { api } from '@/components/api/client';
+import { type ReactNode, useState } from 'react';
+import { api, client } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { inViewerZone, NO_FILTER, useFilterParams } from '@/components/healing/address';
 import { Chip, FilterChips } from '@/components/healing/filter-chips';
@@ -13,13 +13,16 @@ import { PageHeader } from '@/components/shell/page-header';
 import { STATUSES } from '@/components/status/status';
 import { Button, buttonClass } from '@/components/ui/button';
 import { Select } from '@/components/ui/fields';
+import { FilterSearch } from '@/components/ui/filter-fields';
 import { PaneBar } from '@/components/ui/pane-bar';
+import { SearchFurther } from '@/components/ui/search-further';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
 import { EmptyState } from '@/components/ui/states';
 import { Switch } from '@/components/ui/switch';
 import { DEFAULT_PERIOD, type FilterParams, PERIODS, RUN_SETS, type RunSet } from '@/lib/analytics/filter';
 import { RUN_STATUSES } from '@/lib/run/status';
+import { FIELD_NAMES, RunFilters, useRunSearch } from './run-filters';
 import { RunTable } from './run-table';
 
 const PAGE_SIZE = 50;
@@ -47,19 +50,34 @@ export function RunsPage(): ReactNode {
   const status = RUN_STATUSES.find((known) => known === statusParam);
   const { routine, ...filter } = useFilterParams();
   const setParam = useSearchParam('with');
-  const set = RUN_SETS.find((known) => known === setParam) ?? (Object.keys(filter).length > 0 ? 'failure' : undefined);
+  const { from, to, error_type, ...ofFailures } = filter;
+  const set =
+    RUN_SETS.find((known) => known === setParam) ?? (Object.keys(ofFailures).length > 0 ? 'failure' : undefined);
   const behind = set && { set, filter: inViewerZone(filter) };
   const cursor = useSearchParam('cursor');
   const parent = useSearchParam('parent');
   const children = useSearchParam('children') === 'true';
-  const query = useQuery(
-    api.runs.list.queryOptions({ status, routine, behind, parent, children, cursor, limit: PAGE_SIZE }),
+  const search = useRunSearch();
+  const wanted = { status, routine, parent, children, ...(behind ? { behind } : search) };
+  const query = useQuery(api.runs.list.queryOptions({ ...wanted, cursor, limit: PAGE_SIZE }));
+  const fieldsSet = FIELD_NAMES.filter((name) => search[name]).length;
+  const [showsFields, setShowsFields] = useState(fieldsSet > 0);
+  const isFiltered = Boolean(status ?? routine ?? set ?? parent ?? cursor ?? search.text ?? fieldsSet);
+  const actions = (
+    <>
+      {!set && <FilterSearch name="text" label="Search runs" />}
+      <RoutineFilter routine={routine} />
+      {!set && (
+        <Button icon={ListFilter} aria-expanded={showsFields} onClick={() => setShowsFields(!showsFields)}>
+          Filters{fieldsSet > 0 && ` · ${fieldsSet}`}
+        </Button>
+      )}
+    </>
   );
-  const older = query.data?.next_cursor ?? undefined;
 
   return (
     <>
-      <PageHeader title="Runs" actions={<RoutineFilter routine={routine} />} />
+      <PageHeader title="Runs" actions={actions} />
       <PaneBar className="pl-2">
         <Segmented
           label="Status"
@@ -86,27 +104,27 @@ export function RunsPage(): ReactNode {
         </div>
       </PaneBar>
       {set && <FigureFilters set={set} filter={filter} routine={routine} />}
-      <div key={cursor} className="flex flex-1 flex-col overflow-auto">
-        <Loaded query={query} what="the runs">
-          {({ items }) =>
-            items.length > 0 ? (
-              <RunTable label="Runs" runs={items} showHeadings />
-            ) : (
-              <NoRuns filtered={Boolean(status ?? routine ?? set ?? parent ?? cursor)} />
-            )
-          }
-        </Loaded>
-      </div>
-      {(cursor ?? older) && (
-        <nav aria-label="Pages" className="flex justify-end gap-2 border-t px-4 py-2">
-          <Button icon={ChevronsLeft} disabled={!cursor} onClick={() => show({})}>
-            Newest
-          </Button>
-          <Button disabled={!older} onClick={() => show({ cursor: older })}>
-            Older <ChevronRight className="size-3.5" />
-          </Button>
-        </nav>
-      )}
+      {!set && showsFields && <RunFilters />}
+      <Loaded query={query} what="the runs">
+        {(first) => (
+          <SearchFurther
+            key={JSON.stringify([wanted, cursor])}
+            first={first}
+            isNewest={!cursor}
+            read={(cursor) => client.runs.list.query({ ...wanted, cursor, limit: PAGE_SIZE })}
+          >
+            {({ items, searched_to }) => (
+              <div className="flex flex-1 flex-col overflow-auto">
+                {items.length > 0 ? (
+                  <RunTable label="Runs" runs={items} showHeadings />
+                ) : (
+                  <NoRuns filtered={isFiltered} isCutShort={searched_to !== undefined} />
+                )}
+              </div>
+            )}
+          </SearchFurther>
+        )}
+      </Loaded>
     </>
   );
 }
@@ -130,7 +148,7 @@ function RoutineFilter({ routine }: { routine: string | undefined }): ReactNode 
   return (
     <Select
       aria-label="Routine"
-      className="h-7 w-48 text-xs"
+      className="h-7 w-48 min-w-0 text-xs"
       value={routine ?? ''}
       onChange={(event) => show({ routine: event.target.value || undefined })}
     >
@@ -142,16 +160,14 @@ function RoutineFilter({ routine }: { routine: string | undefined }): ReactNode 
   );
 }
 
-function NoRuns({ filtered }: { filtered: boolean }): ReactNode {
-  if (filtered) {
-    const clear = (
-      <Button onClick={() => show({ ...NO_FILTER, status: undefined, with: undefined, parent: undefined })}>
-        Clear the filters
-      </Button>
-    );
+function NoRuns({ filtered, isCutShort }: { filtered: boolean; isCutShort: boolean }): ReactNode {
+  if (filtered || isCutShort) {
+    const clear = <Button onClick={() => history.pushState(null, '', location.pathname)}>Clear the filters</Button>;
     return (
-      <EmptyState icon={SearchX} title="No run matches" action={clear}>
-        Runs that match these filters appear here as they happen.
+      <EmptyState icon={SearchX} title={isCutShort ? 'No recent run matches' : 'No run matches'} action={clear}>
+        {isCutShort
+          ? 'Older runs have not been searched yet.'
+          : 'Runs that match these filters appear here as they happen.'}
       </EmptyState>
     );
   }

@@ -14,3 +14,5 @@ export interface AuditEntry {
   subject: string;
   detail: JsonObject;
 }
+
+export const AUDIT_COLUMNS = ['id', 'at', 'actor', 'via', 'action', 'subject', 'detail'] as const;

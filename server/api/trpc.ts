@@ -4,6 +4,8 @@ import { hasRole, type Role } from '@/lib/roles';
 import { messageOf, type Problem, UserError, type UserErrorKind } from '@/server/platform/errors';
 import { warn } from '@/server/platform/log';
 import type { Actor, App } from '@/server/services/app';
+import { announce } from '@/server/services/audit-intents';
+import { AUDITED_IN_COMMIT, NOT_AUDITED } from './audited';
 
 export interface Context {
   app: App;
@@ -34,10 +36,20 @@ export const router = t.router;
 
 /** The only way to make a procedure, so none exists without a declared right. */
 export function procedureFor(role: Role) {
-  return t.procedure.use(async ({ ctx, next, path }) => {
+  return t.procedure.use(async ({ ctx, next, path, type }) => {
     const actor: Actor = { ...authorised(ctx.actor, role), via: ctx.via };
+    const needsIntent = type === 'mutation' && !(path in NOT_AUDITED || path in AUDITED_IN_COMMIT);
+    const intent = needsIntent
+      ? await announce(ctx.app.database, actor.name, ctx.via, path).catch((error) => {
+          throw toTrpcError(error, path);
+        })
+      : undefined;
     const result = await next({ ctx: { actor } });
-    if (!result.ok) throw toTrpcError(result.error.cause ?? result.error, path);
+    const error = result.ok ? undefined : toTrpcError(result.error.cause ?? result.error, path);
+    const ending = error?.code === 'INTERNAL_SERVER_ERROR' ? intent?.record() : intent?.withdraw();
+    // An intent that stays is recorded later.
+    if (ending) await ending.catch((fault) => warn(`cannot close the audit of ${path}`, fault));
+    if (error) throw error;
     return result;
   });
 }

@@ -1,22 +1,34 @@
 import { formatDuration } from '@/lib/duration';
+import { pagesOf } from '@/lib/pages';
 import type { ConfigReport } from '@/lib/routine/config';
-import type { StepReport } from '@/lib/run/report';
-import type { RunStatus } from '@/lib/run/status';
-import { type CommonOptions, withClient } from './connect';
+import type { RunOrigin, RunSummary, StepReport } from '@/lib/run/report';
+import { standingOf } from '@/lib/run/standing';
+import { type Client, type CommonOptions, withClient } from './connect';
 import { EXIT } from './exit';
 import { durationText, printOutcome, statusText } from './report';
-import { harmless, printJson, table } from './terminal';
+import { harmless, localTimeZone, printJson, table } from './terminal';
 
 const MAX_ELEMENT_ROWS = 10;
 const MAX_HEAL_ROWS = 50;
 
+type RunFilter = Parameters<Client['runs']['list']['query']>[0];
+
 export async function listRuns(
-  options: CommonOptions & { status?: RunStatus; routine?: string; parent?: string; children?: boolean; limit: number },
+  options: CommonOptions &
+    Omit<RunFilter, 'error_type'> & { errorType?: string; routineVersion?: number; limit: number },
 ): Promise<number> {
-  const { status, routine, parent, children, limit } = options;
-  const { items } = await withClient(options, (client) =>
-    client.runs.list.query({ status, routine, parent, children, limit }),
-  );
+  const { project, json, limit, errorType, routineVersion, ...given } = options;
+  const filter = {
+    ...given,
+    error_type: errorType,
+    version: routineVersion,
+    time_zone: given.from || given.to ? localTimeZone() : undefined,
+  };
+  const items: RunSummary[] = [];
+  await withClient(options, async (client) => {
+    for await (const page of pagesOf((place) => client.runs.list.query({ ...filter, ...place }), limit))
+      items.push(...page);
+  });
   const rows = items.map((run) => [
     run.id,
     harmless(run.routine),
@@ -24,12 +36,18 @@ export async function listRuns(
     `${formatDuration(Math.max(1000, Date.now() - Date.parse(run.created_at)))} ago`,
     durationText(run),
     run.heal_count > 0 ? String(run.heal_count) : '',
+    originText(run),
   ]);
-  if (options.json) printJson(items);
-  else if (rows.length > 0) console.log(table([['RUN', 'ROUTINE', 'STATUS', 'STARTED', 'TOOK', 'HEALS'], ...rows]));
-  else
-    console.log(status || routine || parent ? 'No run matches.' : 'No runs yet. Start one with "routinely run NAME".');
+  if (json) printJson(items);
+  else if (rows.length > 0)
+    console.log(table([['RUN', 'ROUTINE', 'STATUS', 'STARTED', 'TOOK', 'HEALS', 'BY'], ...rows]));
+  else if (Object.values(filter).some(Boolean)) console.log('No run matches.');
+  else console.log('No runs yet. Start one with "routinely run NAME".');
   return EXIT.succeeded;
+}
+
+export function originText(run: RunOrigin): string {
+  return harmless([run.actor, ...standingOf(run)].join(', '));
 }
 
 function costCells({ tokens, cost_usd }: StepReport): string[] {

@@ -1,13 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { HealFilter, RunSet } from '@/lib/analytics/filter';
+import type { EnvironmentName } from '@/lib/environments';
 import type { Json, JsonObject } from '@/lib/json';
+import type { Page } from '@/lib/pages';
 import { shownConfig } from '@/lib/routine/config';
+import { configIn } from '@/lib/routine/environments';
 import type { Snapshot } from '@/lib/routine/model';
 import type { RunEvent } from '@/lib/run/events';
 import type { LogLine } from '@/lib/run/log';
 import type { RunOrigin, RunSummary } from '@/lib/run/report';
 import { isSettled, type RunStatus } from '@/lib/run/status';
 import { hasWorkBelow } from '@/server/engine/children/database';
+import { timeOfRunId } from '@/server/engine/run-id';
 import { readBlob } from '@/server/engine/store/event-chunks';
 import type { Prisma } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
@@ -15,13 +19,18 @@ import type { App } from './app';
 import { firstRunsBehind } from './healing/report';
 import { MAX_WINDOW_LINES, readLog } from './logs';
 import { found } from './run-records';
+import { conditionsOf, type RunSearch } from './run-search';
 import { watchRun } from './run-watch';
+import { type Scanned, scanBack } from './scan-back';
 
 const ORIGIN = {
   id: true,
   routine: true,
   actor: true,
   trigger: true,
+  environment: true,
+  version: true,
+  commit: true,
   createdAt: true,
   parentId: true,
   parentStep: true,
@@ -37,41 +46,29 @@ const SUMMARY = {
 } as const;
 const CHUNKS_IN_PAGE = 500;
 
-export interface RunFilter {
-  status?: RunStatus;
-  routine?: string;
+export interface RunFilter extends RunSearch {
   /** Only the runs behind a figure of the analytics. */
   behind?: { set: RunSet; filter: HealFilter };
-  /** Only the children of this run. */
-  parent?: string;
-  /** Child runs too. A fan-out can start thousands, so they are left out unless they are asked for or need a person. */
-  children?: boolean;
   cursor?: string | null;
   limit: number;
 }
 
-export async function listRuns(
-  { database }: App,
-  { status, routine, behind, parent, children, cursor, limit }: RunFilter,
-): Promise<{ items: RunSummary[]; next_cursor: string | null }> {
-  const beforeId = cursor ?? undefined;
-  const ids =
-    behind &&
-    (await firstRunsBehind(
-      { database },
-      { routine, ...behind.filter },
-      { set: behind.set, status, beforeId },
-      limit + 1,
-    ));
-  const parentId = parent ?? (children || routine || status === 'needs_review' ? undefined : null);
+export async function listRuns({ database }: Pick<App, 'database'>, filter: RunFilter): Promise<Page<RunSummary>> {
+  const { ids, cursor, isCutShort } = await findRuns(database, filter);
   const rows = await database.prisma.run.findMany({
-    where: ids ? { id: { in: ids } } : { status, routine, parentId, id: { lt: beforeId } },
+    where: { id: { in: ids } },
     orderBy: { id: 'desc' },
-    take: limit + 1,
     select: SUMMARY,
   });
-  const items = rows.slice(0, limit).map(summaryOf);
-  return { items, next_cursor: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
+  const searched_to = isCutShort && cursor ? new Date(timeOfRunId(cursor)).toISOString() : undefined;
+  return { items: rows.map(summaryOf), next_cursor: cursor, searched_to };
+}
+
+async function findRuns(database: App['database'], { behind, cursor, limit, ...search }: RunFilter): Promise<Scanned> {
+  if (!behind) return scanBack(database, { table: 'Run', ...conditionsOf(search), cursor, limit });
+  const choice = { set: behind.set, status: search.status, beforeId: cursor ?? undefined };
+  const ids = await firstRunsBehind({ database }, { routine: search.routine, ...behind.filter }, choice, limit + 1);
+  return { ids: ids.slice(0, limit), cursor: ids.length > limit ? (ids[limit - 1] ?? null) : null, isCutShort: false };
 }
 
 /** The last `count` runs of each routine, newest first. */
@@ -86,9 +83,19 @@ export async function recentRuns({ database }: App, routines: string[], count: n
 }
 
 function originOf(row: Prisma.RunGetPayload<{ select: typeof ORIGIN }>): RunOrigin {
-  const { id, routine, actor, trigger, createdAt, parentId, parentStep } = row;
+  const { id, routine, actor, trigger, version, commit, createdAt, parentId, parentStep } = row;
   const parent = parentId === null ? undefined : { id: parentId, step: parentStep ?? '' };
-  return { id, routine, actor, trigger, created_at: createdAt.toISOString(), parent };
+  return {
+    id,
+    routine,
+    actor,
+    trigger,
+    environment: row.environment as EnvironmentName,
+    version,
+    commit,
+    created_at: createdAt.toISOString(),
+    parent,
+  };
 }
 
 function summaryOf(row: Prisma.RunGetPayload<{ select: typeof SUMMARY }>): RunSummary {
@@ -116,7 +123,7 @@ export async function describeRun(
   const select = { ...ORIGIN, inputs: true, snapshotHash: true };
   const row = found(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
   const { routine, file, source, config } = await app.snapshots.load(row.snapshotHash);
-  const now = (await app.project()).settings.config;
+  const now = configIn((await app.project()).settings, originOf(row).environment);
   const changedConfig = Object.keys(config).filter((key) => !isDeepStrictEqual(config[key], now[key]));
   return {
     origin: originOf(row),

@@ -2,6 +2,7 @@ import { HeartPulse } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ArtifactList } from '@/components/artifacts/artifact-list';
+import { Comments } from '@/components/comments/comments';
 import { RunCause } from '@/components/events/run-cause';
 import { routinePath } from '@/components/routines/routine-path';
 import { ScheduleCause } from '@/components/schedules/schedule-cause';
@@ -11,6 +12,7 @@ import { Fact, Facts, Section } from '@/components/ui/section';
 import { Elapsed, TimeAgo } from '@/components/ui/time';
 import { DEFAULT_ENVIRONMENT } from '@/lib/environments';
 import { fileSteps } from '@/lib/run/elements';
+import { shortCommit } from '@/lib/run/standing';
 import type { RunState } from '@/lib/run/state';
 import { runPath } from '../run-path';
 import { select } from '../selection';
@@ -50,6 +52,15 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
         <Fact name="Trigger">
           {origin.trigger === 'schedule' && !origin.parent ? <ScheduleCause origin={origin} /> : origin.trigger}
         </Fact>
+        {origin.version && <Fact name="Version">{origin.version}</Fact>}
+        {origin.commit && (
+          <Fact name="Commit">
+            <span className="flex h-5 items-center gap-1">
+              <span className="font-mono text-xs">{shortCommit(origin.commit)}</span>
+              <CopyButton label="Copy the commit" text={() => origin.commit ?? ''} />
+            </span>
+          </Fact>
+        )}
         {origin.environment !== DEFAULT_ENVIRONMENT && <Fact name="Environment">{origin.environment}</Fact>}
         {origin.parent && (
           <Fact name="Called by">
@@ -92,6 +103,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
         <Fields title="Outputs" runId={origin.id} fields={state.outputs} />
       )}
       <RunConfig run={run} />
+      <Comments subject={{ kind: 'run', id: origin.id }} />
     </>
   );
 }

@@ -3,9 +3,17 @@ import type { Message } from '../journal/journal';
 import { type Store, WAKE_NOW } from './store';
 
 /** Leaves a message for a run and wakes it. Returns its number, from 1. In a run with secrets it is encrypted. */
-export async function deliver(store: Store, id: string, message: Message): Promise<number> {
+export async function deliver(
+  store: Store,
+  id: string,
+  message: Message,
+  inSameCommit?: (sql: Sql) => Promise<void>,
+): Promise<number> {
   const { database, bus } = store;
-  const number = await database.transaction((sql) => leaveMessage(store, sql, id, message));
+  const number = await database.transaction(async (sql) => {
+    await inSameCommit?.(sql);
+    return leaveMessage(store, sql, id, message);
+  });
   bus.publish({ type: 'inbox', id });
   bus.publish({ type: 'jobs' });
   return number;

@@ -3,6 +3,7 @@ import { lookUp, QUARTER_MS } from '@/lib/analytics/calendar';
 import type { HealFilter } from '@/lib/analytics/filter';
 import type { Failure } from '@/lib/run/failure';
 import type { App } from '../app';
+import type { ExportFormat } from '../export-formats';
 import { HEAL_KIND_SQL, queryArrays } from './block-rows';
 import { questionOf, runsBehind } from './report';
 
@@ -24,32 +25,6 @@ const COLUMNS = [
   'message',
 ] as const;
 
-type Cell = string | number | null;
-type ExportedHeal = Record<(typeof COLUMNS)[number], Cell>;
-
-interface Format {
-  type: string;
-  head: string;
-  line(heal: ExportedHeal): string;
-}
-
-export const EXPORT_FORMATS = {
-  ndjson: { type: 'application/x-ndjson', head: '', line: (heal) => `${JSON.stringify(heal)}\n` },
-  csv: {
-    type: 'text/csv',
-    // Without the byte order mark, Excel reads the file in the machine's own code page.
-    head: `\ufeff${COLUMNS.join(',')}\r\n`,
-    line: (heal) => `${COLUMNS.map((name) => csvCell(heal[name])).join(',')}\r\n`,
-  },
-} satisfies Record<string, Format>;
-
-/** An apostrophe keeps as text what a spreadsheet would run as a formula, or turn into a number or a date. */
-function csvCell(cell: Cell): string {
-  if (typeof cell !== 'string') return String(cell ?? '');
-  const isRead = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]|^[\d\s.,:/%-]+(?:e[+-]?\d+)?$|^(?:true|false)$/i.test(cell);
-  return `"${isRead ? "'" : ''}${cell.replaceAll('"', '""').replaceAll('\0', '\ufffd')}"`;
-}
-
 type Row = [
   run: string,
   attempt: number,
@@ -67,11 +42,11 @@ type Row = [
 export async function* exportHeals(
   app: Pick<App, 'database'>,
   filter: HealFilter,
-  format: Format,
+  format: ExportFormat,
 ): AsyncGenerator<string> {
   const question = questionOf(filter);
   const { slotOf, first } = question.calendar;
-  yield format.head;
+  yield format.head(COLUMNS);
   for await (const ids of runsBehind(app, question, { set: 'failure' })) {
     while (ids.length > 0) {
       const rows = await queryArrays<Row>(
@@ -85,7 +60,17 @@ export async function* exportHeals(
         const [routine, , error_type, action, result] = kind;
         const { message } = JSON.parse(failure) as Failure;
         const where = { time: new Date(at).toISOString(), run, routine, step, attempt };
-        return format.line({ ...where, error_type, action, outcome, result, spent_ms, cost_usd, signature, message });
+        return format.line(COLUMNS, {
+          ...where,
+          error_type,
+          action,
+          outcome,
+          result,
+          spent_ms,
+          cost_usd,
+          signature,
+          message,
+        });
       });
       yield lines.join('');
     }

@@ -1,0 +1,47 @@
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { exportAudit } from '@/server/services/audit-log';
+import { EXPORT_FORMATS } from '@/server/services/export-formats';
+import { readJsonBody } from './body';
+import type { Http, HttpContext } from './http-context';
+import { exportQuery, sendExport } from './rest-export';
+import { queryOf } from './rest-query';
+import { appRouter } from './router';
+import { auditFilter, auditPage } from './routers/audit';
+import { runFilter } from './routers/runs';
+import { authorised } from './trpc';
+
+const commentBody = z.strictObject({ text: z.string() });
+const runQuery = runFilter.omit({ behind: true }).extend({ children: z.stringbool().optional() }).strict();
+
+function procedures(c: HttpContext): ReturnType<typeof appRouter.createCaller> {
+  return appRouter.createCaller(c.var.context);
+}
+
+// Where a route reads its input itself, the role comes first, so that a stranger learns nothing from a 400.
+export const restHistory = new Hono<Http>()
+  .get('/runs', async (c) => {
+    authorised(c.var.context.actor, 'viewer');
+    return c.json(await procedures(c).runs.list(runQuery.parse(queryOf(c, 'limit', 'version'))));
+  })
+  .get('/runs/:id/compare/:other', async (c) =>
+    c.json(await procedures(c).runs.compare({ a: c.req.param('id'), b: c.req.param('other') })),
+  )
+  .get('/runs/:id/comments', async (c) =>
+    c.json({ items: await procedures(c).comments.list({ kind: 'run', id: c.req.param('id') }) }),
+  )
+  .post('/runs/:id/comments', async (c) => {
+    authorised(c.var.context.actor, 'operator');
+    const { text } = commentBody.parse(await readJsonBody(c.env.incoming));
+    return c.json(await procedures(c).comments.add({ kind: 'run', id: c.req.param('id'), text }), 201);
+  })
+  .get('/audit', async (c) => {
+    authorised(c.var.context.actor, 'admin');
+    return c.json(await procedures(c).audit.list(auditPage.strict().parse(queryOf(c, 'limit'))));
+  })
+  .get('/audit/export', (c) => {
+    const { app, actor } = c.var.context;
+    authorised(actor, 'admin');
+    const { format, ...query } = exportQuery.parse(queryOf(c));
+    return sendExport(c, 'audit', format, exportAudit(app, auditFilter.strict().parse(query), EXPORT_FORMATS[format]));
+  });
