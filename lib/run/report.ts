@@ -25,6 +25,11 @@ export interface RunOrigin {
   actor: string;
   trigger: string;
   environment: EnvironmentName;
+  /** Of the routine, and the commit that a push brought it from. Null for text that is no version. */
+  version?: number | null;
+  commit?: string | null;
+  /** It has the name of a protected routine, and is not its published version. */
+  is_draft?: boolean;
   created_at: string;
   /** The run and the step that called this routine as an agent. */
   parent?: { id: string; step: string };

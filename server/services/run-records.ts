@@ -28,7 +28,8 @@ interface Row extends RunOrigin {
 }
 
 const READ_RUNS = `
-  SELECT id, routine, actor, trigger, environment, to_char("createdAt", 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS created_at,
+  SELECT id, routine, actor, trigger, environment, version, "commit", "isDraft" AS is_draft,
+    to_char("createdAt", 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS created_at,
     "parentId", "parentStep", "snapshotHash", inputs, sealed IS NOT NULL AS "needsKey", to_json(${EVENT_BODIES_SQL}) AS bodies
   FROM "Run" r WHERE id = ANY($1::text[])`;
 
