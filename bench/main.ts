@@ -17,12 +17,14 @@ import { logs } from './suites/logs';
 import { models } from './suites/models';
 import { runPage } from './suites/run-page';
 import { runs } from './suites/runs';
+import { sandbox } from './suites/sandbox';
 import { slots } from './suites/slots';
 import { tools } from './suites/tools';
 
 const SUITES: Record<string, Suite> = {
   commands,
   runs,
+  sandbox,
   slots,
   'fan-out': fanOut,
   events,

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { client, messageOf } from '@/components/api/client';
+import { useCan } from '@/components/api/use-can';
 import { InputField } from '@/components/routines/input-field';
 import { type FieldTexts, initialTexts, problemsByField, readInputs } from '@/components/routines/input-values';
 import { Button } from '@/components/ui/button';
@@ -36,6 +37,7 @@ function useFields(schemas: Record<string, JsonSchema>) {
 }
 
 export function TrialForm({ agent, home, onStarted }: ListedAgent & { onStarted: (id: string) => void }): ReactNode {
+  const canRun = useCan('author');
   const form = useRef<HTMLFormElement>(null);
   const { schemas, valueFrom } = trialFields(agent.inputSchema);
   const own = useFields(schemas);
@@ -71,7 +73,7 @@ export function TrialForm({ agent, home, onStarted }: ListedAgent & { onStarted:
       className="space-y-3"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!start.isPending) start.mutate();
+        if (canRun && !start.isPending) start.mutate();
       }}
     >
       {own.fields}
@@ -83,9 +85,10 @@ export function TrialForm({ agent, home, onStarted }: ListedAgent & { onStarted:
       )}
       {start.error && <Notice tone="bad">{messageOf(start.error)}</Notice>}
       <div className="flex items-center gap-3">
-        <Button type="submit" variant="primary" icon={Play} busy={start.isPending}>
+        <Button type="submit" variant="primary" icon={Play} disabled={!canRun} busy={start.isPending}>
           Run
         </Button>
+        {!canRun && <p className="text-muted text-xs">Trying an agent needs the role “author”.</p>}
         <p className="text-faint text-xs">This is a real run, with the agent's real effects.</p>
       </div>
     </form>

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { api, messageOf, queryClient } from '@/components/api/client';
+import { FirstAuthorNotice } from '@/components/settings/sandbox';
 import { Button } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
@@ -112,17 +113,20 @@ const ROLE_HINTS: Record<Role, string> = {
 export function RoleField({ initial, highest = 'admin' }: { initial: Role; highest?: Role }): ReactNode {
   const [role, setRole] = useState(initial);
   return (
-    <SelectField
-      label="Role"
-      hint={ROLE_HINTS[role]}
-      name="role"
-      value={role}
-      onChange={(event) => setRole(event.target.value as Role)}
-    >
-      {ROLES.filter((each) => hasRole(highest, each)).map((each) => (
-        <option key={each}>{each}</option>
-      ))}
-    </SelectField>
+    <>
+      <SelectField
+        label="Role"
+        hint={ROLE_HINTS[role]}
+        name="role"
+        value={role}
+        onChange={(event) => setRole(event.target.value as Role)}
+      >
+        {ROLES.filter((each) => hasRole(highest, each)).map((each) => (
+          <option key={each}>{each}</option>
+        ))}
+      </SelectField>
+      {role === 'author' && <FirstAuthorNotice />}
+    </>
   );
 }
 

@@ -3,6 +3,7 @@ import type { Role } from '@/lib/roles';
 import { UserError } from '@/server/platform/errors';
 import { type CommonOptions, withClient } from './connect';
 import { EXIT } from './exit';
+import { givingRole } from './sandbox-notice';
 import { harmless, printJson, table } from './terminal';
 
 function report({ json }: CommonOptions, value: unknown, text: string): number {
@@ -29,7 +30,7 @@ export async function invite(
 ): Promise<number> {
   const { role, name, group: groups, expires } = options;
   const input = { email, role, name, groups, expires };
-  return reportLink(options, await withClient(options, (client) => client.people.invite.mutate(input)));
+  return reportLink(options, await givingRole(options, (client) => client.people.invite.mutate(input)));
 }
 
 export async function links(options: CommonOptions): Promise<number> {
@@ -52,7 +53,7 @@ export async function set(
   if ((role ?? email ?? displayName) === undefined) {
     throw new UserError('invalid', 'Say what to change: --role, --email or --display-name.');
   }
-  const name = await withClient(options, (client) => client.people.change.mutate({ person, role, email, displayName }));
+  const name = await givingRole(options, (client) => client.people.change.mutate({ person, role, email, displayName }));
   return report(options, { changed: name }, `Changed "${name}".`);
 }
 

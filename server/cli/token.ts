@@ -1,6 +1,7 @@
 import type { Role } from '@/lib/roles';
 import { type CommonOptions, withClient } from './connect';
 import { EXIT } from './exit';
+import { givingRole } from './sandbox-notice';
 import { harmless, printJson, table } from './terminal';
 
 export async function createToken(
@@ -8,7 +9,7 @@ export async function createToken(
   options: CommonOptions & { role: Role; expires?: string },
 ): Promise<number> {
   const { role, expires } = options;
-  const token = await withClient(options, (client) => client.tokens.create.mutate({ name, role, expires }));
+  const token = await givingRole(options, (client) => client.tokens.create.mutate({ name, role, expires }));
   if (options.json) printJson({ name, role, token });
   else console.log(token);
   return EXIT.succeeded;

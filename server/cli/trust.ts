@@ -71,7 +71,7 @@ function describe({ title, source, lines, trusted }: TrustItem): string {
 
 async function confirms(count: number): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const question = `These act as you, also outside the sandbox. Trust ${count === 1 ? 'it' : `all ${count}`}? [y/N] `;
+  const question = `Until there are authors, these act as you, outside the sandbox. Trust ${count === 1 ? 'it' : `all ${count}`}? [y/N] `;
   // Ctrl-C and Ctrl-D are a no.
   const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
   const answer = await Promise.race([terminal.question(question).catch(() => ''), closed]);

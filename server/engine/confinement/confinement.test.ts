@@ -146,13 +146,13 @@ describe.runIf((await probeInstalled()).sandbox)('in the sandbox', () => {
         artifacts: [{ name: 'it', type: 'file', ...artifact }],
         workflow: [step('s', 'true', { ...uses, continue_on_error: false })],
       });
-    expect((await withArtifact({ path: 'link' }, { consumes: ['it'] })).error.message).toContain(
+    expect(
+      (await withArtifact({ path: 'link' }, { inputs: { command: 'cat {{ artifacts.it.path }}' } })).error.message,
+    ).toContain('the sandbox keeps it');
+    expect((await withArtifact({ path: 'routines/b.yaml' }, { outputs: ['it'] })).error.message).toContain(
       'the sandbox keeps it',
     );
-    expect((await withArtifact({ path: 'routines/b.yaml' }, { produces: ['it'] })).error.message).toContain(
-      'the sandbox keeps it',
-    );
-    expect((await withArtifact({ path: 'out/b.json' }, { produces: ['it'] })).status).toBe('succeeded');
+    expect((await withArtifact({ path: 'out/b.json' }, { outputs: ['it'] })).status).toBe('succeeded');
   });
 
   it('an agent cannot widen them, and its hooks are within them', async () => {
