@@ -6,8 +6,9 @@ export function shortCommit(commit: string): string {
 }
 
 /** What a list says of a run's definition and environment. The usual environment goes without saying. */
-export function standingOf({ version, commit, environment }: RunOrigin): string[] {
+export function standingOf({ version, commit, environment, is_draft }: RunOrigin): string[] {
   const parts = [
+    is_draft && 'draft',
     version && `v${version}`,
     commit && shortCommit(commit),
     environment !== DEFAULT_ENVIRONMENT && environment,

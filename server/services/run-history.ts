@@ -31,6 +31,7 @@ const ORIGIN = {
   environment: true,
   version: true,
   commit: true,
+  isDraft: true,
   createdAt: true,
   parentId: true,
   parentStep: true,
@@ -93,6 +94,7 @@ function originOf(row: Prisma.RunGetPayload<{ select: typeof ORIGIN }>): RunOrig
     environment: row.environment as EnvironmentName,
     version,
     commit,
+    is_draft: row.isDraft,
     created_at: createdAt.toISOString(),
     parent,
   };

@@ -52,7 +52,9 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
         <Fact name="Trigger">
           {origin.trigger === 'schedule' && !origin.parent ? <ScheduleCause origin={origin} /> : origin.trigger}
         </Fact>
-        {origin.version && <Fact name="Version">{origin.version}</Fact>}
+        {(origin.version || origin.is_draft) && (
+          <Fact name="Version">{[origin.version, origin.is_draft && 'draft'].filter(Boolean).join(', ')}</Fact>
+        )}
         {origin.commit && (
           <Fact name="Commit">
             <span className="flex h-5 items-center gap-1">

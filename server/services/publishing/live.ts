@@ -8,7 +8,7 @@ import type { App } from '../app';
 import { readStamp } from '../files/stamp';
 
 /** What the database knows of one routine: its newest version, and while it is protected what is published. */
-export interface RoutineState extends Pick<Standing, 'version' | 'commit'> {
+interface RoutineState extends Pick<Standing, 'version' | 'commit'> {
   name: string;
   hash: string;
   definitions: string | null;

@@ -1,12 +1,14 @@
 import { DEFAULT_APPROVALS, type FileChange, type Protection } from '@/lib/publishing/publishing';
 import { hasRole } from '@/lib/roles';
+import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import { checkDefinitions } from '@/server/project/definitions';
+import type { Project } from '@/server/project/project';
 import { readRoutineFile } from '@/server/project/routine-files';
 import type { Actor, App } from '../app';
 import { audit } from '../audit';
-import { addVersion, newestVersion, noteOnDisk, recordDisk } from '../files/ledger';
+import { newestVersion, noteOnDisk, recordDisk } from '../files/ledger';
 import { changeFolder } from '../files/write';
 import { findRoutine } from '../launch';
 import { firstError } from '../triggers/fire';
@@ -17,6 +19,7 @@ import { candidateFor, checkCandidate } from './proposal';
 import {
   addPublication,
   findGuarded,
+  type Guarded,
   listPublications,
   ownText,
   protectedNames,
@@ -24,6 +27,20 @@ import {
   requireGuarded,
   writeLiveText,
 } from './publications';
+
+// Pages ask for this often, and working it out checks the routine twice.
+const changed = new WeakMap<Project, Map<string, string[]>>();
+
+async function changedFiles(sql: Sql, project: Project, { name, live }: Guarded): Promise<string[]> {
+  const { definitions, number, version } = live;
+  const [known, key] = [changed.get(project) ?? new Map<string, string[]>(), `${number} ${name}`];
+  changed.set(project, known);
+  if (!known.has(key)) {
+    const again = await candidateFor(sql, project, { name, file: definitions.file, version });
+    known.set(key, [...new Set(changesBetween(definitions, again.definitions).map(({ file }) => file))]);
+  }
+  return known.get(key) ?? [];
+}
 
 /** Null for a routine that is not protected. */
 export async function describeProtection(app: App, name: string): Promise<Protection | null> {
@@ -33,14 +50,13 @@ export async function describeProtection(app: App, name: string): Promise<Protec
   await lapseStale(app, name);
   const { definitions, ...live } = guarded.live;
   const project = await liveProject(app);
-  const again = await candidateFor(database, project, { name, file: definitions.file, version: live.version });
   const [latest, disk] = [await newestVersion(database, name), await readRoutineFile(project.dir, name)];
   const hash = sha256(ownText(definitions));
   return {
     ...{ routine: name, approvals: guarded.approvals, live },
     latest: { version: latest.number, author: latest.author },
     hasDraft: latest.hash !== hash,
-    changedFiles: [...new Set(changesBetween(definitions, again.definitions).map(({ file }) => file))],
+    changedFiles: await changedFiles(database, project, guarded),
     disk: disk.state === 'missing' ? 'missing' : disk.state === 'text' && disk.hash === hash ? 'same' : 'changed',
     requests: (await openRequests(database, name)).map(({ id, asked }) => ({
       id,
@@ -126,11 +142,9 @@ export async function rollBack(
     const disk = await recordDisk(sql, dir, name);
     const [text, liveHash] = [ownText(definitions), sha256(ownText(live.definitions))];
     await addPublication(sql, name, definitions, { origin: 'rolled-back', by: actor.name });
-    // A draft stays the newest version, and a change on disk stays there.
-    if ((await newestVersion(sql, name)).hash === liveHash)
-      await addVersion(sql, name, text, { origin: 'restored', author: actor.name, detail: String(version) });
     const detail = { version, publication: number, from: live.version };
     await audit({ database: sql }, actor, { action: 'routine.rolled-back', subject: name, detail });
+    // A change on disk stays there.
     if (disk.state === 'missing' || (disk.state === 'text' && disk.hash === liveHash))
       await writeLiveText(sql, dir, name, text, disk);
   });

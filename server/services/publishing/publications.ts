@@ -1,12 +1,13 @@
 import type { Publication } from '@/lib/publishing/publishing';
 import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
+import { sha256 } from '@/server/platform/hash';
 import type { Definitions } from '@/server/project/definitions';
 import type { DiskFile } from '@/server/project/routine-files';
 import { createFile, replaceFile } from '@/server/project/write-file';
-import { noteOnDisk } from '../files/ledger';
+import { addVersion, newestVersion, noteOnDisk } from '../files/ledger';
 
-export interface StoredPublication extends Publication {
+interface StoredPublication extends Publication {
   definitions: Definitions;
 }
 
@@ -71,6 +72,10 @@ export async function addPublication(
   how: Pick<Publication, 'origin' | 'by'> & Partial<Pick<Publication, 'approvedBy' | 'request'>>,
 ): Promise<void> {
   const { version, commit = null } = definitions.versions[definitions.file] ?? {};
+  const before = await findGuarded(sql, name);
+  // Or the text that was live would stay the latest, and pass for a draft.
+  if (before && (await newestVersion(sql, name)).hash === sha256(ownText(before.live.definitions)))
+    await addVersion(sql, name, ownText(definitions), { origin: 'restored', author: how.by, detail: String(version) });
   await sql.query(
     `WITH routine AS (
        UPDATE "Routine" r SET live = 1 + (SELECT coalesce(max(number), 0) FROM "Publication" WHERE "routineId" = r.id)

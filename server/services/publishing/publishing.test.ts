@@ -12,12 +12,17 @@ const saying = (name, word, more = '') =>
     `name: ${name}`,
     'workflow:',
     `  - { step: a, agent: set, inputs: { word: "${word}" } }`,
-    'outputs: { word: "{{ a.word }}" }',
+    'outputs: { word: "{{ workflow.a.output.word }}" }',
   ) + more;
 const calling = (name, child) =>
-  lines(`name: ${name}`, 'workflow:', `  - { step: a, agent: ${child} }`, 'outputs: { word: "{{ a.word }}" }');
+  lines(
+    `name: ${name}`,
+    'workflow:',
+    `  - { step: a, agent: ${child} }`,
+    'outputs: { word: "{{ workflow.a.output.word }}" }',
+  );
 const agent = (word) => `command: [echo, '{"word": "${word}"}']\n`;
-const hook = 'triggers: [{ type: webhook }]\n';
+const hook = 'triggers: [{ webhook: {} }]\n';
 
 const FILES = {
   'routinely.yaml': 'config: { tone: calm, unread: 1 }\n',
@@ -39,7 +44,7 @@ beforeAll(async () => {
   server = await workspace.serve();
   const admin = await signedIn(server.link);
   owner = admin.trpc;
-  const join = async (name, role) => (await addPerson(server.url, admin, name, role)).api.trpc;
+  const join = async (name, role) => (await addPerson(server.url, admin, name, role)).browser.trpc;
   [ann, bob, cat, dan, viewer] = await Promise.all([
     ...['ann', 'bob'].map((name) => join(name, 'author')),
     ...['cat', 'dan'].map((name) => join(name, 'operator')),
@@ -112,7 +117,7 @@ test('a draft runs only for an author, and is marked', async () => {
   ];
   expect(runs.map(({ outputs }) => outputs.word)).toEqual(['three', 'x', 'one']);
   const { items } = await owner.runs.list.query({ routine: 'deploy', limit: 3 });
-  expect(items.reverse().map(({ version, isDraft }) => [version ?? null, Boolean(isDraft)])).toEqual([
+  expect(items.reverse().map(({ version, is_draft }) => [version, is_draft])).toEqual([
     [3, true],
     [null, true],
     [1, false],
@@ -149,7 +154,7 @@ test('nothing done to its file or name gets round protection', async () => {
 test('a change to a child, an agent, a rule or a setting reaches it only through a request', async () => {
   for (const name of ['family', 'spoken']) await owner.publishing.protect.mutate({ name });
   await save(bob, 'child', saying('child', 'changed {{ config.tone }}'));
-  const rule = 'error_type: api.rate_limit\nmatch: { message: slow down }\n';
+  const rule = 'error_type: api.rate_limit\nmatch: { contains: slow down }\n';
   await owner.teach.save.mutate({ name: 'slow', text: rule });
   workspace.write({
     'routinely.yaml': 'config: { tone: loud, unread: 2 }\n',
@@ -247,7 +252,11 @@ test('"routinely push" records the commit, asks with an author\'s token, and pub
   const { json } = await checkout.json('push', author);
   expect(json.files).toContainEqual({ file: 'routines/top.yaml', action: 'kept' });
   const { request } = json.routines.find(({ name }) => name === 'deploy');
-  expect(await owner.publishing.get.query({ id: request })).toMatchObject({ commit, state: 'open', authors: ['ann'] });
+  expect(await owner.publishing.get.query({ id: request })).toMatchObject({
+    commit,
+    state: 'open',
+    authors: ['ann', 'owner'],
+  });
   expect([await said('deploy'), await said('child')]).toEqual(['disk', 'child calm']);
   expect((await owner.runs.list.query({ routine: 'child', limit: 1 })).items[0].commit).toBe(commit);
   expect((await checkout.run(`publish show ${request}`, author)).stdout).toMatch(/\+ .*推送.*0 of 2 approvals/s);

@@ -22,7 +22,7 @@ import { addPublication, findGuarded, type Guarded, ownText, protectedNames, req
 import { type FileStep, planPush, projectAfter, refuseErrors } from './push-plan';
 import { openRequest } from './requests';
 
-export interface Push {
+interface Push {
   files: Texts;
   commit?: string;
   /** Removes the definitions that the server has and `files` lacks. */
