@@ -6,6 +6,7 @@ import type { Project } from '@/server/project/project';
 import type { App } from '../app';
 import { serverSecret } from '../launch';
 import { pinModels } from '../model-setup';
+import { liveProject } from '../publishing/live';
 import { secretsWantedBy } from './supply';
 
 export interface SecretUse {
@@ -39,7 +40,7 @@ interface Need {
 
 /** Names, people and times. No value is read. */
 export async function listSecrets(app: App): Promise<SecretsOverview> {
-  const project = await app.project();
+  const project = await liveProject(app);
   const rows = await app.database.query<{
     name: string;
     environment: EnvironmentName;
@@ -75,8 +76,8 @@ function needsOf(project: Project): Need[] {
     const secret = keySecretOf(profile);
     return secret ? [{ secret, use: { kind: 'provider', name } }] : [];
   });
-  const ofRoutines = [...project.routines.values()].flatMap(({ name, routine }) =>
-    routine ? needsOfRoutine(name, pinModels(project, routine).routine) : [],
+  const ofRoutines = [...project.routines.values()].flatMap(({ name, routine, home = project }) =>
+    routine ? needsOfRoutine(name, pinModels(home, routine).routine) : [],
   );
   return [...ofRoutines, ...ofProviders];
 }
