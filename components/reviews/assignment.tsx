@@ -34,6 +34,7 @@ export function Assignment({ review, tally }: { review: ReviewSummary; tally: Ta
           Claim
         </Button>
       )}
+      {assignee && <span className="text-faint text-xs">Assigned to</span>}
       <Select
         aria-label="Assignee"
         className="h-7 w-36 text-xs"

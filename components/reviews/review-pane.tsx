@@ -9,7 +9,7 @@ import { Comments } from '@/components/comments/comments';
 import { routinePath } from '@/components/routines/routine-path';
 import { useRun } from '@/components/runs/use-run';
 import { Badge } from '@/components/ui/badge';
-import { NotFound } from '@/components/ui/states';
+import { NotFound, Skeleton } from '@/components/ui/states';
 import { TimeAgo } from '@/components/ui/time';
 import type { ReviewDetail, ReviewSummary } from '@/lib/review/review';
 import { Answer } from './answer';
@@ -32,7 +32,7 @@ const SuggestionDetails = dynamic(
 
 const RequestDetails = dynamic(
   () => import('@/components/publishing/request-details').then((module) => module.RequestDetails),
-  { ssr: false },
+  { ssr: false, loading: () => <Skeleton rows={6} /> },
 );
 
 interface ReviewPaneProps {

@@ -140,6 +140,10 @@ test('a review is claimed once, and then waits for its assignee alone', async ()
   expect((await as.a.post(`/api/v1/reviews/${id}/assign`, { to: 'C@example.com' })).json.assignee).toBe('c');
   expect(await mine('c')).toContain(id);
   expect(await mine('a')).not.toContain(id);
+  await as.a.post(`/api/v1/reviews/${id}/comments`, { text: '请看一下' });
+  expect((await as.c.get(`/api/v1/reviews/${id}/comments`)).json.items).toMatchObject([
+    { author: 'a', text: '请看一下' },
+  ]);
   expect((await approve(id, 'ci')).status).toBe(200);
 });
 

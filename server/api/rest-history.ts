@@ -18,6 +18,12 @@ function procedures(c: HttpContext): ReturnType<typeof appRouter.createCaller> {
   return appRouter.createCaller(c.var.context);
 }
 
+async function addComment(c: HttpContext, kind: 'run' | 'review', id: string): Promise<Response> {
+  authorised(c.var.context.actor, 'operator');
+  const { text } = commentBody.parse(await readJsonBody(c.env.incoming));
+  return c.json(await procedures(c).comments.add({ kind, id, text }), 201);
+}
+
 // Where a route reads its input itself, the role comes first, so that a stranger learns nothing from a 400.
 export const restHistory = new Hono<Http>()
   .get('/runs', async (c) => {
@@ -30,11 +36,11 @@ export const restHistory = new Hono<Http>()
   .get('/runs/:id/comments', async (c) =>
     c.json({ items: await procedures(c).comments.list({ kind: 'run', id: c.req.param('id') }) }),
   )
-  .post('/runs/:id/comments', async (c) => {
-    authorised(c.var.context.actor, 'operator');
-    const { text } = commentBody.parse(await readJsonBody(c.env.incoming));
-    return c.json(await procedures(c).comments.add({ kind: 'run', id: c.req.param('id'), text }), 201);
-  })
+  .post('/runs/:id/comments', (c) => addComment(c, 'run', c.req.param('id')))
+  .get('/reviews/:id/comments', async (c) =>
+    c.json({ items: await procedures(c).comments.list({ kind: 'review', id: c.req.param('id') }) }),
+  )
+  .post('/reviews/:id/comments', (c) => addComment(c, 'review', c.req.param('id')))
   .get('/audit', async (c) => {
     authorised(c.var.context.actor, 'admin');
     return c.json(await procedures(c).audit.list(auditPage.strict().parse(queryOf(c, 'limit'))));

@@ -73,7 +73,15 @@ function diffOf(title: string, before: string | null, after: string | null): str
   ];
 }
 
-function proposalText({ routine, version, liveVersion, changes, overwrites, checks, refusal }: Proposal): string {
+export function proposalText({
+  routine,
+  version,
+  liveVersion,
+  changes,
+  overwrites,
+  checks,
+  refusal,
+}: Proposal): string {
   return [
     `${harmless(routine)}: version ${version} in the place of version ${liveVersion}`,
     ...changes.flatMap(({ file, via, before, after, isWithheld }) =>

@@ -16,6 +16,7 @@ import { describeHours, hoursOf } from '@/lib/suggestion/hours';
 import type { Suggestion } from '@/lib/suggestion/suggestion';
 import { type CommonOptions, withClient } from './connect';
 import { EXIT } from './exit';
+import { proposalText } from './publish';
 import { harmless, printJson, table } from './terminal';
 
 const MAX_TITLE_LENGTH = 72;
@@ -81,18 +82,24 @@ function titleWithType({ error_type: type, title }: ReviewSummary): string {
 }
 
 export async function showReview(id: string, options: CommonOptions): Promise<number> {
-  const { detail, tail, comments } = await withClient(options, async (client) => {
+  const { detail, ...more } = await withClient(options, async (client) => {
     const detail = await client.reviews.get.query({ id });
     const log = detail.case && !options.json ? await client.logs.read.query(detail.case.log) : undefined;
     const comments = options.json ? [] : await client.comments.list.query({ kind: 'review', id });
-    return { detail, comments, tail: log?.lines.map(({ text }) => text) ?? [] };
+    const isRequest = detail.review?.kind === 'publish' && !options.json;
+    const change = isRequest ? proposalText(await client.publishing.get.query({ id })) : null;
+    return { detail, change, comments, tail: log?.lines.map(({ text }) => text) ?? [] };
   });
   if (options.json) printJson(detail);
-  else console.log(harmless(sectionsOf(id, detail, tail, comments).join('\n\n')));
+  else console.log(harmless(sectionsOf(id, detail, more).join('\n\n')));
   return EXIT.succeeded;
 }
 
-function sectionsOf(id: string, detail: ReviewDetail, tail: string[], comments: Comment[]): string[] {
+function sectionsOf(
+  id: string,
+  detail: ReviewDetail,
+  { tail, comments, change }: { tail: string[]; comments: Comment[]; change: string | null },
+): string[] {
   const { review, case: found, suggestion, choices, hash, tally } = detail;
   const commands = choices.map(({ action, refusal }) => [
     action,
@@ -101,6 +108,7 @@ function sectionsOf(id: string, detail: ReviewDetail, tail: string[], comments: 
   return [
     ...(review ? [headOf(review)] : []),
     ...(found ? caseSections(found) : []),
+    ...section('Change', change),
     ...section('Suggestion', suggestion && adviceOf(suggestion as Suggestion)),
     ...section('End of the log', tail.join('\n')),
     ...(tally ? tallySections(tally) : []),

@@ -20,7 +20,8 @@ export function Decisions({ detail, hasKeys, onAsk }: DecisionsProps): ReactNode
   const [asked, setAsked] = useState<{ action: DecisionAction; detail: ReviewDetail }>();
   // To fail a step only closes its review.
   const choices = detail.choices.filter(({ action }) => detail.review || action !== 'fail');
-  const first = choices.find(({ refusal }) => refusal === null);
+  // Someone who may not approve is not urged to reject.
+  const first = choices.find(({ action, refusal }) => refusal === null && action !== 'reject');
   return (
     <>
       {choices.length > 0 && (

@@ -3,9 +3,9 @@ import type { Sql } from '@/server/platform/database/database';
 import type { Review } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
+import { publishRequests } from '../publishing/queue';
 import { closeReview } from './close';
 import type { Taken } from './decide';
-import { publishRequests } from './publish-requests';
 import { assertUnchanged } from './shown';
 import { assertMayVote, castVote, readVoters, storeLastVote, voterFor } from './votes';
 

@@ -10,12 +10,12 @@ import type { Review } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
 import { countLines } from '../logs';
+import { publishRequests } from '../publishing/queue';
 import { found, type RunRecord } from '../run-records';
 import { choicesOn } from '../suggestions/fit';
 import { lackOfRole } from './access';
 import { standingOfGate, voidedVotes } from './gates';
 import { readReview, readReviews, summaryOf } from './list';
-import { publishRequests } from './publish-requests';
 import { hashOf, hashOfStep, shownOf } from './shown';
 import { closedTally, readTally, readVoters, voterFor } from './votes';
 
