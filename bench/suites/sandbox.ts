@@ -14,7 +14,7 @@ export const sandbox: Suite = async (report) => {
     const { signal } = new AbortController();
     const request = { command: { script: 'true' }, cwd: dir, signal, onOutput: () => undefined };
     const start = () => runConfined({ confinement: () => confinementAt(host, {}, 'bench') }, request);
-    report({ what, via: 'engine', value: await medianMs(start, 31), unit: 'ms' });
+    report({ what, via: 'library', value: await medianMs(start, 31), unit: 'ms' });
   };
   try {
     await measure('a command outside the sandbox', false);

@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api } from '@/components/api/client';
-import { useCan, useCan } from '@/components/api/use-can';
+import { useCan } from '@/components/api/use-can';
 import { PageHeader } from '@/components/shell/page-header';
 import { Button } from '@/components/ui/button';
 import { SearchField, Select } from '@/components/ui/fields';
@@ -29,11 +29,10 @@ export function EventsPage(): ReactNode {
   const routine = useSearchParam('routine');
   const outcomeParam = useSearchParam('outcome');
   const outcome = OUTCOMES.find((known) => known === outcomeParam);
-  const canEmit = useCan('operator');
   const [isEmitting, setEmitting] = useState(false);
   const emit = useCan('operator') && (
-    <Button variant="primary" icon={Send} disabled={!canEmit} onClick={() => setEmitting(true)}>
-      {canEmit ? 'Emit an event' : 'Only operators emit events'}
+    <Button variant="primary" icon={Send} onClick={() => setEmitting(true)}>
+      Emit an event
     </Button>
   );
   return (
