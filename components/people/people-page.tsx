@@ -18,8 +18,9 @@ import { TokenDialog, TokenRows } from './tokens';
 
 export function PeoplePage(): ReactNode {
   const isAdmin = useCan('admin');
+  const query = useQuery(api.people.directory.queryOptions());
   return (
-    <Loaded query={useQuery(api.people.directory.queryOptions())} what="the people">
+    <Loaded query={query} what="the people">
       {(directory) => (
         <>
           <People directory={directory} isAdmin={isAdmin} />
@@ -104,6 +105,7 @@ function OpenLinks(): ReactNode {
 }
 
 function Tokens(): ReactNode {
+  const query = useQuery(api.tokens.list.queryOptions());
   const [isCreating, setCreating] = useState(false);
   return (
     <Panel
@@ -115,7 +117,7 @@ function Tokens(): ReactNode {
         </Button>
       }
     >
-      <Loaded query={useQuery(api.tokens.list.queryOptions())} what="the tokens" skeletonRows={1}>
+      <Loaded query={query} what="the tokens" skeletonRows={1}>
         {(tokens) => <TokenRows tokens={tokens} />}
       </Loaded>
       {isCreating && <TokenDialog onClose={() => setCreating(false)} />}
