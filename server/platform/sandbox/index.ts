@@ -1,5 +1,4 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { messageOf } from '../errors';
 import type { ProcessRequest } from '../spawn';
@@ -52,9 +51,10 @@ async function probe(isExact: boolean): Promise<SandboxProbe> {
   };
   try {
     const { exitCode } = await sandbox.run(request, {
-      writable: [realpathSync(tmpdir())],
+      writable: [],
       readOnly: [],
-      hidden: [],
+      hidden: ['/etc'],
+      unhidden: ['/etc/passwd'],
       network: false,
       isExact,
     });
