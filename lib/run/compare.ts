@@ -36,25 +36,26 @@ export interface RunComparison {
   definition: { a: string; b: string } | null;
   steps: StepComparison[];
   outputs: ValueChange[];
-  /** The step that differs and started first. */
+  /** The step that differs and ended first. */
   first_difference: string | null;
 }
 
 export interface ComparedRun {
   report: RunReport;
   source: string;
+  /** The steps that have ended, in the order in which they did. A file may list them in any. */
+  order: string[];
 }
 
 export function compareRuns(first: ComparedRun, second: ComparedRun): RunComparison {
   const [a, b] = [first.report, second.report];
   const ids = [...new Set([...Object.keys(a.steps), ...Object.keys(b.steps)])];
   const steps = ids.map((id) => compareSteps(id, ownValue(a.steps, id), ownValue(b.steps, id)));
-  // A file may list a step before those that it waits for, so the order is that in which they ran.
-  const startOf = ({ id }: StepComparison): number =>
-    Math.min(
-      ...[a, b].map((run) => msBetween(run.started_at, ownValue(run.steps, id)?.started_at) ?? Number.MAX_VALUE),
-    );
-  const [earliest] = steps.filter(({ differs }) => differs).sort((x, y) => startOf(x) - startOf(y));
+  // The run that went wrong gives the order, since there a failure comes before the steps that it cancelled.
+  const [leading, other] = b.status === 'succeeded' && a.status !== 'succeeded' ? [first, second] : [second, first];
+  const places = new Map([other, leading].flatMap(({ order }) => order.map((id, place) => [id, place] as const)));
+  const placeOf = ({ id }: StepComparison): number => places.get(id) ?? ids.length;
+  const [earliest] = steps.filter(({ differs }) => differs).sort((x, y) => placeOf(x) - placeOf(y));
   return {
     a: summaryOf(a),
     b: summaryOf(b),

@@ -67,7 +67,7 @@ test("a team's work is found, compared, commented on and told by the log", async
   await owner.trpc.runs.cancel.mutate({ id: gate });
   await editor.reaches(gate, 'cancelled');
   await owner.trpc.runs.resume.mutate({ id: gate });
-  await editor.reaches(gate, 'needs_review');
+  await editor.reaches(gate, 'waiting');
   await editor.post(`/api/v1/runs/${gate}/steps/ask/decide`, { action: 'approve' });
   await owner.trpc.files.create.mutate({ name: '1-2' });
   await owner.trpc.files.rename.mutate({ name: '1-2', to: 'spare' });

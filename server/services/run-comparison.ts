@@ -1,4 +1,6 @@
 import { type ComparedRun, compareRuns, type RunComparison } from '@/lib/run/compare';
+import { fileSteps } from '@/lib/run/elements';
+import { hasEnded } from '@/lib/run/status';
 import { UserError } from '@/server/platform/errors';
 import type { App } from './app';
 import { found, reportOf } from './run-records';
@@ -10,9 +12,11 @@ export async function readComparison(app: App, { a, b }: { a?: string; b: string
 }
 
 async function readCompared(app: App, id: string): Promise<ComparedRun> {
-  const report = reportOf(found(id, await app.readRun(id)));
+  const record = found(id, await app.readRun(id));
+  const ended = fileSteps(record.state).filter(({ status }) => hasEnded(status));
+  const order = ended.sort((x, y) => x.changedAt - y.changedAt).map(({ definition }) => definition.id);
   const row = await app.database.prisma.run.findUnique({ where: { id }, select: { snapshotHash: true } });
-  return { report, source: (await app.snapshots.load(found(id, row).snapshotHash)).source };
+  return { report: reportOf(record), order, source: (await app.snapshots.load(found(id, row).snapshotHash)).source };
 }
 
 const RUNS_LOOKED_AT = 1_000;
