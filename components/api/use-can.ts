@@ -1,10 +1,20 @@
 import { useQuery } from '@tanstack/react-query';
+import { useSyncExternalStore } from 'react';
 import { hasRole, type Role } from '@/lib/roles';
 import { api, type Outputs } from './client';
 
+const neverChanges = () => () => {};
+
 /** Undefined until it is loaded. */
 export function useMe(): Outputs['session']['me'] | undefined {
-  return useQuery(api.session.me.queryOptions(undefined, { staleTime: 60_000 })).data;
+  // The sidebar may have loaded it before a page hydrates, and that page's HTML was made without it.
+  const isHydrated = useSyncExternalStore(
+    neverChanges,
+    () => true,
+    () => false,
+  );
+  const { data } = useQuery(api.session.me.queryOptions(undefined, { staleTime: 60_000 }));
+  return isHydrated ? data : undefined;
 }
 
 /** Only decides what is offered: the server checks the role itself. */
