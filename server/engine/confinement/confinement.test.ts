@@ -118,6 +118,7 @@ describe.runIf((await probeInstalled()).sandbox)('in the sandbox', () => {
     ).toMatchObject({ exitCode: 7, printed: 'served' });
     expect(git('show --name-only --format=%an')).toBe('Routinely\n\ngot');
     expect((await sh('cat $XDG_CACHE_HOME/got; echo "$A"', { env: { A: ' 中' } })).printed).toBe('served 中\n');
+    expect((await sh('exec > >(sleep 0.1; cat); cat', { stdin: 'late' })).printed).toBe('late');
     expect((await sh('kill -KILL $$')).exitCode).toBe(137);
     expect((await sh('', { command: { argv: ['no-such-program'] } })).error.reason).toBe('no-program');
     const cancel = new AbortController();

@@ -20,6 +20,12 @@ const SYSTEM = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'];
 const O_PATH = 0o10000000;
 const FIRST_FILE = 5;
 
+// All in a sandbox ends with its command, so this gives the `tee` of `exec > >(tee log)` the second that it has outside.
+// In the sandbox's own process namespace, signal 0 to -1 asks whether anything else is left.
+const LINGER = `trap : TERM; exec 9>&2 2>/dev/null; ( exec "$@" 2>&9 9>&- ); code=$?
+for _ in {1..40}; do kill -0 -1 || break; sleep 0.025; done; exit $code`;
+const LINGERING = ['bash', '--norc', '-pc', LINGER, 'routinely-sandbox'];
+
 export function bubblewrap(program: string): Sandbox {
   return {
     async run(request, policy) {
@@ -34,7 +40,11 @@ export function bubblewrap(program: string): Sandbox {
         // bubblewrap starts outside the sandbox, so it must not itself get a variable such as LD_PRELOAD.
         const setting = Object.entries(env).flatMap((variable) => ['--setenv', ...variable]);
         const options = [...ISOLATION, ...network, ...SYSTEM, ...mounting, ...setting, '--chdir', cwd];
-        const through = { argv: [program, '--args', '4', '--'], files, privately: `${options.join('\0')}\0` };
+        const through = {
+          argv: [program, '--args', '4', '--', ...(policy.isExact && 'script' in request.command ? LINGERING : [])],
+          files,
+          privately: `${options.join('\0')}\0`,
+        };
         const restoreLinks = watchLinks(links);
         const restored: string[] = [];
         const exit = await runWrapped({ ...request, through, env: undefined }).finally(() =>

@@ -42,7 +42,7 @@ async function probe(isExact: boolean): Promise<SandboxProbe> {
   const sandbox = bubblewrap(program);
   let printed = '';
   const request: ProcessRequest = {
-    command: { script: 'test ! -w /usr && test -w /tmp && test "$$" -le 2' },
+    command: { script: 'test ! -w /usr && test -w /tmp && test "$$" -le 3' },
     cwd: '/',
     signal: AbortSignal.timeout(PROBE_MS),
     onOutput(_, text) {
