@@ -141,7 +141,7 @@ function missingSecrets(
   if (missing.length === 0) return undefined;
   const [names, them] =
     missing.length === 1 ? [`secret ${missing[0]}`, 'it'] : [`secrets ${missing.join(', ')}`, 'them'];
-  return `"${routine.name}" needs the ${names}. Store ${them} with "${commandToSet(missing.length === 1 ? String(missing[0]) : 'NAME', environment)}", which serves every run but those with --local. "routinely run" also takes ${them} from its environment or --env-file, and a server from its own, if routinely.yaml lists ${them} under "secrets_from_env".`;
+  return `"${routine.name}" needs the ${names}. Store ${them} with "${commandToSet(missing.length === 1 ? String(missing[0]) : 'NAME', environment)}". "routinely run" also takes ${them} from its environment or --env-file, and with --local only from there. A server reads its own variables, if routinely.yaml lists ${them} under "secrets_from_env".`;
 }
 
 export function serverSecret(project: Project, name: string, env: Environment): string | undefined {

@@ -10,6 +10,7 @@ import { UserError } from '@/server/platform/errors';
 import type { Environment } from '@/server/platform/settings';
 import { checkRoutineText, type Project } from '@/server/project/project';
 import type { App } from '../app';
+import { defaultSecrets } from '../secrets/store';
 import { askModel, hasProvider } from './ask-model';
 
 /** About 60,000 tokens, which leaves most models room for the reference and an answer. */
@@ -36,7 +37,8 @@ export async function playRound(
   }
   const project = await app.project();
   const plain = plainText(text);
-  const hider = new Hider(secretsOf(project, app.settings.env), [plain, ...wishes]);
+  const stored = await defaultSecrets(app);
+  const hider = new Hider([...secretsOf(project, app.settings.env), ...Object.values(stored)], [plain, ...wishes]);
   const hidden = hider.hide(plain);
   const task = taskFor({
     file,
@@ -45,7 +47,12 @@ export async function playRound(
     findings: findingsToTell(project, file, plain, hidden),
     retry,
   });
-  const outcome = await askModel(app, systemPromptFor(hider.hide(referenceTo(project))), task, signal);
+  const outcome = await askModel(
+    app,
+    systemPromptFor(hider.hide(referenceTo(project, Object.keys(stored)))),
+    task,
+    signal,
+  );
 
   const resultOf = (result: string, rest: Pick<Round, 'summary' | 'fault' | 'failure'>): Round => ({
     text: result,
@@ -69,9 +76,13 @@ function findingsToTell(project: Project, file: string, plain: string, hidden: s
   return checkRoutineText(project, file, hidden).findings.filter((finding) => real.has(place(finding)));
 }
 
-function referenceTo({ context, settings }: Project): string {
+function referenceTo({ context, settings }: Project, storedNames: string[]): string {
   const agents = [...context.agents.values()];
-  return projectReference({ agents, configNames: Object.keys(settings.config), secretNames: settings.secretsFromEnv });
+  return projectReference({
+    agents,
+    configNames: Object.keys(settings.config),
+    secretNames: [...new Set([...storedNames, ...settings.secretsFromEnv])],
+  });
 }
 
 function secretsOf({ settings }: Project, env: Environment): string[] {

@@ -1,4 +1,10 @@
-import { commandToSet, type EnvironmentName, MAX_SECRET_BYTES, SECRET_NAME } from '@/lib/environments';
+import {
+  commandToSet,
+  DEFAULT_ENVIRONMENT,
+  type EnvironmentName,
+  MAX_SECRET_BYTES,
+  SECRET_NAME,
+} from '@/lib/environments';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
 import { audit } from '../audit';
@@ -96,4 +102,17 @@ export function readableSecrets(...request: Parameters<typeof readSecrets>): Pro
     if (error instanceof UserError) return {};
     throw error;
   });
+}
+
+/** All of the default environment's, to take them out of a text before a model sees it. */
+export async function defaultSecrets(app: App): Promise<Record<string, string>> {
+  const rows = await app.database.prisma.secret.findMany({
+    where: { environment: DEFAULT_ENVIRONMENT },
+    select: { name: true },
+  });
+  return readableSecrets(
+    app,
+    DEFAULT_ENVIRONMENT,
+    rows.map(({ name }) => name),
+  );
 }
