@@ -1,12 +1,11 @@
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { hasErrors } from '@/lib/finding';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
 import type { PushResult } from '@/lib/publishing/publishing';
 import { shortCommit } from '@/lib/run/standing';
 import { UserError } from '@/server/platform/errors';
+import { runProcess } from '@/server/platform/spawn';
 import { listClaudePart } from '@/server/project/claude-folder';
 import { CLAUDE_FOLDER, MEMORY_FILES } from '@/server/project/layout';
 import { loadProject, type Project } from '@/server/project/project';
@@ -80,8 +79,20 @@ async function definitionsOf({ dir, sources }: Project): Promise<Texts> {
 
 /** Only definitions make it dirty: one that is changed, deleted, untracked or ignored. */
 async function commitOf(cwd: string, sent: string[]): Promise<string | undefined> {
-  const git = async (...args: string[]) =>
-    (await promisify(execFile)('git', args, { cwd, maxBuffer: 256 * MEGABYTE })).stdout;
+  async function git(...args: string[]): Promise<string> {
+    const printed = { stdout: '', stderr: '' };
+    const { exitCode } = await runProcess({
+      command: { argv: ['git', ...args] },
+      cwd,
+      baseEnv: process.env,
+      signal: new AbortController().signal,
+      onOutput(stream, text) {
+        printed[stream] += text;
+      },
+    });
+    if (exitCode === 0) return printed.stdout;
+    throw new UserError('unavailable', `"git ${args[0]}" failed, so nothing was pushed: ${printed.stderr.trim()}`);
+  }
   const head = await git('rev-parse', '--verify', 'HEAD').catch(() => undefined);
   if (!head) return undefined;
   const tracked = new Set((await git('ls-files', '-z')).split('\0'));

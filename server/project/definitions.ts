@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { stringify } from 'yaml';
 import type { Standing } from '@/lib/publishing/publishing';
 import { checkSettings } from '@/lib/routine/check-settings';
+import { toYaml } from '@/lib/yaml/write';
 import { SETTINGS_FILE } from './layout';
 import { checkSources, type Project, type RoutineFile } from './project';
 import { merged } from './source-reader';
@@ -101,5 +101,5 @@ function settingsReadBy(texts: string[], { settings }: Project): string | undefi
     ...(settings.networkAllow.length > 0 && { network: { allow: settings.networkAllow } }),
     ...(settings.ignoreList.length > 0 && { ignore_list: settings.ignoreList }),
   };
-  return Object.keys(read).length > 0 ? stringify(read, { aliasDuplicateObjects: false, lineWidth: 0 }) : undefined;
+  return Object.keys(read).length > 0 ? toYaml(read) : undefined;
 }
