@@ -1,7 +1,7 @@
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
-import { SHORT_LIFE_FLAG } from './server/platform/database/short-life';
+import { SHORT_LIFE_FLAG } from './server/platform/database/short-life.ts';
 
 export default defineConfig({
   resolve: { alias: { '@/': `${import.meta.dirname}/` } },

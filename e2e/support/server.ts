@@ -35,7 +35,7 @@ export class Server {
   async create(prepared: Server, env: Record<string, string> = {}): Promise<void> {
     Object.assign(this.env, env);
     this.port = await freePort();
-    if (this.host !== '127.0.0.1') this.env.ROUTINELY_PUBLIC_URL = this.url;
+    if (this.host !== '127.0.0.1') this.env.ROUTINELY_PUBLIC_URL ??= this.url;
     cpSync(prepared.project, this.project, { recursive: true });
     await this.start();
   }
@@ -81,7 +81,7 @@ export class Server {
   }
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address() as AddressInfo;

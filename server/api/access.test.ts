@@ -1,10 +1,14 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { hasRole, ROLES } from '@/lib/roles';
+import { ROLES } from '@/lib/roles';
 import { ROUTINES } from '@/server/cli/testing/routines';
 import { createWorkspace, eventually, type Server, type Workspace } from '@/server/cli/testing/workspace';
-import { rest } from './rest';
+import { PACKAGE_DIR } from '@/server/platform/package';
+import { publicRoutes } from './listeners';
 import { appRouter } from './router';
 import { type Client, clientOf, signedIn, withToken } from './testing/client';
+import { OTHER_RIGHTS, PROCEDURE_RIGHTS } from './testing/rights';
 
 const PUBLIC_URL = 'https://routinely.example.invalid';
 
@@ -25,48 +29,6 @@ afterAll(() => workspace.remove());
 const newToken = async (name, role) => withToken(server.url, await owner.trpc.tokens.create.mutate({ name, role }));
 const newLink = () => owner.trpc.session.createLink.mutate();
 
-/** What a viewer may not do. Every other procedure must be a query or a subscription. */
-const PROCEDURE_RIGHTS = {
-  'session.createLink': 'admin',
-  'tokens.list': 'admin',
-  'tokens.create': 'admin',
-  'tokens.revoke': 'admin',
-  'providers.save': 'admin',
-  'providers.remove': 'admin',
-  'providers.makeDefault': 'admin',
-  'providers.test': 'admin',
-  'trust.grant': 'admin',
-  'trust.revoke': 'admin',
-  'trust.list': 'author',
-  'routines.check': 'author',
-  'files.save': 'author',
-  'files.restore': 'author',
-  'files.create': 'author',
-  'files.import': 'author',
-  'files.rename': 'author',
-  'files.archive': 'author',
-  'files.unarchive': 'author',
-  'files.setPositions': 'author',
-  'describe.hasProvider': 'author',
-  'describe.round': 'author',
-  'knowledge.classify': 'viewer',
-  'teach.draft': 'author',
-  'teach.preview': 'author',
-  'teach.save': 'author',
-  'teach.markIdempotent': 'author',
-  'artifacts.beginUpload': 'operator',
-  'artifacts.appendUpload': 'operator',
-  'artifacts.finishUpload': 'operator',
-  'runs.start': 'operator',
-  'runs.execute': 'operator',
-  'runs.cancel': 'operator',
-  'runs.resume': 'operator',
-  'reviews.decide': 'operator',
-  'schedules.pause': 'operator',
-  'schedules.resume': 'operator',
-  'events.emit': 'operator',
-};
-
 async function statusOfProcedure(client, path, type) {
   if (type === 'query') return (await client.get(`/api/trpc/${path}`)).status;
   if (type === 'mutation')
@@ -77,37 +39,47 @@ async function statusOfProcedure(client, path, type) {
   return first.type === 'message' ? 200 : first.data.data.httpStatus;
 }
 
-async function expectGuarded(what, needed, statusFor) {
-  for (const stranger of [nobody, withToken(server.url, 'rtn_wrong'), clientOf(server.url, { cookie: 'a=b' })]) {
-    expect(await statusFor(stranger), `${what} as nobody`).toBe(401);
-  }
-  for (const role of ROLES) {
-    expect(hasRole(role, needed) ? [200, 400, 404] : [403], `${what} as ${role}`).toContain(await statusFor(as[role]));
-  }
+/** The lowest role that gets past the guard, after checking that each role above it does too. */
+async function rightSeen(what, statusFor) {
+  const strangers = [nobody, withToken(server.url, 'rtn_wrong'), clientOf(server.url, { cookie: 'a=b' })];
+  const statuses = await Promise.all([...strangers, ...ROLES.map((role) => as[role])].map(statusFor));
+  expect.soft(statuses.join(' '), what).toMatch(/^((401 ){3}(40[13] )*)?((20\d|302|40[04569]|415) ?)+$/);
+  const first = statuses.findIndex((status) => status !== 401 && status !== 403);
+  return ROLES[first - strangers.length] ?? 'nobody';
 }
 
-test('every procedure is closed to nobody, and to each role below its right', async () => {
-  const procedures = Object.entries(appRouter._def.procedures);
-  expect(procedures.map(([path]) => path)).toEqual(expect.arrayContaining(Object.keys(PROCEDURE_RIGHTS)));
-  for (const [path, { _def }] of procedures) {
-    if (_def.type === 'mutation') expect(PROCEDURE_RIGHTS).toHaveProperty([path]);
-    await expectGuarded(path, PROCEDURE_RIGHTS[path] ?? 'viewer', (client) =>
-      statusOfProcedure(client, path, _def.type),
-    );
-  }
-});
+/** From the manual's table, so that what it says is what holds. */
+function documentedRight(method, path) {
+  const named = path.replace(/:(\w+)(?:\{.*\})?/g, (_, name) => name.toUpperCase());
+  const rows = readFileSync(join(PACKAGE_DIR, 'docs/api.md'), 'utf8').split('\n');
+  return rows.find((row) => row.startsWith(`| \`${method} ${named}\` |`))?.split(' | ')[1];
+}
 
-test('so is every REST route', async () => {
-  for (const { method, path } of [...rest.routes, { method: 'GET', path: '/unknown' }]) {
-    const statusFor = async (client) => (await client.send(method, `/api/v1${path.replace(/:\w+/g, 'x')}`)).status;
-    await expectGuarded(`${method} ${path}`, method === 'GET' ? 'viewer' : 'operator', statusFor);
+test('every procedure, route, stream and download has a declared right, and holds to it', async () => {
+  const seen = {};
+  for (const [path, { _def }] of Object.entries(appRouter._def.procedures)) {
+    seen[path] = await rightSeen(path, (client) => statusOfProcedure(client, path, _def.type));
   }
+
+  const declared = { ...PROCEDURE_RIGHTS, ...OTHER_RIGHTS };
+  const { routes } = publicRoutes({ settings: { env: {} }, key: { fingerprint: '' } }, { host: '' });
+  // What the wildcards pass on is in the procedures above, and the pages below.
+  for (const { method, path } of routes.filter((route) => !route.path.endsWith('*'))) {
+    const [route, address] = [`${method} ${path}`, path.replace(/:\w+(?:\{.*\})?/g, 'x')];
+    declared[route] ??= documentedRight(method, path);
+    seen[route] = await rightSeen(route, async (client) => (await client.send(method, address)).status);
+  }
+  expect(seen).toEqual(declared);
+  expect(await rightSeen('an unknown route', async (client) => (await client.get('/api/x')).status)).toBe('viewer');
 });
 
 test('outside the API, nobody gets only the health check and the way to sign in', async () => {
   expect(await nobody.get('/healthz')).toMatchObject({ status: 200, json: { status: 'ok' } });
   for (const path of ['/', '/runs/x', '/_next/image?url=x', '/_next/static/..%2f..%2fBUILD_ID', '/sign-in/x']) {
-    expect(await nobody.get(path), path).toMatchObject({ status: 302, headers: { location: '/sign-in' } });
+    expect(await nobody.get(path), path).toMatchObject({
+      status: 302,
+      headers: { location: expect.stringMatching(/^\/sign-in(\?|$)/) },
+    });
   }
   for (const path of ['/api/auth/sign-out', '/api/auth/sign-up/email', '/api/auth/sign-in/magic-link']) {
     expect((await nobody.post(path, {})).status, path).toBe(401);

@@ -21,43 +21,45 @@ import { authorised, type Context } from './trpc';
 
 const TRPC_PATH = '/api/trpc/';
 
-/** What the network sees. The order matters: what comes before the sign-in check is all that is open without it. */
 export function publicListener(app: App, site: Site): RequestListener {
-  return listenerOf(
-    new Hono<Http>()
-      .use((c, next) => {
-        const { incoming, outgoing } = c.env;
-        outgoing.setHeader('x-content-type-options', 'nosniff').setHeader('referrer-policy', 'same-origin');
-        const refusal = refusalOf(incoming.headers, site);
-        if (refusal) throw new UserError('forbidden', refusal);
-        if (Number(incoming.headers['content-length']) > LIMITS.requestBytes && c.req.path !== UPLOADS_PATH) {
-          throw new TRPCError({ code: 'PAYLOAD_TOO_LARGE', message: TOO_LARGE });
-        }
-        return next();
-      })
-      .get('/healthz', (c) => checkHealth(app, c))
-      .get('/routine.schema.json', (c) => c.json<unknown>(ROUTINE_SCHEMA))
-      .post('/api/v1/hooks/:routine', (c) => answerWebhook(app, c))
-      .route('/', signInRoutes(app))
-      .get('*', (c, next) => (isPublicPage(c.env.incoming.url ?? '') ? page(c) : next()))
-      .use(async (c, next) => {
-        const context = await identify(app, c);
-        c.set('context', context);
-        if (c.req.path.startsWith('/api/')) c.env.outgoing.setHeader('cache-control', 'no-store');
-        else if (!context.actor) return c.redirect(signInPageFor(c));
-        // Each procedure checks for itself, and answers in tRPC's own way.
-        if (!c.req.path.startsWith(TRPC_PATH)) authorised(context.actor, 'viewer');
-        return next();
-      })
-      .all(`${TRPC_PATH}*`, (c) => trpc(c, c.var.context))
-      .post('/api/auth/sign-out', async (c) => {
-        setCookies(c, await (await app.accounts()).signOut(c.req.raw.headers));
-        return c.json({});
-      })
-      .route('/api/v1', rest)
-      .all('/api/*', noSuchRoute)
-      .get('*', page),
-  );
+  return listenerOf(publicRoutes(app, site));
+}
+
+/** What the network sees. The order matters: what comes before the sign-in check is all that is open without it. */
+export function publicRoutes(app: App, site: Site): Hono<Http> {
+  return new Hono<Http>()
+    .use((c, next) => {
+      const { incoming, outgoing } = c.env;
+      outgoing.setHeader('x-content-type-options', 'nosniff').setHeader('referrer-policy', 'same-origin');
+      const refusal = refusalOf(incoming.headers, site);
+      if (refusal) throw new UserError('forbidden', refusal);
+      if (Number(incoming.headers['content-length']) > LIMITS.requestBytes && c.req.path !== UPLOADS_PATH) {
+        throw new TRPCError({ code: 'PAYLOAD_TOO_LARGE', message: TOO_LARGE });
+      }
+      return next();
+    })
+    .get('/healthz', (c) => checkHealth(app, c))
+    .get('/routine.schema.json', (c) => c.json<unknown>(ROUTINE_SCHEMA))
+    .post('/api/v1/hooks/:routine', (c) => answerWebhook(app, c))
+    .route('/', signInRoutes(app))
+    .get('*', (c, next) => (isPublicPage(c.env.incoming.url ?? '') ? page(c) : next()))
+    .use(async (c, next) => {
+      const context = await identify(app, c);
+      c.set('context', context);
+      if (c.req.path.startsWith('/api/')) c.env.outgoing.setHeader('cache-control', 'no-store');
+      else if (!context.actor) return c.redirect(signInPageFor(c));
+      // Each procedure checks for itself, and answers in tRPC's own way.
+      if (!c.req.path.startsWith(TRPC_PATH)) authorised(context.actor, 'viewer');
+      return next();
+    })
+    .all(`${TRPC_PATH}*`, (c) => trpc(c, c.var.context))
+    .post('/api/auth/sign-out', async (c) => {
+      setCookies(c, await (await app.accounts()).signOut(c.req.raw.headers));
+      return c.json({});
+    })
+    .route('/api/v1', rest)
+    .all('/api/*', noSuchRoute)
+    .get('*', page);
 }
 
 /** What other commands see, through the socket in the data folder. Whoever can open that can read the key too. */
