@@ -32,7 +32,7 @@ const SUMMARIES: Record<Topic, { words: string; path: string }> = {
   missed: { words: 'schedule ticks were missed', path: '/routines' },
 };
 
-export function cut(text: string, length: number): string {
+function cut(text: string, length: number): string {
   return (text.length > length ? `${text.slice(0, length - 1)}…` : text).toWellFormed();
 }
 
