@@ -1,12 +1,16 @@
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { draftInRounds } from '@/lib/describe/rounds';
 import { startMessagesServer, submit, textIn } from '@/server/agents/model/testing/messages-server';
+import { openDatabase } from '@/server/platform/database/open';
+import { createStorage } from '@/server/platform/database/testing/storage';
+import { loadKey } from '@/server/platform/secrets/key';
 import { readSettings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
 import { engineFor } from '@/server/runtime';
+import { setSecret } from '../secrets/store';
 import { playRound } from './round';
 
 const FILES = {
@@ -19,10 +23,21 @@ const LINES = [
   '\uFEFFworkflow:  # 导出',
   '  - step: send',
   '    agent: shell',
-  '    inputs: { command: "send --password swordfish shop-value" }',
+  '    inputs: { command: "send --password swordfish shop-value stored-value" }',
   '',
 ];
 const REQUEST = { file: 'routines/export.yaml', text: LINES.join('\r\n'), wishes: ['Then triage it. token=abc123xyz'] };
+
+const store = { bus: { publish() {} } };
+
+beforeAll(async () => {
+  const storage = await createStorage();
+  const settings = readSettings(storage.dataDir, storage.env);
+  store.database = await openDatabase(settings);
+  store.key = await loadKey(settings, store.database);
+  await setSecret(store, { name: 'owner' }, { name: 'STORED', environment: 'development', value: 'stored-value' });
+  return () => store.database.close().then(storage.remove);
+}, 60_000);
 
 function appWith(env) {
   const dir = mkdtempSync(join(tmpdir(), 'routinely-describe-'));
@@ -30,7 +45,7 @@ function appWith(env) {
   mkdirSync(join(dir, 'agents'));
   for (const [file, text] of Object.entries(FILES)) writeFileSync(join(dir, file), text);
   const settings = readSettings(dir, { ...env, SHOP: 'shop-value' });
-  return { settings, engine: engineFor(settings), project: () => loadProject(dir) };
+  return { ...store, settings, engine: engineFor(settings), project: () => loadProject(dir) };
 }
 
 const edits = (old, fresh) => submit({ summary: 'Added triage.', edits: [{ old, new: fresh }] });
@@ -60,7 +75,7 @@ test("the checker's findings go back until the change is right, and no secret go
   expect(third).toMatch(/line 5: error: .*Did you mean "stdout"/);
   expect(textIn(model.bodies[0].system)).toMatch(/## triage\nSorts tickets.\nTakes:\n- ticket.*config: region/s);
   expect(JSON.stringify(model.bodies)).not.toMatch(
-    /swordfish|shop-value|abc123xyz|far-north|Its own prompt|Project memory/,
+    /swordfish|shop-value|stored-value|abc123xyz|far-north|Its own prompt|Project memory/,
   );
   expect(model.bodies[0].tools.map(({ name }) => name)).not.toContain('Read');
   expect(readdirSync(app.settings.projectDir).sort()).toEqual(['CLAUDE.md', 'agents', 'routinely.yaml']);
