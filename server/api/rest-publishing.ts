@@ -4,6 +4,7 @@ import { readJsonBody } from './body';
 import type { Http, HttpContext } from './http-context';
 import { appRouter } from './router';
 import { pushed } from './routers/publishing';
+import { authorised } from './trpc';
 
 const rollbackBody = z.strictObject({ to: z.number(), from: z.number() }).partial();
 
@@ -17,4 +18,7 @@ export const restPublishing = new Hono<Http>()
     return c.json(await procedures(c).status(c.req.param()));
   })
   .get('/publish-requests/:id', async (c) => c.json(await procedures(c).get(c.req.param())))
-  .post('/push', async (c) => c.json(await procedures(c).push(pushed.parse(await readJsonBody(c.env.incoming)))));
+  .post('/push', async (c) => {
+    authorised(c.var.context.actor, 'author');
+    return c.json(await procedures(c).push(pushed.parse(await readJsonBody(c.env.incoming))));
+  });
