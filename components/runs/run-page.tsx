@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Loaded } from '@/components/api/loaded';
 import { ShownArtifact } from '@/components/artifacts/artifact-list';
 import { LazyGraph } from '@/components/graph/lazy-graph';
+import { DraftBadge } from '@/components/publishing/badges';
 import { PageHeader } from '@/components/shell/page-header';
 import { countHeals, HealCount, StatusBadge } from '@/components/status/status';
 import { formatCount, formatSpending } from '@/components/ui/format';
@@ -41,6 +42,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
         title={run?.origin.routine ?? id}
         actions={run && <RunActions run={run} />}
       >
+        {run?.origin.is_draft && <DraftBadge />}
         {run && <Progress state={run.state} />}
       </PageHeader>
       <Loaded query={query} what="the run" notFound={notFound}>

@@ -2,6 +2,7 @@ import { ArrowUpRight, X } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import { Loaded } from '@/components/api/loaded';
+import { DraftBadge } from '@/components/publishing/badges';
 import { guttersOf, LogTailView } from '@/components/runs/log/log-pane';
 import { useLogTail } from '@/components/runs/log/queries';
 import { CancelRun } from '@/components/runs/run-actions';
@@ -28,6 +29,7 @@ export function RunSummary(): ReactNode {
     <div className="ml-auto flex items-center gap-2">
       {run && (
         <>
+          {run.origin.is_draft && <DraftBadge />}
           <div role="status" aria-label="Run status" className="flex">
             <StatusBadge status={run.state.status} />
           </div>
