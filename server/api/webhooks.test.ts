@@ -92,7 +92,7 @@ test('every unproven sender gets one answer, and the record tells the owner why'
       'pr The signature does not match',
       'pr The request has neither',
       'empty The secret EMPTY is missing or empty',
-      'unlisted The server may not read',
+      'unlisted The server does not have the secret',
       'plain The routine has no "webhook"',
     ])
       expect(records).toContainEqual(expect.stringContaining(part));
