@@ -16,7 +16,7 @@ async function reporting<Result>(
   return EXIT.succeeded;
 }
 
-const approvalsText = (count: number): string => (count === 1 ? 'one approval' : `${count} approvals`);
+const approvalsText = (count: number): string => (count === 1 ? '1 approval' : `${count} approvals`);
 
 export function protect(name: string, options: CommonOptions & { approvals?: number }): Promise<number> {
   return reporting(
