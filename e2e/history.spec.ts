@@ -4,13 +4,13 @@ import { test } from './support/fixtures';
 test('runs are searched, commented on live and compared, and the audit log tells it', async ({ page, server }) => {
   const post = async (path: string, data: object) =>
     (await page.request.post(`/api/v1${path}`, { data, headers: { origin: server.url } })).json();
-  await post('/routines/typed/runs', { inputs: { ticket: 'first' }, wait: true });
-  const { id } = await post('/routines/typed/runs', { inputs: { ticket: 'second' }, wait: true });
+  await post('/routines/typed/runs', { inputs: { ticket: '70001' }, wait: true });
+  const { id } = await post('/routines/typed/runs', { inputs: { ticket: '70002' }, wait: true });
 
   await page.goto('/runs');
   const runs = page.getByRole('table', { name: 'Runs' }).getByRole('link');
   await expect(runs).toHaveCount(2);
-  await page.getByRole('searchbox', { name: 'Search runs' }).fill('SECOND');
+  await page.getByRole('searchbox', { name: 'Search runs' }).fill('70002');
   await expect(runs).toHaveCount(1);
   await page.getByRole('button', { name: 'Filters' }).click();
   await page.getByLabel('Trigger').selectOption('schedule');
@@ -27,7 +27,7 @@ test('runs are searched, commented on live and compared, and the audit log tells
   await expect(comments.getByRole('listitem')).toContainText(['right', 'From a script']);
 
   await page.getByRole('link', { name: 'Compare' }).click();
-  await expect(page.getByRole('region', { name: 'Inputs' })).toContainText(/"first".*"second"/);
+  await expect(page.getByRole('region', { name: 'Inputs' })).toContainText(/"70001".*"70002"/);
 
   await page.goto('/settings/audit');
   await page.getByLabel('Action').selectOption('run.commented');

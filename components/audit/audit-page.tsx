@@ -60,17 +60,19 @@ function AuditLog(): ReactNode {
   ));
 
   return (
-    <Panel title="Audit log" note="Who did what, when, and by which way. Nobody can change or remove an entry.">
+    <Panel title="Audit log" note="Who did what, when, and by which way. Entries are only ever added.">
       <div className="flex flex-wrap items-center gap-2 px-4 pt-3 text-xs">
         <FilterSearch name="text" label="Search the log" />
-        <Switch
-          id="run-starts"
-          isOn={!filter.starts}
-          onChange={(isOn) => setSearchParams({ starts: isOn ? undefined : 'hidden', cursor: undefined }, 'push')}
-        />
-        <label htmlFor="run-starts" className="mr-auto text-muted">
-          Starts of runs
-        </label>
+        <div className="mr-auto flex items-center gap-2">
+          <Switch
+            id="run-starts"
+            isOn={!filter.starts}
+            onChange={(isOn) => setSearchParams({ starts: isOn ? undefined : 'hidden', cursor: undefined }, 'push')}
+          />
+          <label htmlFor="run-starts" className="text-muted">
+            Starts of runs
+          </label>
+        </div>
         <div className="flex gap-2">{downloads}</div>
       </div>
       <FilterGrid className="border-b px-4 pt-2 pb-3">

@@ -18,8 +18,8 @@ export function Changes({ name = '', changes }: { name?: string; changes: ValueC
       {changes.map(({ path, a, b }) => (
         <div key={path} className="wrap-anywhere contents">
           <dt className="py-0.5 text-muted max-sm:col-span-2">{[name, path].filter(Boolean).join(' ')}</dt>
-          <Value side="A" text={a} className="bg-bad/10" />
-          <Value side="B" text={b} className="bg-good/10" />
+          <Value side="A" text={a} className="bg-pressed" />
+          <Value side="B" text={b} className="bg-accent/10" />
         </div>
       ))}
     </dl>
