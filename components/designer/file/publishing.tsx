@@ -34,7 +34,7 @@ export function PublishingNotices(): ReactNode {
   const protection = useProtection(name);
   const [isAsking, setAsking] = useState(false);
   if (!protection) return null;
-  const { latest, live, requests, disk } = protection;
+  const { latest, requests, disk } = protection;
 
   // A request is for a saved version, and the person means what they see.
   async function ask(): Promise<void> {
@@ -68,8 +68,8 @@ export function PublishingNotices(): ReactNode {
       ))}
       {disk !== 'same' && (
         <Bar tone="warn">
-          {file} {disk === 'missing' ? 'is gone from the folder' : 'was changed on disk'}. Version {live.version} still
-          runs, as it was published.
+          {file} {disk === 'missing' ? 'is gone from the folder' : 'was changed on disk'}. That does not change what
+          runs.
         </Bar>
       )}
       {isAsking && <RequestDialog name={name} onClose={() => setAsking(false)} />}

@@ -21,6 +21,8 @@ import { findingsOf, type Subject, subjectOf } from './subject';
 
 const FORMS = { step: StepForm, agent: AgentForm, routine: RoutineForm };
 const NO_FINDINGS: Finding[] = [];
+/** Not dimmed, since they are there to be read. */
+const READ_ONLY_FIELDS = '[&_:is(input,select,textarea)]:border-line [&_:is(input,select,textarea)]:bg-sunken';
 
 /** Edits whatever is selected: a step, one of the routine's own agents, or the routine. */
 export function Inspector(): ReactNode {
@@ -46,7 +48,10 @@ export function Inspector(): ReactNode {
             </div>
           )}
           <div key={subject.key} className="relative min-h-0 flex-1 overflow-y-auto overflow-x-hidden pb-8">
-            <fieldset disabled={isBroken || isReadOnly} className={cn('min-w-0', isBroken && 'opacity-60')}>
+            <fieldset
+              disabled={isBroken || isReadOnly}
+              className={cn('min-w-0', isBroken && 'opacity-60', isReadOnly && READ_ONLY_FIELDS)}
+            >
               {isSeveral ? (
                 <StepsSummary ids={selection.steps} analysis={analysis} findings={findings} />
               ) : (
