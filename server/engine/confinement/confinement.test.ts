@@ -21,7 +21,7 @@ import { writeFiles } from '@/server/project/testing/folder';
 import { changesSince, takeBaseline } from '../healing/changes';
 import { shelveRun } from '../testing/runs';
 import { memoryShelf } from '../testing/shelves';
-import { confinementAt } from './confinement';
+import { confinementAt, confinementOf } from './confinement';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -126,6 +126,19 @@ describe.runIf((await probeInstalled()).sandbox)('in the sandbox', () => {
     expect((await sh(trapping, { signal: cancel.signal, onPrint: () => cancel.abort() })).printed).toBe(
       'ready\ncleaned\n',
     );
+  });
+
+  it('a draft does not fill the cache of the published version', async () => {
+    const { host, dir } = machine();
+    const exitOf = async (isPublished, script) => {
+      const snapshot = { routine: { name: 'deploy' }, standing: { isPublished } };
+      const confinement = await confinementOf({ engine: host, snapshot, cause: { environment: 'production' } });
+      const request = { command: { script }, cwd: dir, signal: new AbortController().signal, onOutput() {} };
+      return (await confinement.run(request)).exitCode;
+    };
+    await exitOf(false, 'touch $XDG_CACHE_HOME/package');
+    const look = 'test -e $XDG_CACHE_HOME/package';
+    expect([await exitOf(false, look), await exitOf(true, look)]).toEqual([0, 1]);
   });
 
   it('programs, checks and artifacts have the same bounds', async () => {

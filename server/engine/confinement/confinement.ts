@@ -103,7 +103,9 @@ export async function confinementAt(
 
 /** A cache holds code, so a draft must not fill the one that production installs from. */
 export function confinementOf({ engine, workspace, snapshot, cause }: RunContext): Promise<Confinement | undefined> {
-  const cacheOwner = `${cause.environment ?? ''}/${snapshot.routine.name}`;
+  // A draft has the name of its routine, and can be started in any environment.
+  const standing = snapshot.standing?.isPublished ? 'published' : 'unpublished';
+  const cacheOwner = `${cause.environment ?? ''}/${standing}/${snapshot.routine.name}`;
   return confinementAt(engine, { worktree: workspace?.folders?.root }, cacheOwner);
 }
 
