@@ -130,8 +130,7 @@ function newChild({ run, context, snapshot, seconds }: ChildCall, id: string, in
 
 function credentialsOf({ vault }: RunContext, { secrets, modelSecrets }: Routine): Credentials {
   const names = [...secrets, ...(modelSecrets ?? [])];
-  const own = Object.entries(vault?.contents.secrets ?? {}).filter(([name]) => names.includes(name));
-  return { secrets: Object.fromEntries(own), provider: modelSecrets && vault?.contents.provider };
+  return { secrets: vault?.secretsNamed(names) ?? {}, provider: modelSecrets && vault?.contents.provider };
 }
 
 async function resume(call: ChildCall, child: ChildRun): Promise<CallResult | undefined> {

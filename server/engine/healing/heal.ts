@@ -7,7 +7,7 @@ import type { Failure } from '@/lib/run/failure';
 import { type Attempt, currentAttempts, stepOf } from '@/lib/run/state';
 import { Call } from '../call-context';
 import { scopeOfStep } from '../elements';
-import { maskText, type RunContext } from '../run-context';
+import { maskText, type RunContext, scopeWith } from '../run-context';
 import type { StepControl } from '../step';
 import { diagnoseByModel, modelFor } from './diagnosis';
 
@@ -52,7 +52,8 @@ function requestOf(run: RunContext, step: Step, attempt: Attempt, failure: Failu
     nextModel: engine.findAgent(agent).nextModel?.(agent, new Call(run, step), rungOf(progress)),
     earlier: attempts.slice(0, -1),
     elapsedSeconds: (engine.clock.now() - since) / 1000,
-    scope: scopeOfStep(run, step.id),
+    // The vault also holds what the run's models and MCP servers need, which is not for a rule.
+    scope: scopeWith(scopeOfStep(run, step.id), { secrets: vault?.secretsNamed(state.routine.secrets) ?? {} }),
     hasProductionSecrets: vault?.contents.isProduction,
     holdsSecret: (value) => vault !== undefined && JSON.stringify(vault.mask(value)) !== JSON.stringify(value),
   };

@@ -69,6 +69,10 @@ export class Vault {
     return this;
   }
 
+  secretsNamed(names: string[]): Credentials['secrets'] {
+    return Object.fromEntries(Object.entries(this.contents.secrets).filter(([name]) => names.includes(name)));
+  }
+
   /** Local servers take a placeholder such as "ollama" for a key, and masking that would garble ordinary text. */
   learnKeyOf(
     { apiKey, authToken }: ProviderSettings = {},
