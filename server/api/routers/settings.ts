@@ -5,6 +5,7 @@ import { audit } from '@/server/services/audit';
 import { checkNotifications } from '@/server/services/notifications/notices';
 import { checkDatabase, checkProject, checkProvider, checkSandbox } from '@/server/services/settings/checkup';
 import { testConnection } from '@/server/services/settings/connection';
+import { checkExposure } from '@/server/services/settings/exposure';
 import {
   changeProvider,
   listProviders,
@@ -92,11 +93,13 @@ export const sandbox = router({
 export const doctor = router({
   database: procedureFor('viewer').query(({ ctx }) => checkDatabase(ctx.app)),
   notifications: procedureFor('viewer').query(({ ctx }) => checkNotifications(ctx.app, ctx.actor)),
+  exposure: procedureFor('viewer').query(({ ctx }) => checkExposure(ctx.app, ctx.actor)),
   all: procedureFor('viewer').query(async ({ ctx: { app, actor } }) => [
     await checkDatabase(app),
     await checkSandbox(await sandboxStatus(app.database)),
     checkProvider(await sourcesOf(app)),
     checkProject(await app.project()),
+    ...(await checkExposure(app, actor)),
     ...(await checkNotifications(app, actor)),
   ]),
 });

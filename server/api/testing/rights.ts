@@ -11,7 +11,7 @@ const PROCEDURES = {
   audit: { admin: 'list' },
   comments: { viewer: 'list', operator: 'add remove' },
   describe: { author: 'hasProvider round' },
-  doctor: { viewer: 'database notifications all' },
+  doctor: { viewer: 'database exposure notifications all' },
   events: { viewer: 'list get deliveries delivery causeOfRun publicUrl', operator: 'emit' },
   files: {
     viewer: 'read context history version examples successor archived positions',

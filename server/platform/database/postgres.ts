@@ -54,6 +54,34 @@ export async function openPostgres(url: string): Promise<Database> {
   };
 }
 
+/** Whether the server that `url` names lets its user in over TCP with no password and no certificate. */
+export async function asksNoPassword(url: string, sql: Sql): Promise<boolean> {
+  const { host, port, user, database, ssl } = new pg.Client(url);
+  const isSocket = host.startsWith('/');
+  if (isSocket && !(await listensOnLoopback(sql))) return false;
+  const client = new pg.Client({
+    ...{ host: isSocket ? '127.0.0.1' : host, port, user, database, connectionTimeoutMillis: CONNECT_TIMEOUT_MS },
+    // Nothing secret is sent, so it does not matter who answers.
+    ssl: Boolean(ssl) && { rejectUnauthorized: false },
+    // Without a function, pg would take one from PGPASSWORD or ~/.pgpass.
+    password: () => Promise.reject(new Error('it asks for a password')),
+  });
+  client.on('error', () => {});
+  try {
+    await client.connect();
+    return true;
+  } catch {
+    return false;
+  } finally {
+    await client.end();
+  }
+}
+
+async function listensOnLoopback(sql: Sql): Promise<boolean> {
+  const [row] = await sql.query<{ addresses: string }>(`SELECT current_setting('listen_addresses') AS addresses`, []);
+  return /localhost|127\.0\.0\.1|0\.0\.0\.0|\*/.test(row?.addresses ?? '');
+}
+
 function sqlOver(client: pg.Pool | pg.PoolClient): Sql {
   return {
     query: async (text, values, name) => (await client.query({ text, values, name })).rows,

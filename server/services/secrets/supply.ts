@@ -10,6 +10,7 @@ import type { Actor, App } from '../app';
 import { completeLaunch, credentialsFor, type Launch, type LaunchRequest, obstacleTo, planLaunch } from '../launch';
 import { pinModels } from '../model-setup';
 import { found } from '../run-records';
+import { keysWithheldFrom, refusalOfKeys } from './provider-keys';
 import { assertKeyFits, readSecrets } from './store';
 
 // The one way from the store into a run.
@@ -36,6 +37,11 @@ export async function launchWithSecrets(
   const { isProduction, ...credentials } = await supply(app, plan.pinned.routine, plan.environment, request, standing);
   const launch = completeLaunch(project, plan, credentials, app.settings.env);
   if (launch.vault) assertKeyFits(app);
+  if (launch.vault && !standing.isPublished) {
+    const { routine } = plan.pinned;
+    const keys = await keysWithheldFrom(app, project, routine, { held: launch.vault.secrets, given: request.secrets });
+    if (keys.length > 0) throw refusalOfKeys(routine, keys);
+  }
   if (launch.vault && isProduction) launch.vault.isProduction = true;
   return launch;
 }
@@ -75,7 +81,10 @@ export async function freshCredentials(
     environment === 'production' && !isPublished
       ? given
       : await supply(app, run.routine, environment, isPublished ? {} : given, { isPublished, actor });
-  return credentialsFor(project, run.routine, credentials, app.settings.env);
+  const { secrets: held, provider } = credentialsFor(project, run.routine, credentials, app.settings.env);
+  // The run keeps the value that it started with.
+  const keys = isPublished ? [] : await keysWithheldFrom(app, project, run.routine, { held, given: given.secrets });
+  return { secrets: Object.fromEntries(Object.entries(held).filter(([name]) => !keys.includes(name))), provider };
 }
 
 export async function openVault(app: App, id: string): Promise<Vault | undefined> {

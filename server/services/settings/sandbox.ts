@@ -24,7 +24,7 @@ const READ = `SELECT name, value FROM "Setting" WHERE name IN ('sandbox', 'has-h
 const WRITE = `INSERT INTO "Setting" VALUES ('sandbox', $1) ON CONFLICT (name) DO UPDATE SET value = $1`;
 const DEFAULT: SandboxSetting = { mode: 'auto', readable: [], writable: [] };
 
-async function readState(sql: Sql): Promise<SandboxState> {
+export async function readSandboxState(sql: Sql): Promise<SandboxState> {
   const rows = await sql.query<{ name: string; value: string }>(READ, [], 'read sandbox');
   const stored = rows.find(({ name }) => name === 'sandbox');
   const setting: SandboxSetting = stored ? JSON.parse(stored.value) : DEFAULT;
@@ -36,18 +36,20 @@ async function readState(sql: Sql): Promise<SandboxState> {
 export function sandboxReader(sql: Sql): NonNullable<Engine['readSandbox']> {
   let last: SandboxState | undefined;
   return async () => {
-    const state = await readState(sql).catch((error): SandboxState | Promise<never> => last ?? Promise.reject(error));
+    const state = await readSandboxState(sql).catch(
+      (error): SandboxState | Promise<never> => last ?? Promise.reject(error),
+    );
     last = state;
     return state.isRequired ? { readable: state.readable, writable: state.writable } : undefined;
   };
 }
 
 export async function sandboxStatus(sql: Sql): Promise<SandboxStatus> {
-  return { ...(await readState(sql)), fault: (await probeInstalled()).fault ?? null };
+  return { ...(await readSandboxState(sql)), fault: (await probeInstalled()).fault ?? null };
 }
 
 export async function changeSandbox(app: App, actor: Actor, change: Partial<SandboxSetting>): Promise<SandboxStatus> {
-  const before = await readState(app.database);
+  const before = await readSandboxState(app.database);
   const listOf = (kind: 'readable' | 'writable') => change[kind]?.map((path) => sharable(app, path)) ?? before[kind];
   const setting = { mode: change.mode ?? before.mode, readable: listOf('readable'), writable: listOf('writable') };
   await app.database.query(WRITE, [JSON.stringify(setting)]);
@@ -67,14 +69,14 @@ function sharable({ settings }: App, path: string): string {
 
 /** The link may lead to the project's settings, a protected routine, or any file of the server's user. */
 export async function refuseSaveThroughLink(sql: Sql, dir: string, file: string): Promise<void> {
-  if (!statsOf(join(dir, file))?.isSymbolicLink() || !(await readState(sql)).isRequired) return;
+  if (!statsOf(join(dir, file))?.isSymbolicLink() || !(await readSandboxState(sql)).isRequired) return;
   throw new UserError(
     'forbidden',
     `${file} is a symbolic link, which is not saved through while the sandbox is on. Put the file itself in its place.`,
   );
 }
 
-function startsProcesses({ routine, models, children = {} }: Snapshot): boolean {
+export function startsProcesses({ routine, models, children = {} }: Snapshot): boolean {
   const hooksOrServers = (of: { hooks?: unknown[]; mcpServers?: Record<string, { type: string }> } = {}): boolean =>
     Boolean(of.hooks?.length) || Object.values(of.mcpServers ?? {}).some(({ type }) => type === 'stdio');
   const runsCommands = Object.values(routine.agents).some((agent) =>
@@ -93,7 +95,7 @@ function startsProcesses({ routine, models, children = {} }: Snapshot): boolean 
 
 /** Refuses a run before its first step, where a later one would be refused. */
 export async function assertConfinable(sql: Sql, snapshot: Snapshot): Promise<void> {
-  if (!startsProcesses(snapshot) || !(await readState(sql)).isRequired) return;
+  if (!startsProcesses(snapshot) || !(await readSandboxState(sql)).isRequired) return;
   const { fault } = await probeInstalled();
   if (fault) throw new UserError('unavailable', `"${snapshot.routine.name}" did not start. ${refusalWithout(fault)}`);
 }
