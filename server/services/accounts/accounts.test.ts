@@ -196,6 +196,8 @@ test('the provider lets in the invited, members and allowed domains, and only by
   expect(await arrive('silent')).toBe('/sign-in?error=email_not_found');
   expect(await arrive('stranger')).toBe('/sign-in?error=signup_disabled');
   expect(await arrive('member')).toMatchObject({ name: 'member', role: 'author' });
+  AT_PROVIDER.successor = verified('member@example.com');
+  expect(await arrive('successor')).toMatch(/^\/sign-in\?error=/);
   expect(await arrive('colleague')).toMatchObject({ name: 'owner2', role: 'viewer' });
   await owner.trpc.people.remove.mutate({ person: 'owner2' });
   expect(await arrive('colleague')).toBe('/sign-in?error=signup_disabled');
@@ -203,7 +205,7 @@ test('the provider lets in the invited, members and allowed domains, and only by
   const inAnotherBrowser = await nobody.get((await visitProvider(url, 'member')).callback);
   expect(inAnotherBrowser.headers.location).toBe('/sign-in?error=state_mismatch');
   const dump = await servers.dump();
-  expect(provider.issued).toHaveLength(16);
+  expect(provider.issued).toHaveLength(18);
   for (const token of provider.issued) expect(dump).not.toContain(token);
 });
 

@@ -31,6 +31,9 @@ export async function admit(app: App, settings: OidcSettings, claims: Claims): P
     const email = verifiedEmailIn(claims);
     if (known || !email) return { person: known?.user };
     const member = await tables.user.findUnique({ where: { email } });
+    // Someone else at the provider has been given the address.
+    const atThisIssuer = { providerId: PROVIDER, accountId: { startsWith: subjectOf(settings, { sub: '' }) } };
+    if (member && (await tables.account.count({ where: { ...atThisIssuer, userId: member.id } }))) return {};
     const person = member ?? (await newcomer(tables, settings, email, displayNameIn(claims)));
     if (person) await tables.account.create({ data: { ...account, id: randomUUID(), userId: person.id } });
     return { person, action: member ? ('person.linked' as const) : ('person.joined' as const) };
