@@ -63,7 +63,7 @@ function identityOf(run: RunContext, step: Step, { agent, inputs, authoredHost }
   return JSON.stringify([
     run.cause.environment ?? DEFAULT_ENVIRONMENT,
     // Or a draft could leave an output for the published version to act on.
-    vault?.contents.isProduction,
+    [snapshot.standing?.isPublished === true, vault?.contents.isProduction],
     [agent, inputs, authoredHost, child],
     [step.readFields, step.secretFields],
     run.artifacts?.hashesFor(step),

@@ -25,16 +25,19 @@ export function reachedFrom<Found extends { routine?: Routine }>(
 // One object for all the children of a routine, so that it is hashed and stored once.
 const made = new WeakMap<Snapshot, Snapshot>();
 
-/** A child runs what its parent pinned, and pins in turn what it can reach. */
-export function snapshotOfChild({ children = {}, ignoresCache }: Snapshot, name: string): Snapshot {
+/** A child runs what its parent pinned, and pins in turn what it can reach. Below a draft, it is a draft's run too. */
+export function snapshotOfChild({ children = {}, ignoresCache, standing: above }: Snapshot, name: string): Snapshot {
   const pinned = ownValue(children, name);
   if (!pinned) throw new Error(`The run's snapshot has no routine "${name}".`);
   const known = made.get(pinned);
-  if (known && known.ignoresCache === ignoresCache) return known;
+  if (known && known.ignoresCache === ignoresCache && !known.standing?.isDraft === !above?.isDraft) return known;
   const below = reachedFrom(pinned.routine, (other) => ownValue(children, other));
   // A published routine brings its own.
   const reached = pinned.children ?? (below.size > 0 ? Object.fromEntries(below) : undefined);
-  const snapshot = { ...pinned, ignoresCache, children: reached };
+  const standing = above?.isDraft
+    ? { version: null, commit: null, ...pinned.standing, isPublished: false, isDraft: true }
+    : pinned.standing;
+  const snapshot = { ...pinned, ignoresCache, standing, children: reached };
   made.set(pinned, snapshot);
   return snapshot;
 }

@@ -7,6 +7,7 @@ import { sha256 } from '@/server/platform/hash';
 import { SHARED_LANE } from '@/server/queue/queue';
 import { persist } from '../store/persist';
 import { type Store, timestamp, WAKE_NOW } from '../store/store';
+import { reachesSql } from './reach';
 import { type EventStream, eventSignal, type NewEvent, type Subscription } from './stream';
 
 // Writers and subscribers take turns. So events are numbered in the order of their commits, and each is either
@@ -31,7 +32,7 @@ const PATHS_AWAITED = `
 const SIGNAL_WAITS = `
   WITH hit AS (
     SELECT w."runId", w.step, (SELECT "endedAt" IS NULL FROM "Run" WHERE id = w."runId") AS "isLive"
-    FROM "EventWait" w WHERE w.name = $1 AND w.path = $2 AND w.match = $3
+    FROM "EventWait" w WHERE w.name = $1 AND w.path = $2 AND w.match = $3 AND ${reachesSql('$6::text', 'w."runId"')}
   ), dropped AS (
     DELETE FROM "EventWait" w USING hit WHERE (w."runId", w.step) = (hit."runId", hit.step) AND hit."isLive" IS NOT TRUE
   ), told AS (
@@ -61,8 +62,9 @@ const SUBSCRIBE = `
 // The text of a value is in the JSON of every payload that has it.
 const EARLIER_EVENTS = `
   SELECT number, id, name, "agentRole", stage, payload, to_json("createdAt") #>> '{}' || 'Z' AS "createdAt"
-  FROM "StreamEvent"
+  FROM "StreamEvent" e
   WHERE name = $1 AND "createdAt" >= (SELECT "createdAt" FROM "Run" WHERE id = $2) AND number > $3 AND strpos(payload, $4) > 0
+    AND ${reachesSql('e."runId"', '$2')}
   ORDER BY number LIMIT ${EVENTS_IN_PAGE}`;
 
 type Woken = { id: string; isHeld: boolean };
@@ -153,10 +155,10 @@ export function storedStream({ database, queue, bus, lane }: Store): EventStream
   };
 }
 
-async function signalWaits(sql: Sql, event: StreamEvent, woken: Woken[]): Promise<void> {
+async function signalWaits(sql: Sql, event: StreamEvent & NewEvent, woken: Woken[]): Promise<void> {
   for (const { path } of await sql.query<{ path: string }>(PATHS_AWAITED, [event.name], 'paths awaited')) {
     const match = path && matchOf(valueAt(event, JSON.parse(path)));
-    const values = [event.name, path, match, eventSignal('%s', '%s'), event.event_id];
+    const values = [event.name, path, match, eventSignal('%s', '%s'), event.event_id, event.runId ?? null];
     for (const run of await sql.query<Woken>(SIGNAL_WAITS, values)) woken.push(run);
   }
 }

@@ -42,7 +42,7 @@ export async function lockSchedule(sql: Sql, name: string): Promise<ScheduleRow>
 const HOLDING_BACK = `
   SELECT NULL AS id FROM "Tick" WHERE "routineId" = $1 AND outcome = 'starting'
   UNION ALL
-  SELECT id FROM "Run" WHERE status IN ('queued', 'running', 'waiting') AND (routine = $2 OR id = (
+  SELECT id FROM "Run" WHERE status IN ('queued', 'running', 'waiting') AND NOT "isDraft" AND (routine = $2 OR id = (
     SELECT "runId" FROM "Tick" WHERE "routineId" = $1 AND "runId" IS NOT NULL ORDER BY at DESC LIMIT 1))
   LIMIT 1`;
 

@@ -253,6 +253,17 @@ test('a waiting run holds its schedule back, also after a rename, and one that n
   ]);
 });
 
+test("a draft's run holds no schedule back", async () => {
+  await write({ guarded: `schedule: "@hourly"\n${ECHO}` });
+  await open('2036-06-02T09:30:00Z');
+  await api.publishing.protect({ name: 'guarded' });
+  const source = 'workflow: [{ step: a, agent: approval, inputs: { title: Go } }]';
+  const draft = await api.runs.execute({ routine: { file: 'routines/guarded.yaml', source }, wait: true });
+  await passUntil('2036-06-02T10:00:00Z');
+  await api.publishing.unprotect({ name: 'guarded' });
+  expect([draft.status, ...(await record('guarded'))]).toEqual(['waiting', '06-02T10:00 ran']);
+});
+
 test('a pause, a broken save and a missing secret skip ticks, and an archived routine has none', async () => {
   const sound = `schedule: 0 * * * *\n${ECHO}`;
   await write({ report: sound, plain: ECHO });

@@ -2,6 +2,7 @@ import { formatDuration } from '@/lib/duration';
 import type { JsonObject } from '@/lib/json';
 import type { Verdict } from '@/lib/triggers/delivery';
 import { MAX_AGE_HOURS, type TriggerSource } from '@/lib/triggers/trigger';
+import { refusalToReach } from '@/server/engine/events/reach';
 import { eventOf } from '@/server/engine/events/stored-stream';
 import { repeat } from '@/server/platform/repeat';
 import type { Project, RoutineFile } from '@/server/project/project';
@@ -23,6 +24,8 @@ interface Cause {
   at: Date;
   /** The run that it came from. */
   runId: string | null;
+  /** Who sent the event. They count as the starter, who cannot approve the run. */
+  actor?: string;
   hears(trigger: TriggerSource): boolean;
   data(): Promise<JsonObject>;
 }
@@ -58,6 +61,7 @@ export function dispatchTriggers(app: App): { stop(): Promise<void> } {
         sourceId: row.id,
         at: row.createdAt,
         runId: row.runId,
+        actor: row.actor ?? undefined,
         hears: (trigger) => trigger.type === 'event' && trigger.name === row.name,
         data: async () => ({ event, body: payload }),
       });
@@ -68,8 +72,7 @@ export function dispatchTriggers(app: App): { stop(): Promise<void> } {
     });
 
     for (const { runId, endEvent, status, error, endedAt } of ends) {
-      // A draft's run is not the routine's that a trigger names.
-      const run = await prisma.run.findUnique({ where: { id: runId, isDraft: false }, select: { routine: true } });
+      const run = await prisma.run.findUnique({ where: { id: runId }, select: { routine: true } });
       const routine = run?.routine ?? '';
       await show(app, project, {
         type: 'routine',
@@ -105,32 +108,31 @@ async function show(app: App, project: Project, cause: Cause): Promise<void> {
   if (listeners.length === 0) return;
   const lineage = cause.runId ? await lineageOf(app, cause.runId) : { chain: [], origin: cause.sourceId };
   const data = { ...(await cause.data()), ...lineage };
-  for (const file of listeners) await offer(app, project, file, cause, data);
+  const { type, key, subject, sourceId, runId } = cause;
+  const select = { isDraft: true, environment: true };
+  const source = runId && (await app.database.prisma.run.findUnique({ where: { id: runId }, select }));
+  for (const file of listeners) {
+    const reason = source && refusalToReach(source, file.routine?.environment);
+    const verdict: Verdict = reason ? { outcome: 'filtered', reason } : await offer(app, project, file, cause, data);
+    await recordDelivery(app, {
+      ...{ routine: file.name, type, key, subject, sourceId, data, ...verdict },
+      // This cause was taken up before, by a server that may have died before it could say so.
+      outcome: verdict.run ? 'started' : verdict.outcome,
+      loopOf: verdict.run && data.chain.includes(file.name) ? data.origin : undefined,
+    });
+  }
 }
 
-async function offer(
+function offer(
   app: App,
   project: Project,
   file: RoutineFile,
   cause: Cause,
   data: JsonObject & Lineage,
-): Promise<void> {
-  const { type, key, subject, sourceId, hears } = cause;
+): Promise<Verdict> {
+  const { type, key, actor, hears } = cause;
   const veto = async () => staleness(cause.at) ?? stopLoop(app, file.name, data);
-  const verdict = await fire(app, project, file, {
-    type,
-    key,
-    data,
-    hears,
-    veto,
-    chain: Math.max(1, data.chain.length),
-  });
-  await recordDelivery(app, {
-    ...{ routine: file.name, type, key, subject, sourceId, data, ...verdict },
-    // This cause was taken up before, by a server that may have died before it could say so.
-    outcome: verdict.run ? 'started' : verdict.outcome,
-    loopOf: verdict.run && data.chain.includes(file.name) ? data.origin : undefined,
-  });
+  return fire(app, project, file, { type, key, data, actor, hears, veto, chain: Math.max(1, data.chain.length) });
 }
 
 function staleness(at: Date): Verdict | undefined {
