@@ -1,5 +1,6 @@
 import { DEFAULT_APPROVALS, type FileChange, type Protection } from '@/lib/publishing/publishing';
 import { hasRole } from '@/lib/roles';
+import { nameOfFile } from '@/lib/routine/file-name';
 import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
@@ -134,6 +135,11 @@ export async function rollBack(
     if (wanted.to === undefined && (await listPublications(sql, name)).length === 1)
       throw refuse('It has no earlier publication.');
     const { definitions, number, version } = await readPublication(sql, name, wanted.to ?? live.number - 1);
+    // It would go live under its old name, and leave this one to the folder's file.
+    if (nameOfFile(definitions.file) !== name)
+      throw refuse(
+        `Publication ${number} is from when it was "${nameOfFile(definitions.file)}". Restore version ${version}, and ask to publish that.`,
+      );
     if (changesBetween(live.definitions, definitions).length === 0)
       throw refuse(`Publication ${number} is what is live.`);
     const checked = checkDefinitions(definitions, await app.project());

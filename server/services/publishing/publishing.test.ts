@@ -37,14 +37,15 @@ const FILES = {
 type Person = Client['trpc'];
 let workspace: Workspace;
 let server: Server;
+let api: Client;
 let [owner, ann, bob, cat, dan, viewer] = [] as Person[];
 
 beforeAll(async () => {
   workspace = await createWorkspace(FILES);
   server = await workspace.serve();
-  const admin = await signedIn(server.link);
-  owner = admin.trpc;
-  const join = async (name, role) => (await addPerson(server.url, admin, name, role)).browser.trpc;
+  api = await signedIn(server.link);
+  owner = api.trpc;
+  const join = async (name, role) => (await addPerson(server.url, api, name, role)).browser.trpc;
   [ann, bob, cat, dan, viewer] = await Promise.all([
     ...['ann', 'bob'].map((name) => join(name, 'author')),
     ...['cat', 'dan'].map((name) => join(name, 'operator')),
@@ -122,6 +123,61 @@ test('a draft runs only for an author, and is marked', async () => {
     [null, true],
     [1, false],
   ]);
+});
+
+test("a draft's run and its children set nothing going, and neither does an earlier environment", async () => {
+  const texts = {
+    tell: 'workflow: [{ step: a, agent: emit, inputs: { event: go, payload: "{{ inputs.word }}" } }]\ninputs: { word: {} }',
+    relay: lines(
+      'inputs: { word: {} }',
+      'concurrency: 1',
+      'workflow:',
+      '  - { step: a, agent: shell, cache: 1h, inputs: { command: "echo x >> calls; wc -l < calls" } }',
+      '  - { step: b, agent: tell, inputs: { word: "{{ inputs.word }}" } }',
+      '  - { step: c, agent: approval, if: inputs.word == "held", depends_on: [a, b], inputs: { title: Hold } }',
+      'outputs: { calls: "{{ workflow.a.output.stdout }}" }',
+    ),
+    hearer: saying(
+      'hearer',
+      'x',
+      'environment: production\ntriggers: [{ event: go }, { routine: tell }, { routine: relay }]',
+    ),
+    waiter: lines(
+      'workflow:',
+      '  - { step: a, agent: wait, inputs: { event: go } }',
+      '  - { step: b, agent: wait, depends_on: [a], inputs: { event: go, expires: 1s }, continue_on_error: true }',
+      'outputs: { words: ["{{ workflow.a.output }}", "{{ workflow.b.output }}"] }',
+    ),
+  };
+  for (const [name, text] of Object.entries(texts)) await ann.files.import.mutate({ name, fileName: 'x.yaml', text });
+  await owner.publishing.protect.mutate({ name: 'relay' });
+  const start = (routine, environment, word = undefined) =>
+    ann.runs.execute.mutate({ routine, environment, inputs: word ? { word } : {}, wait: true });
+  const outcomes = async () =>
+    (await api.get('/api/v1/deliveries?routine=hearer')).json.items.map(({ outcome }) => outcome);
+  const waiter = await start('waiter', 'production');
+
+  // It keeps its slot while it waits, and is the first to fill the cache.
+  const held = await start({ name: 'relay', version: 1 }, 'production', 'held');
+  await start('tell', 'staging', 'staged');
+  await eventually(async () => expect(await outcomes()).toEqual(Array(4).fill('filtered')));
+
+  const real = await start('relay', 'production', 'real');
+  expect([real.status, Number(real.outputs.calls)]).toEqual(['succeeded', 2]);
+  // The second wait reads the stream from the run's start.
+  expect((await api.reaches(waiter.id, 'succeeded')).outputs.words).toEqual(['real', null]);
+  await api.reaches(held.id, 'waiting');
+  await owner.runs.cancel.mutate({ id: held.id });
+  await eventually(async () => expect((await outcomes()).filter((outcome) => outcome === 'started')).toHaveLength(3));
+  await owner.publishing.unprotect.mutate({ name: 'relay' });
+  for (const name of ['hearer', 'waiter']) await ann.files.archive.mutate({ name });
+});
+
+test('a rollback does not bring back a publication of another name', async () => {
+  await ann.files.rename.mutate({ name: 'relay', to: 'renamed' });
+  await owner.publishing.protect.mutate({ name: 'renamed' });
+  await expect(ann.publishing.rollback.mutate({ name: 'renamed' })).rejects.toThrow('when it was "relay"');
+  await owner.publishing.unprotect.mutate({ name: 'renamed' });
 });
 
 test('nothing done to its file or name gets round protection', async () => {
@@ -278,5 +334,8 @@ test('"routinely push" records the commit, asks with an author\'s token, and pub
   expect(items).toContainEqual(
     expect.objectContaining({ subject: 'deploy', detail: expect.objectContaining({ past_protection: true }) }),
   );
+  await owner.publishing.push.mutate({ files: { 'routines/caller.yaml': FILES['routines/caller.yaml'] } });
+  await run('caller');
+  expect((await owner.runs.list.query({ routine: 'caller', limit: 1 })).items[0].commit).toBe(`${commit}-dirty`);
   await checkout.remove();
 });

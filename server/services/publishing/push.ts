@@ -107,7 +107,7 @@ async function versionOf(
   if (!known) await addVersion(sql, name, text, { origin: 'pushed', author: actor.name });
   const { number } = known ?? (await newestVersion(sql, name));
   await sql.query(
-    `UPDATE "RoutineVersion" SET commit = $3 FROM "Routine" r WHERE r.id = "routineId" AND r.name = $1 AND number = $2`,
+    `UPDATE "RoutineVersion" SET commit = coalesce($3, commit) FROM "Routine" r WHERE r.id = "routineId" AND r.name = $1 AND number = $2`,
     [name, number, commit],
   );
   return number;
