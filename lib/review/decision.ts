@@ -62,6 +62,9 @@ export type DecisionResult = {
 /** The most reviews that one `decide` takes. */
 export const MAX_BULK = 200;
 
+/** Their ids go in a URL, which a proxy keeps to 8 kB. */
+export const MAX_HASHES = 50;
+
 export const PAST_TENSE: Record<DecisionAction, string> = {
   retry: 'retried',
   edit: 'edited and retried',

@@ -20,6 +20,10 @@ outputs: { answer: "{{ workflow.gate.output }}" }
 `,
   'routines/inner.yaml': 'workflow: [{ step: gate, agent: approval, inputs: { title: Go, approvers: [owner, ops] } }]',
   'routines/broken.yaml': 'workflow: [{ step: fix, agent: shell, heal: false, inputs: { command: "false" } }]',
+  'routines/failing.yaml':
+    'workflow: [{ step: a, agent: shell, inputs: { command: "echo No space left on device >&2; exit 1" } }]',
+  'routines/told.yaml':
+    'triggers: [{ event: go }]\nworkflow: [{ step: gate, agent: approval, inputs: { title: Go, approvers: [ops] } }]',
   'routines/outer.yaml': `
 workflow:
   - { step: fix, agent: shell, heal: false, inputs: { command: "false" } }
@@ -103,6 +107,17 @@ test('approvals at once open a gate once, in bulk too, and one rejection ends it
   expect((await as.a.reaches(two.run, 'failed')).error.type).toBe('human.rejected');
 });
 
+test('a bulk decision on failures is bound to the hash of each', async () => {
+  const ids = [(await start('failing')).id, (await start('failing')).id, 'gone'];
+  const hashes = await as.a.trpc.reviews.hashes.query({ ids });
+  expect(hashes[ids[0]]).toBe((await show(ids[0])).hash);
+  const mixed = { ...hashes, [ids[1]]: hashes[ids[0]] };
+  const results = await as.a.trpc.reviews.decide.mutate({ ids, hashes: mixed, decision: { action: 'fail' } });
+  expect(results).toMatchObject([{ ok: true }, { code: 'conflict' }, { code: 'not-found' }]);
+  await as.a.trpc.reviews.decide.mutate({ ids, hashes, decision: { action: 'fail' } });
+  expect((await show(ids[1])).review.closed).toMatchObject({ by: 'a' });
+});
+
 test('approvers that come out empty fail the step, and unknown ones leave it shut and say so', async () => {
   for (const who of [[], ' , ', null]) {
     const { report } = await start('gate', { who });
@@ -130,6 +145,13 @@ test("in a child run, neither the root's starter nor one who edited on the way m
   }
   expect((await approve(id, 'c')).status).toBe(200);
   await as.a.reaches(run, 'succeeded');
+});
+
+test('whoever sent the event that started a run may not approve it', async () => {
+  await as.a.post('/api/v1/events', { event: 'go' });
+  const id = await newest('reviews?routine=told');
+  expect((await approve(id, 'a')).json.error.message).toContain('others must approve');
+  expect((await approve(id, 'b')).status).toBe(200);
 });
 
 test('a review is claimed once, and then waits for its assignee alone', async () => {

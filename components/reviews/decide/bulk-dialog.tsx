@@ -1,14 +1,14 @@
-import { useMutation } from '@tanstack/react-query';
+import { queryOptions, useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
-import { messageOf } from '@/components/api/client';
+import { messageOf, queryClient } from '@/components/api/client';
 import { Dialog } from '@/components/ui/dialog';
 import { formatCount, formatNumber } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { PAST_TENSE } from '@/lib/review/decision';
 import { ACTIONS } from '../words';
 import { DecisionForm } from './decision-form';
-import { decideMany } from './requests';
+import { decideMany, readHashes } from './requests';
 
 const EFFECTS = {
   accept: 'Each step runs again with its own patch. One that is not safe to repeat may do its work twice.',
@@ -28,8 +28,17 @@ export interface Bulk {
 }
 
 export function BulkDialog({ action, ids, cutOff, onClose }: Bulk & { onClose: () => void }): ReactNode {
+  // Read once, as the dialog opens, so that a review which changes after that is left undecided.
+  const hashes = queryOptions({
+    queryKey: ['hashes', ids],
+    queryFn: () => readHashes(ids),
+    staleTime: 'static',
+    gcTime: 0,
+  });
+  useQuery(hashes);
   const decide = useMutation({
-    mutationFn: (comment: string | undefined) => decideMany(ids, { decision: { action }, comment }),
+    mutationFn: async (comment: string | undefined) =>
+      decideMany(await queryClient.query(hashes), { decision: { action }, comment }),
     onSuccess(results) {
       const refusals = results.flatMap((result) => (result.ok ? [] : result.message));
       const done = `${formatCount(results.length - refusals.length, 'review')} ${PAST_TENSE[action]}`;

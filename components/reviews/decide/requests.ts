@@ -1,5 +1,5 @@
 import { api, client, queryClient } from '@/components/api/client';
-import { type Decision, type DecisionResult, MAX_BULK } from '@/lib/review/decision';
+import { type Decision, type DecisionResult, MAX_BULK, MAX_HASHES } from '@/lib/review/decision';
 import type { ReviewDetail } from '@/lib/review/review';
 
 interface Answer {
@@ -20,17 +20,31 @@ export async function decideOne(
   return result;
 }
 
-export async function decideMany(ids: string[], answer: Answer): Promise<DecisionResult[]> {
+type Hashes = Record<string, string>;
+
+export async function readHashes(ids: string[]): Promise<Hashes> {
+  const hashes: Hashes = {};
+  for (const some of inParts(ids, MAX_HASHES)) Object.assign(hashes, await client.reviews.hashes.query({ ids: some }));
+  return hashes;
+}
+
+export async function decideMany(hashes: Hashes, answer: Answer): Promise<DecisionResult[]> {
   const results: DecisionResult[] = [];
-  for (let first = 0; first < ids.length; first += MAX_BULK) {
-    results.push(...(await send({ ids: ids.slice(first, first + MAX_BULK) }, answer)));
+  for (const some of inParts(Object.entries(hashes), MAX_BULK)) {
+    results.push(...(await send({ ids: some.map(([id]) => id), hashes: Object.fromEntries(some) }, answer)));
   }
   return results;
 }
 
+function inParts<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, part) =>
+    items.slice(part * size, (part + 1) * size),
+  );
+}
+
 /** Answers once the page shows what was decided, so that the next key acts on the present. */
 async function send(
-  target: ({ ids: string[] } | { run: string; step: string; seen: number }) & { hash?: string },
+  target: ({ ids: string[]; hashes?: Hashes } | { run: string; step: string; seen: number }) & { hash?: string },
   answer: Answer,
 ): Promise<DecisionResult[]> {
   const results = await client.reviews.decide.mutate({ ...target, ...answer });

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { Json } from '@/lib/json';
-import { MAX_BULK } from '@/lib/review/decision';
+import { MAX_BULK, MAX_HASHES } from '@/lib/review/decision';
 import { REVIEW_KINDS } from '@/lib/review/review';
 import { UserError } from '@/server/platform/errors';
 import { assignReview, claimReview } from '@/server/services/reviews/assign';
 import { decideReviews, decideStep } from '@/server/services/reviews/decide';
 import { describeReview, describeStep } from '@/server/services/reviews/detail';
+import { hashesOfReviews } from '@/server/services/reviews/hashes';
 import { countMyReviews, listReviews } from '@/server/services/reviews/list';
 import { procedureFor, router } from '../trpc';
 import { credentials, jsonObject, name, position } from './inputs';
@@ -65,6 +66,9 @@ export const reviews = router({
     .query(({ ctx: { app, actor }, input }) =>
       'id' in input ? describeReview(app, actor, input.id) : describeStep(app, actor, input.run, input.step),
     ),
+  hashes: procedureFor('operator')
+    .input(z.object({ ids: z.array(name).max(MAX_HASHES) }))
+    .query(({ ctx, input }) => hashesOfReviews(ctx.app, input.ids)),
   /** Answers with one result for each review or step. */
   decide: procedureFor('operator')
     .input(request)

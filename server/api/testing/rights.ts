@@ -32,7 +32,7 @@ const PROCEDURES = {
     author: 'request withdraw rollback push',
     admin: 'protect unprotect',
   },
-  reviews: { viewer: 'list count get', operator: 'decide assign claim' },
+  reviews: { viewer: 'list count get', operator: 'hashes decide assign claim' },
   routines: { viewer: 'list get', author: 'check' },
   runs: { viewer: 'list get report compare slot root events value follow', operator: 'start execute cancel resume' },
   sandbox: { viewer: 'status', admin: 'change' },
