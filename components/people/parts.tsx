@@ -8,6 +8,7 @@ import { Dialog, DialogFooter } from '@/components/ui/dialog';
 import { formatExactTime, formatUntil } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { useNow } from '@/components/ui/time';
+import { warningOfReach } from '@/lib/link-reach';
 import { hasRole, ROLES, type Role } from '@/lib/roles';
 import { SelectField, submitting, type Values } from './form';
 
@@ -88,12 +89,18 @@ export function FormDialog({ submit, change, onSubmit, children, ...dialog }: Fo
 
 /** A link or a token, of which the server keeps only a hash. */
 export function ShownOnce(props: { title: string; note: string; text: string; onClose: () => void }): ReactNode {
+  const warning = warningOfReach(props.text);
   return (
     <Dialog title={props.title} description={`${props.note} It is shown only now.`} onClose={props.onClose}>
       <div className="mx-5 mb-5 flex items-center gap-2 rounded-md border bg-sunken py-2 pr-2 pl-3">
         <code className="min-w-0 flex-1 select-all break-all text-xs">{props.text}</code>
         <CopyButton label="Copy" text={() => props.text} />
       </div>
+      {warning && (
+        <div className="mx-5 mb-5">
+          <Notice tone="warn">{warning}</Notice>
+        </div>
+      )}
       <DialogFooter>
         <Button variant="primary" onClick={props.onClose}>
           Done

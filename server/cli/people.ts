@@ -1,3 +1,4 @@
+import { warningOfReach } from '@/lib/link-reach';
 import { personReport } from '@/lib/person-report';
 import type { Role } from '@/lib/roles';
 import { UserError } from '@/server/platform/errors';
@@ -15,6 +16,8 @@ function report({ json }: CommonOptions, value: unknown, text: string): number {
 /** Only the link goes to standard output. */
 function reportLink(options: CommonOptions, made: { name: string; link: string; expires_at: string }): number {
   if (!options.json) console.error(`For "${made.name}". It works once, until ${made.expires_at}.`);
+  const warning = warningOfReach(made.link);
+  if (warning && !options.json) console.error(`warning: ${warning}`);
   return report(options, made, made.link);
 }
 
