@@ -68,12 +68,12 @@ function ChangedFile({ change, afterLabel }: { change: FileChange; afterLabel: s
         <p className="px-3 py-2 text-muted">It has changed. Reading it needs the operator role.</p>
       ) : (
         <>
+          <TextDiff before={before ?? ''} after={after ?? ''} afterLabel={afterLabel} />
           {kind === 'routine' && /\.ya?ml$/i.test(file) && (
-            <div className="border-b">
+            <div className="border-t">
               <GraphDiffView before={before ?? undefined} after={after ?? undefined} />
             </div>
           )}
-          <TextDiff before={before ?? ''} after={after ?? ''} afterLabel={afterLabel} />
         </>
       )}
     </section>
