@@ -7,8 +7,8 @@ import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
 import { audit } from '../audit';
-import { recordDisk } from '../files/ledger';
-import { changeFolder } from '../files/write';
+import { asOnlyWriter, newestVersion, recordDisk } from '../files/ledger';
+import { changeFolder, readEditable } from '../files/write';
 import { closeReview } from '../reviews/close';
 import { readTally, readVoters, voterFor } from '../reviews/votes';
 import { withoutPrivateTexts } from './changes';
@@ -28,8 +28,19 @@ export async function previewRequest(
   wanted: { name: string; version?: number },
 ): Promise<Proposal> {
   const guarded = await requireGuarded(app.database, wanted.name);
-  const { proposal } = await propose(app.database, await liveProject(app), guarded, wanted.version ?? guarded.latest);
+  const version = wanted.version ?? (await latestWithDisk(app, wanted.name));
+  const { proposal } = await propose(app.database, await liveProject(app), guarded, version);
   return shownTo(actor, proposal);
+}
+
+/** A change on disk that no server has noticed yet is the latest version. */
+async function latestWithDisk(app: App, name: string): Promise<number> {
+  const [editable, newest] = await Promise.all([readEditable(app, name), newestVersion(app.database, name)]);
+  if (editable.state !== 'text' || editable.hash === newest.hash) return newest.number;
+  return asOnlyWriter(app.database, async (sql) => {
+    await recordDisk(sql, app.settings.projectDir, name);
+    return (await newestVersion(sql, name)).number;
+  });
 }
 
 /** `hash` is that of the preview which the caller saw. */
