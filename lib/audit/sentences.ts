@@ -1,5 +1,6 @@
 import { DEFAULT_ENVIRONMENT } from '../environments';
 import { isJsonObject, type Json, ownValue, textOf } from '../json';
+import { shortCommit } from '../run/standing';
 import type { AuditEntry } from './entry';
 import { WORDINGS } from './wordings';
 
@@ -30,6 +31,7 @@ export function sentenceOf({ actor, action, subject, detail }: Told): Words[] {
     const [key = '', kind = key === 'subject' ? thing : key] = piece.split(':');
     const value = key === 'subject' ? subject : (ownValue(detail, key) ?? '');
     const text = key === 'environment' && thing === 'run' && value === DEFAULT_ENVIRONMENT ? '' : wordsFor(value);
+    if (key === 'commit') return { kind, text: shortCommit(text) };
     return { kind, text: text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text };
   }
   const clauses = wording.split(/\[(.*?)\]/).flatMap((clause, index) => {
