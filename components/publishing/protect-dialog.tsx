@@ -9,8 +9,7 @@ import { Dialog, DialogFooter } from '@/components/ui/dialog';
 import { Select } from '@/components/ui/fields';
 import { formatCount } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
-import { DEFAULT_APPROVALS, MAX_APPROVALS, type Protection } from '@/lib/publishing/publishing';
-import { hasRole } from '@/lib/roles';
+import { DEFAULT_APPROVALS, MAX_APPROVALS, type Protection, shortageOfApprovers } from '@/lib/publishing/publishing';
 import { refreshPublishing, useProtection } from './use-protection';
 
 const COUNTS = Array.from({ length: MAX_APPROVALS }, (_, index) => index + 1);
@@ -23,7 +22,7 @@ export function ProtectDialog({ name, onClose }: { name: string; onClose: () => 
   const [approvals, setApprovals] = useState(protection?.approvals ?? DEFAULT_APPROVALS);
   const [isEnding, setEnding] = useState(false);
   const { people } = usePeople();
-  const others = people.filter(({ role }) => hasRole(role, 'operator')).length - 1;
+  const shortage = shortageOfApprovers(people, approvals);
   const protect = useMutation(
     api.publishing.protect.mutationOptions({
       async onSuccess() {
@@ -57,9 +56,9 @@ export function ProtectDialog({ name, onClose }: { name: string; onClose: () => 
             ))}
           </Select>
         </div>
-        {people.length > 0 && others < approvals && (
+        {people.length > 0 && shortage && (
           <Notice tone="warn" title="There are too few people to approve a change">
-            Besides its author, {others > 0 ? `only ${others}` : 'nobody'} could. Invite more as operators or above.
+            {shortage}
           </Notice>
         )}
         {protect.error && <Notice tone="bad">{messageOf(protect.error)}</Notice>}

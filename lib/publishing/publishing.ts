@@ -1,9 +1,17 @@
 import type { Finding } from '@/lib/finding';
+import { hasRole, type Role } from '@/lib/roles';
 
 // Protection, requests and publications as pages and scripts see them. Times are ISO 8601.
 
 export const DEFAULT_APPROVALS = 2;
 export const MAX_APPROVALS = 10;
+
+/** Why a change could not get that many approvals, if so. Its author is one of the people, and cannot give one. */
+export function shortageOfApprovers(people: { role: Role }[], approvals: number): string | undefined {
+  const others = people.filter(({ role }) => hasRole(role, 'operator')).length - 1;
+  if (others >= approvals) return undefined;
+  return `Besides its author, ${others > 0 ? `only ${others}` : 'nobody'} could. Invite more as operators or above.`;
+}
 
 /** Which definitions a run has. */
 export interface Standing {

@@ -4,6 +4,7 @@ import { applyEvent } from '@/lib/run/reducer';
 import { initialState, type RunState } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
 import type { Client } from './connect';
+import { barredGates } from './gates';
 import { onInterrupt } from './interrupt';
 import { Progress, type ProgressOptions } from './progress';
 import { printOutcome } from './report';
@@ -83,5 +84,6 @@ export async function attend(
     await stopTelling();
     progress.close();
   }
-  return printOutcome(await client.runs.report.query({ id }), { ...options, isStored: true });
+  const report = await client.runs.report.query({ id });
+  return printOutcome(report, { ...options, isStored: true, barred: await barredGates(client, report) });
 }

@@ -1,16 +1,19 @@
 import { diffLines, splitLines } from '@/lib/diff';
-import type { Proposal, Protection, PublishRequest } from '@/lib/publishing/publishing';
+import { type Proposal, type Protection, type PublishRequest, shortageOfApprovers } from '@/lib/publishing/publishing';
 import { shortCommit } from '@/lib/run/standing';
 import { type Client, type CommonOptions, withClient } from './connect';
 import { EXIT } from './exit';
 import { harmless, paint, printJson, table } from './terminal';
 
+/** Unchanged lines above a change, which as a rule name its step. */
+const LINES_ABOVE = 4;
+
 async function reporting<Result>(
   options: CommonOptions,
-  work: (publishing: Client['publishing']) => Promise<Result>,
+  work: (publishing: Client['publishing'], client: Client) => Promise<Result>,
   words: (result: Result) => string,
 ): Promise<number> {
-  const result = await withClient(options, (client) => work(client.publishing));
+  const result = await withClient(options, (client) => work(client.publishing, client));
   if (options.json) printJson(result);
   else console.log(words(result));
   return EXIT.succeeded;
@@ -21,7 +24,14 @@ const approvalsText = (count: number): string => (count === 1 ? '1 approval' : `
 export function protect(name: string, options: CommonOptions & { approvals?: number }): Promise<number> {
   return reporting(
     options,
-    (api) => api.protect.mutate({ name, approvals: options.approvals }).then(() => api.status.query({ name })),
+    async (api, client) => {
+      await api.protect.mutate({ name, approvals: options.approvals });
+      const status = await api.status.query({ name });
+      const { people } = await client.people.directory.query();
+      const shortage = status && shortageOfApprovers(people, status.approvals);
+      if (shortage) console.error(`warning: There are too few people to approve a change. ${shortage}`);
+      return status;
+    },
     (it) =>
       `${harmless(name)} is protected. Version ${it?.live.version} is live, and a change needs ${approvalsText(it?.approvals ?? 0)}.`,
   );
@@ -65,11 +75,15 @@ function diffOf(title: string, before: string | null, after: string | null): str
   return [
     '',
     color('bold', harmless(title)),
-    ...diffLines(old, now).flatMap(({ start, end, lines }) => [
-      color('dim', `line ${start + 1}`),
-      ...old.slice(start, end).map((line) => color('red', shown('-', line))),
-      ...lines.map((line) => color('green', shown('+', line))),
-    ]),
+    ...diffLines(old, now).flatMap(({ start, end, lines }, index, hunks) => {
+      const from = Math.max(start - LINES_ABOVE, hunks[index - 1]?.end ?? 0);
+      return [
+        color('dim', `line ${from + 1}`),
+        ...old.slice(from, start).map((line) => shown(' ', line)),
+        ...old.slice(start, end).map((line) => color('red', shown('-', line))),
+        ...lines.map((line) => color('green', shown('+', line))),
+      ];
+    }),
   ];
 }
 
@@ -104,12 +118,24 @@ export function proposalText({
   ].join('\n');
 }
 
+export function originText({ requestedBy, authors, commit, note }: PublishRequest): string {
+  const lines = [
+    `Asked by: ${requestedBy}`,
+    authors.some((author) => author !== requestedBy) && `Written by: ${authors.join(', ')}`,
+    commit && `Commit: ${shortCommit(commit)}`,
+    note && `Note: ${note.replaceAll('\n', '\n  ')}`,
+  ];
+  return harmless(lines.filter(Boolean).join('\n'));
+}
+
 function requestText(request: PublishRequest): string {
-  const { id, state, closed, votes, approvals, requestedBy, note, hash } = request;
+  const { id, state, closed, votes, approvals, hash } = request;
   const voters = votes.length > 0 ? `: ${votes.map(({ who }) => who).join(', ')}` : '';
   return [
     proposalText(request),
-    harmless(`Request ${id}, by ${requestedBy}${note ? `: ${note}` : ''}`),
+    '',
+    `Request ${id}`,
+    originText(request),
     closed
       ? harmless(`It is ${state}. ${closed.comment ?? ''}`.trim())
       : `It has ${votes.length} of ${approvalsText(approvals)}${harmless(voters)}. To approve: routinely reviews approve ${id} --hash ${hash}`,

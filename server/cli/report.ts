@@ -24,9 +24,14 @@ export function durationText({ started_at, ended_at }: Pick<RunSummary, 'started
 /** How a run stands, its outputs, and what to do next. Returns the exit code. */
 export function printOutcome(
   report: RunReport,
-  { json, isStored, answer }: { json?: boolean; isStored: boolean; answer?: string },
+  {
+    json,
+    isStored,
+    answer,
+    barred,
+  }: { json?: boolean; isStored: boolean; answer?: string; barred?: Map<string, string[]> },
 ): number {
-  const next = [...workspaceLines(report), ...(isStored ? nextSteps(report) : [])];
+  const next = [...workspaceLines(report), ...(isStored ? nextSteps(report, barred) : [])];
   if (json) printJson(report);
   else if (answer === undefined) console.log(['', headline(report), ...outputLines(report), ...next].join('\n'));
   else {
@@ -67,14 +72,14 @@ function workspaceLines({ id, workspace }: RunReport): string[] {
   return lines.map((line) => harmless(line));
 }
 
-function nextSteps(report: RunReport): string[] {
+function nextSteps(report: RunReport, barred?: Map<string, string[]>): string[] {
   const { id, status, reviews } = report;
   const steps = new Map(withElements(report.steps));
   if (report.waits_for) return [...slotWaitLines(report.waits_for), `To give the run up: routinely cancel ${id}`];
   if (status === 'running' || status === 'queued') {
     return [`If the process that drove it is gone, a server goes on with it. Or: routinely resume ${id}`];
   }
-  const asked = reviews.flatMap((review) => reviewSteps(steps.get(review.step), review));
+  const asked = reviews.flatMap((review) => reviewSteps(steps.get(review.step), review, barred?.get(review.id)));
   if (status === 'needs_review') return [...asked, `To give the run up: routinely cancel ${id}`];
   if (asked.length > 0) return asked;
   if (status === 'waiting')
@@ -99,13 +104,17 @@ function nextSteps(report: RunReport): string[] {
   return failed.length > 0 ? [`To ${deed}: routinely resume ${id}`] : [];
 }
 
-function reviewSteps(subject: StepReport | undefined, review: RunReport['reviews'][number]): string[] {
+function reviewSteps(
+  subject: StepReport | undefined,
+  review: RunReport['reviews'][number],
+  barred?: string[],
+): string[] {
   const { id, step, title, pause } = review;
   const command = (verb: string): string => `routinely reviews ${verb} ${id}`;
   const call = pause?.type === 'tool' ? callLines(pause) : [];
   const lines = [
     ...call,
-    ...answerLines(review, review.error_type ?? subject?.error?.type, command),
+    ...(barred ?? answerLines(review, review.error_type ?? subject?.error?.type, command)),
     `To see more: ${command('show')}`,
   ];
   return [`"${step}" waits for a person: ${harmless(title)}`, ...lines.map((line) => `  ${line}`)];

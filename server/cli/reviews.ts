@@ -1,6 +1,7 @@
 import type { Comment } from '@/lib/comments';
 import { formatDuration } from '@/lib/duration';
 import { type Json, textOf } from '@/lib/json';
+import type { PublishRequest } from '@/lib/publishing/publishing';
 import type { DecisionAction } from '@/lib/review/decision';
 import {
   describeClosing,
@@ -16,7 +17,7 @@ import { describeHours, hoursOf } from '@/lib/suggestion/hours';
 import type { Suggestion } from '@/lib/suggestion/suggestion';
 import { type CommonOptions, withClient } from './connect';
 import { EXIT } from './exit';
-import { proposalText } from './publish';
+import { originText, proposalText } from './publish';
 import { harmless, printJson, table } from './terminal';
 
 const MAX_TITLE_LENGTH = 72;
@@ -87,8 +88,8 @@ export async function showReview(id: string, options: CommonOptions): Promise<nu
     const log = detail.case && !options.json ? await client.logs.read.query(detail.case.log) : undefined;
     const comments = options.json ? [] : await client.comments.list.query({ kind: 'review', id });
     const isRequest = detail.review?.kind === 'publish' && !options.json;
-    const change = isRequest ? proposalText(await client.publishing.get.query({ id })) : null;
-    return { detail, change, comments, tail: log?.lines.map(({ text }) => text) ?? [] };
+    const request = isRequest ? await client.publishing.get.query({ id }) : null;
+    return { detail, request, comments, tail: log?.lines.map(({ text }) => text) ?? [] };
   });
   if (options.json) printJson(detail);
   else console.log(harmless(sectionsOf(id, detail, more).join('\n\n')));
@@ -98,7 +99,7 @@ export async function showReview(id: string, options: CommonOptions): Promise<nu
 function sectionsOf(
   id: string,
   detail: ReviewDetail,
-  { tail, comments, change }: { tail: string[]; comments: Comment[]; change: string | null },
+  { tail, comments, request }: { tail: string[]; comments: Comment[]; request: PublishRequest | null },
 ): string[] {
   const { review, case: found, suggestion, choices, hash, tally } = detail;
   const commands = choices.map(({ action, refusal }) => [
@@ -108,7 +109,8 @@ function sectionsOf(
   return [
     ...(review ? [headOf(review)] : []),
     ...(found ? caseSections(found) : []),
-    ...section('Change', change),
+    ...section('Request', request && originText(request)),
+    ...section('Change', request && proposalText(request)),
     ...section('Suggestion', suggestion && adviceOf(suggestion as Suggestion)),
     ...section('End of the log', tail.join('\n')),
     ...(tally ? tallySections(tally) : []),
