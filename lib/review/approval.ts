@@ -1,6 +1,6 @@
 import { readSeconds } from '@/lib/duration';
 import { isJsonObject, type Json, type JsonObject, textOf } from '@/lib/json';
-import type { JsonSchema, Step } from '@/lib/routine/model';
+import type { JsonSchema, Routine, Step } from '@/lib/routine/model';
 
 const MAX_EXPIRY_DAYS = 365;
 
@@ -12,6 +12,12 @@ export const APPROVERS_NEEDED =
 /** The built-ins' names are reserved, so the name is enough. */
 export function isApproval(step: Pick<Step, 'agent'>): boolean {
   return step.agent === 'approval';
+}
+
+/** The step is an approval, or calls a routine with one. An `agent` that is a template may name any agent. */
+export function holdsApproval({ agents }: Routine, step: Pick<Step, 'agent'>): boolean {
+  const called = Object.hasOwn(agents, step.agent) ? [agents[step.agent]] : Object.values(agents);
+  return isApproval(step) || called.some((agent) => agent?.kind === 'routine' && agent.hasApproval);
 }
 
 /** What an approval's inputs ask of a person. */

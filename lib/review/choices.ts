@@ -6,7 +6,7 @@ import { haveAllEnded } from '@/lib/run/reducer';
 import { reopenedFrom, touchedBy } from '@/lib/run/reopening';
 import { planResume } from '@/lib/run/resume';
 import { currentAttempts, freshRuling, type RunState, type StepState, stepOf } from '@/lib/run/state';
-import { isApproval } from './approval';
+import { holdsApproval, isApproval } from './approval';
 import { type Choice, type DecisionAction, PAST_TENSE } from './decision';
 import { actionsOn, refusalOnPause } from './pauses';
 
@@ -81,7 +81,7 @@ function refusalOfSkip(state: RunState, id: string): string | undefined {
     [id, ...alongside].flatMap((each) => skippedInFile(state, each)),
   );
   const runsAnyway = (next: string): boolean => !skipped.has(next) && !stepOf(state, next).definition.always;
-  for (const gate of [...skipped].filter((other) => isApproval(stepOf(state, other).definition))) {
+  for (const gate of [...skipped].filter((other) => holdsApproval(state.routine, stepOf(state, other).definition))) {
     const skippedBehind = [...withDescendants(state.graph, [gate])].filter((other) => skipped.has(other));
     const past = skippedBehind.flatMap((other) => [...(state.graph.get(other) ?? [])]).find(runsAnyway);
     if (past) return `"${past}" would run without the approval "${gate}". Supply the output of "${id}" instead.`;
@@ -103,6 +103,9 @@ export function refusalOf(state: RunState, id: string, action: DecisionAction, n
   if (action === 'approve') return `Step "${id}" is not an approval.`;
   if ((action === 'accept' || action === 'reject') && !waitingRemedy(step)) return `No patch waits for step "${id}".`;
   if (closes(action)) return step.review ? undefined : `Step "${id}" has failed already.`;
+  if ((action === 'skip' || action === 'supply') && holdsApproval(state.routine, step.definition)) {
+    return `Step "${id}" calls a routine with an approval, so it cannot be ${PAST_TENSE[action]}. Retry it, or decide in that routine's run.`;
+  }
   if (action === 'edit' && step.elements)
     return `Each element of "${id}" has its own inputs. Edit those of one element.`;
   if (action === 'supply' && isParent(step.definition) && step.definition.secretFields.length > 0) {

@@ -1,4 +1,5 @@
 import type { JsonObject } from '@/lib/json';
+import { holdsApproval } from '@/lib/review/approval';
 import { uncacheableIn } from './cache';
 import type { Analysis } from './check';
 import { BARE_OUTPUT, type JsonSchema, type Routine, type RoutineAgent } from './model';
@@ -26,6 +27,7 @@ export function routineAsAgent(routine: Routine, source: string, analysis: Analy
     outputSchema: schemaOf(output, { parts: 0 }, 0),
     depth: 1 + Math.max(...below, 0),
     uncacheable: uncacheableIn(routine),
+    ...(routine.steps.some((step) => holdsApproval(routine, step)) && { hasApproval: true }),
   };
 }
 

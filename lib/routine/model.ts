@@ -198,6 +198,8 @@ export interface RoutineAgent extends AgentContract {
   depth: number;
   /** Why its output may not be cached, as words that follow its name. */
   uncacheable?: string;
+  /** It has an approval, or calls a routine that has. */
+  hasApproval?: boolean;
 }
 
 export type AgentDefinition = BuiltInAgent | ProgramAgent | ModelAgent | RoutineAgent;

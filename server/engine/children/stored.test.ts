@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { choicesFor } from '@/lib/review/choices';
 import { privateLane } from '@/server/queue/queue';
 import { healingReport } from '@/server/services/healing/report';
 import { decideReviews } from '@/server/services/reviews/decide';
@@ -127,6 +128,21 @@ test("starting a step over cancels the child that waited, and a child's wait is 
   await deliver(app, id, { type: 'cancel', by: 'test' });
   await becomes(id, 'cancelled');
   expect(await childrenOf(id)).toMatchObject([{ status: 'cancelled' }, { status: 'cancelled' }]);
+});
+
+test('an approval in a called routine is not passed by skipping or supplying the call', async () => {
+  const gate = 'workflow: [{ step: ok, agent: approval, inputs: { title: Go? } }]';
+  const between = 'workflow: [{ step: ask, agent: gate }]';
+  const yaml = 'workflow: [{ step: a, agent: between }, { step: deploy, agent: set, depends_on: [a] }]';
+  const { app, start, becomes } = await project(yaml, { between, gate });
+  const id = await start();
+  await deliver(app, (await becomes(id, 'waiting')).steps.a.child_run, { type: 'cancel', by: 'test' });
+  await becomes(id, 'failed');
+  const choices = choicesFor((await app.readRun(id)).state, 'a', Date.now());
+  expect(choices.filter(({ refusal }) => refusal?.includes('with an approval')).map(({ action }) => action)).toEqual([
+    'supply',
+    'skip',
+  ]);
 });
 
 test('the cache answers only the same call, keeps only what passed, and holds no secret in clear', async () => {
