@@ -28,6 +28,10 @@ test('run, runs show, runs list and logs agree on a run', async () => {
     ...times,
     cost_usd: 0,
     heal_count: 0,
+    environment: 'development',
+    version: 1,
+    commit: null,
+    is_draft: false,
     error: null,
   };
   const output = { exit_code: 0, stdout: 'hello Ada\n', stderr: '' };
