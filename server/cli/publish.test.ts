@@ -13,13 +13,13 @@ const SHIP = `workflow:
 
 test('the commands say who must approve, and show a request with its asker, note and step', async () => {
   const workspace = await testWorkspace({ 'routines/ship.yaml': SHIP });
-  await workspace.serve();
   expect((await workspace.run('protect ship')).stderr).toContain('too few people to approve a change');
 
   const { stdout: waiting } = await workspace.run('run ship');
   expect(waiting).toContain('This cannot be approved');
   expect(waiting).not.toContain('reviews approve');
 
+  // No server watches the folder, so the request itself must notice this.
   writeFileSync(join(workspace.dir, 'routines/ship.yaml'), SHIP.replace('Ship it?', 'Ship now?'));
   const { json } = await workspace.json('publish request ship --note Sooner');
   const { stdout: shown } = await workspace.run(`reviews show ${json.id}`);
