@@ -6,7 +6,7 @@ import { SHORT_LIFE_FLAG } from './server/platform/database/short-life.ts';
 export default defineConfig({
   resolve: { alias: { '@/': `${import.meta.dirname}/` } },
   test: {
-    include: ['{lib,server,components,docs,examples,scripts}/**/*.test.ts'],
+    include: ['{lib,server,components,docs,examples,library,scripts}/**/*.test.ts'],
     globalSetup: 'server/platform/database/testing/template.ts',
     // Agents and rules are read from the home folder too, and a developer's own must not reach a test.
     env: { HOME: join(tmpdir(), `routinely-no-home-${process.pid}`) },

@@ -1,0 +1,2 @@
+title: Fan out over a list
+group: Basics
