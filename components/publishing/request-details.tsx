@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Undo2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { toast } from 'sonner';
 import { api, messageOf } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -14,8 +14,10 @@ import { ProposalView } from './proposal-view';
 import { refreshPublishing } from './use-protection';
 
 /** A publish request in the review queue, which itself shows the votes and the comments. */
-export function RequestDetails({ id }: { id: string }): ReactNode {
+export function RequestDetails({ id, onShown }: { id: string; onShown: (isShown: boolean) => void }): ReactNode {
   const query = useQuery(api.publishing.get.queryOptions({ id }));
+  const isShown = query.data !== undefined;
+  useEffect(() => onShown(isShown), [onShown, isShown]);
   return (
     <Loaded query={query} what="the request">
       {(request) => (

@@ -7,7 +7,7 @@ import { Button, buttonClass } from '@/components/ui/button';
 import { KeyHint } from '@/components/ui/key-hint';
 import { TimeAgo } from '@/components/ui/time';
 import { isApproval } from '@/lib/review/approval';
-import type { ReviewSummary } from '@/lib/review/review';
+import { closersOf, type ReviewSummary } from '@/lib/review/review';
 import type { Pause } from '@/lib/run/pause';
 import { TeachOffer } from './teach/teach-offer';
 import { outcomeLabel, reviewPath, stepPath } from './words';
@@ -34,7 +34,7 @@ export function Outcome({ closed, pause, run, stepId, onNext }: OutcomeProps): R
         <div className="wrap-anywhere min-w-0 flex-1 pt-1">
           <span className="font-medium">{outcomeLabel(closed.outcome, pause?.type)}</span>{' '}
           <span className="text-muted">
-            {closed.by && `by ${closed.by}, `}
+            {closed.by && `by ${closersOf(closed)}, `}
             <TimeAgo at={closed.at} />
           </span>
           {closed.comment && <p className="mt-1 whitespace-pre-wrap border-l-2 pl-2 text-muted">{closed.comment}</p>}

@@ -4,7 +4,7 @@ import { cn } from '@/components/ui/cn';
 import { formatNumber } from '@/components/ui/format';
 import { TimeAgo } from '@/components/ui/time';
 import { TONE_TEXT } from '@/components/ui/tone';
-import type { ReviewGroup, ReviewSummary } from '@/lib/review/review';
+import { closersOf, type ReviewGroup, type ReviewSummary } from '@/lib/review/review';
 import { isTickable, type ListSection } from './sections';
 import { headlineOf, KINDS, OUTCOMES } from './words';
 
@@ -95,7 +95,8 @@ function Row(props: ReviewListProps & { item: ReviewSummary; isGrouped: boolean 
         </span>
         <span className="mt-0.5 flex gap-3 pl-5.5 text-faint text-xs">
           <span className="flex-1 truncate">
-            {item.closed ? OUTCOMES[item.closed.outcome] : label} · {props.isGrouped ? `run ${item.run}` : item.routine}
+            {item.closed ? OUTCOMES[item.closed.outcome] : label}
+            {item.closed?.by && ` by ${closersOf(item.closed)}`} · {props.isGrouped ? `run ${item.run}` : item.routine}
           </span>
           {item.assignee && !item.closed && <span className="max-w-36 truncate">Assigned to {item.assignee}</span>}
           <TimeAgo at={item.closed?.at ?? item.created_at} />

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import dynamic from 'next/dynamic';
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { Comments } from '@/components/comments/comments';
@@ -64,13 +64,16 @@ function Review(props: ReviewPaneProps & { detail: ReviewDetail; review: ReviewS
   const { case: stepCase, suggestion, tally } = detail;
   const { isTeam } = usePeople();
   const run = useRun(review.run ?? undefined).data;
+  const [isRequestShown, setRequestShown] = useState(false);
+  const unread =
+    review.kind === 'publish' && !isRequestShown ? 'The changes have not loaded yet. Read them first.' : undefined;
   return (
     <>
       <header className="top-0 z-10 border-b bg-surface lg:sticky">
         <div className="mx-auto max-w-3xl space-y-3 px-4 py-4 md:px-6">
           <Heading review={review} />
           <div className="flex flex-wrap items-center justify-between gap-2 empty:hidden">
-            <Decisions detail={detail} hasKeys={props.hasKeys} />
+            <Decisions detail={detail} hasKeys={props.hasKeys} unread={unread} />
             {isTeam && !review.closed && <Assignment review={review} tally={tally} />}
           </div>
         </div>
@@ -87,7 +90,7 @@ function Review(props: ReviewPaneProps & { detail: ReviewDetail; review: ReviewS
         )}
         {review.closed && run && <Answer run={run} review={review} />}
         {tally && <Votes tally={tally} runId={review.run} />}
-        {review.kind === 'publish' && <RequestDetails id={review.id} />}
+        {review.kind === 'publish' && <RequestDetails id={review.id} onShown={setRequestShown} />}
         {suggestion && <SuggestionDetails suggestion={suggestion} />}
         {stepCase?.pause ? (
           <PauseDetails pause={stepCase.pause} />

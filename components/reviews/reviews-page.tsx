@@ -79,7 +79,9 @@ function Filters({ inbox }: { inbox: Inbox }): ReactNode {
       <Segmented
         label="Status"
         value={inbox.status === 'open' && !isTeam ? 'mine' : inbox.status}
-        options={isTeam ? VIEWS_OF_A_TEAM : VIEWS_ALONE}
+        options={
+          isTeam ? VIEWS_OF_A_TEAM.filter(({ value }) => value !== 'mine' || inbox.home === 'mine') : VIEWS_ALONE
+        }
         onChange={(status) => show({ status: status === 'mine' ? undefined : status })}
       />
       <Select

@@ -1,7 +1,7 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { api } from '@/components/api/client';
-import { useCan } from '@/components/api/use-can';
+import { useCan, useMe } from '@/components/api/use-can';
 import { useWideScreen } from '@/components/ui/measure';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { useShortcut } from '@/components/ui/shortcuts';
@@ -16,17 +16,20 @@ export type Inbox = ReturnType<typeof useInbox>;
 /** The list, with its selection and its keys. */
 export function useInbox() {
   const statusParam = useSearchParam('status');
-  const status = (['open', 'closed'] as const).find((known) => known === statusParam) ?? ('mine' as const);
+  const isKnown = useMe() !== undefined;
+  const mayDecide = useCan('operator');
+  // Nothing ever waits for someone who may not decide.
+  const home = isKnown && !mayDecide ? ('open' as const) : ('mine' as const);
+  const status = (['open', 'closed'] as const).find((known) => known === statusParam) ?? home;
   const kindParam = useSearchParam('kind');
   const kind = REVIEW_KINDS.find((known) => known === kindParam);
   const selected = useSearchParam('id');
   const isWide = useWideScreen();
-  const mayDecide = useCan('operator');
 
   const query = useInfiniteQuery(
     api.reviews.list.infiniteQueryOptions(
       { state: status === 'closed' ? status : 'open', mine: status === 'mine', kind, limit: PAGE_SIZE },
-      { getNextPageParam: (page) => page.next_cursor },
+      { getNextPageParam: (page) => page.next_cursor, enabled: isKnown },
     ),
   );
   const items = query.data?.pages.flatMap((page) => page.items) ?? [];
@@ -75,6 +78,7 @@ export function useInbox() {
   return {
     query,
     status,
+    home,
     kind,
     isWide,
     items,

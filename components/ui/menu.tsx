@@ -5,7 +5,8 @@ import { type ReactNode, useRef } from 'react';
 interface MenuItem {
   label: string;
   icon: LucideIcon;
-  disabled?: boolean;
+  /** Why it cannot be chosen now. */
+  refusal?: string;
   onSelect: () => void;
 }
 
@@ -30,14 +31,19 @@ export function Menu({ trigger, items }: { trigger: ReactNode; items: MenuItem[]
           {items.map((item) => (
             <Radix.Item
               key={item.label}
-              disabled={item.disabled}
-              onSelect={() => {
-                chosen.current = item;
+              // Not `disabled`, which the arrow keys would pass over, and a screen reader with them.
+              aria-disabled={item.refusal !== undefined || undefined}
+              onSelect={(event) => {
+                if (item.refusal) event.preventDefault();
+                else chosen.current = item;
               }}
-              className="flex h-7 cursor-pointer items-center gap-2 rounded-md px-2 outline-none data-disabled:cursor-default data-highlighted:bg-pressed data-disabled:opacity-50"
+              className="flex min-h-7 cursor-pointer gap-2 rounded-md px-2 py-1 outline-none aria-disabled:cursor-default aria-disabled:text-faint data-highlighted:bg-pressed"
             >
-              <item.icon className="size-3.5 text-muted" />
-              {item.label}
+              <item.icon className="mt-0.75 size-3.5 shrink-0 text-muted" />
+              <span>
+                {item.label}
+                {item.refusal && <span className="block max-w-52 text-xs">{item.refusal}</span>}
+              </span>
             </Radix.Item>
           ))}
         </Radix.Content>

@@ -35,7 +35,15 @@ export interface ReviewSummary {
   /** Empty where any operator may answer. */
   approvers: string[];
   quorum: number;
-  closed: { at: string; outcome: ReviewOutcome; by: string | null; comment: string | null } | null;
+  closed: {
+    at: string;
+    outcome: ReviewOutcome;
+    /** Whose decision closed it. */
+    by: string | null;
+    /** Only where several approved it: all of them, in turn. */
+    approved_by?: string[];
+    comment: string | null;
+  } | null;
 }
 
 /** Two or more open failures or patches with the same routine, step and error type. */
@@ -119,7 +127,15 @@ const OVERTAKEN = {
   lapsed: 'closed when what it showed changed',
 };
 
+type Closing = { outcome: ReviewOutcome; by?: string | null; approved_by?: string[] };
+
 /** Such as `approved by owner`. */
-export function describeClosing({ outcome, by }: { outcome: ReviewOutcome; by?: string | null }): string {
-  return `${{ ...PAST_TENSE, ...OVERTAKEN }[outcome]}${by ? ` by ${by}` : ''}`;
+export function describeClosing(closing: Closing): string {
+  const who = closersOf(closing);
+  return `${{ ...PAST_TENSE, ...OVERTAKEN }[closing.outcome]}${who ? ` by ${who}` : ''}`;
+}
+
+/** Such as `ops and owner`. */
+export function closersOf({ by, approved_by }: Closing): string | undefined {
+  return approved_by ? new Intl.ListFormat('en-GB').format(approved_by) : (by ?? undefined);
 }

@@ -46,11 +46,10 @@ export function FileActions(): ReactNode {
     router.push('/routines');
   }
 
-  // Both leave the page, and count on the draft to carry unsaved work. A protected routine stays where it is.
-  const disabled = state.disk.state === 'missing' || state.isDraftAtRisk || isProtected;
+  const refusal = refusalToMove(state, isProtected);
   const moves = [
-    { label: 'Rename…', icon: PencilLine, disabled, onSelect: () => setDialog('rename') },
-    { label: 'Archive…', icon: Archive, disabled, onSelect: () => setDialog('archive') },
+    { label: 'Rename…', icon: PencilLine, refusal, onSelect: () => setDialog('rename') },
+    { label: 'Archive…', icon: Archive, refusal, onSelect: () => setDialog('archive') },
   ];
   return (
     <>
@@ -90,7 +89,7 @@ export function FileActions(): ReactNode {
       {dialog === 'rename' && (
         <NameDialog
           title={`Rename ${name}`}
-          description="Its history and layout follow. Scripts that start it need the new name, and past runs keep the old one."
+          description="Its tests, history and layout follow. Scripts that start it need the new name, and past runs keep the old one."
           action="Rename"
           suggestion={name}
           onSubmit={rename}
@@ -100,7 +99,7 @@ export function FileActions(): ReactNode {
       {dialog === 'archive' && (
         <ConfirmDialog
           title={`Archive ${name}?`}
-          description={`Its file moves to routines/archive/, where it cannot be run. You can bring it back from the list of routines, with its history${state.isDirty ? ' and your unsaved changes' : ''}.`}
+          description={`Its file moves to routines/archive/, where it cannot be run. You can bring it back from the list of routines, with its tests${state.isDirty ? ', its history and your unsaved changes' : ' and its history'}.`}
           confirm="Archive"
           onConfirm={archive}
           onClose={close}
@@ -108,6 +107,13 @@ export function FileActions(): ReactNode {
       )}
     </>
   );
+}
+
+function refusalToMove({ disk, isDraftAtRisk }: FileState, isProtected: boolean): string | undefined {
+  if (isProtected) return 'It is protected. An admin can lift that.';
+  if (disk.state === 'missing') return 'Its file is gone. Save it first.';
+  // Both leave the page, and count on the draft to carry unsaved work.
+  return isDraftAtRisk ? 'Save your changes first.' : undefined;
 }
 
 function SaveState({ state: { isDirty, isWriting, disk, base } }: { state: FileState }): ReactNode {

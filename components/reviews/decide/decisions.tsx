@@ -12,14 +12,20 @@ const DecisionDialog = dynamic(() => import('./decision-dialog').then((module) =
 interface DecisionsProps {
   detail: ReviewDetail;
   hasKeys: boolean;
+  /** Why it cannot be approved yet, though the server would allow it. */
+  unread?: string;
   onAsk?: () => void;
 }
 
 /** A button for each thing that a person may decide. Each opens a question, and none decides by itself. */
-export function Decisions({ detail, hasKeys, onAsk }: DecisionsProps): ReactNode {
+export function Decisions({ detail, hasKeys, unread, onAsk }: DecisionsProps): ReactNode {
   const [asked, setAsked] = useState<{ action: DecisionAction; detail: ReviewDetail }>();
   // To fail a step only closes its review.
-  const choices = detail.choices.filter(({ action }) => detail.review || action !== 'fail');
+  const choices = detail.choices
+    .filter(({ action }) => detail.review || action !== 'fail')
+    .map((choice) =>
+      choice.action === 'approve' && unread ? { ...choice, refusal: choice.refusal ?? unread } : choice,
+    );
   // Someone who may not approve is not urged to reject.
   const first = choices.find(({ action, refusal }) => refusal === null && action !== 'reject');
   return (

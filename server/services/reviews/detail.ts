@@ -15,7 +15,7 @@ import { found, type RunRecord } from '../run-records';
 import { choicesOn } from '../suggestions/fit';
 import { lackOfRole } from './access';
 import { standingOfGate, voidedVotes } from './gates';
-import { readReview, readReviews, summaryOf } from './list';
+import { fullSummaryOf, readReview, readReviews, summaryOf } from './list';
 import { hashOf, hashOfStep, shownOf } from './shown';
 import { closedTally, readTally, readVoters, voterFor } from './votes';
 
@@ -37,14 +37,14 @@ export async function describeReview(app: App, actor: Actor, id: string): Promis
   return {
     ...NOTHING,
     // It may have closed since its row was read.
-    review: summaryOf(await readReview(app, id)),
+    review: await fullSummaryOf(app, await readReview(app, id)),
     case: await caseOf(app, record, then, review.step),
     tally: stepOf(then, review.step).review?.gate ? await closedTally(app, row) : null,
   };
 }
 
 async function describePublishRequest(app: App, actor: Actor, row: Review): Promise<ReviewDetail> {
-  const review = summaryOf(row);
+  const review = await fullSummaryOf(app, row);
   if (review.closed) return { ...NOTHING, review, tally: await closedTally(app, row) };
   const { hash, refusal = null } = await publishRequests.show(app, row);
   const voters = await readVoters(app);

@@ -45,7 +45,7 @@ export async function listReviews(app: App, actor: Actor, filter: ReviewFilter):
   );
   const page = ids.slice(0, limit).map(({ id }) => id);
   const rows = await readReviews(app, page);
-  const items = page.flatMap((id) => rows.get(id) ?? []).map(summaryOf);
+  const items = await withApprovers(app, page.flatMap((id) => rows.get(id) ?? []).map(summaryOf));
   return { items, groups, next_cursor: ids.length > limit ? (page.at(-1) ?? null) : null };
 }
 
@@ -99,6 +99,26 @@ export function alreadyClosed(row: Review): UserError {
 
 export function noSuchReview(id: string): UserError {
   return new UserError('not-found', `There is no review "${id}". "routinely reviews list" shows the open ones.`);
+}
+
+/** A review's row names only the last of a quorum. */
+async function withApprovers({ database }: App, reviews: ReviewSummary[]): Promise<ReviewSummary[]> {
+  const passed = reviews.filter(({ quorum, closed }) => quorum > 1 && closed?.outcome === 'approve');
+  if (passed.length === 0) return reviews;
+  const votes = await database.prisma.reviewVote.findMany({
+    where: { reviewId: { in: passed.map(({ id }) => id) } },
+    select: { reviewId: true, who: true },
+    orderBy: [{ at: 'asc' }, { who: 'asc' }],
+  });
+  return reviews.map((review) => {
+    const approved_by = votes.filter(({ reviewId }) => reviewId === review.id).map(({ who }) => who);
+    return review.closed && approved_by.length > 1 ? { ...review, closed: { ...review.closed, approved_by } } : review;
+  });
+}
+
+export async function fullSummaryOf(app: App, row: Review): Promise<ReviewSummary> {
+  const summary = summaryOf(row);
+  return (await withApprovers(app, [summary]))[0] ?? summary;
 }
 
 export function summaryOf(row: Review): ReviewSummary {
