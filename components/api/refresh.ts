@@ -60,6 +60,7 @@ export function refreshAfter(poke: Poke): void {
   if (poke.all || poke.project)
     for (const part of [api.providers, api.trust, api.doctor]) void refresh(part.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.publishing.pathKey(), RUN_PAUSE_MS);
+  if (poke.all || poke.project) void refresh(api.tests.read.pathKey(), RUN_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.files.pathKey(), RUN_PAUSE_MS);
 }
 

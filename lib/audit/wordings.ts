@@ -32,6 +32,7 @@ export const WORDINGS: Record<string, string | ((detail: JsonObject) => string)>
   'routine.imported': 'imported {subject} from {from}',
   'routine.saved': 'saved version {version} of {subject}',
   'routine.restored': 'restored version {from} of {subject} as version {version}',
+  'routine.tests_saved': 'saved the tests of {subject}',
   'routine.renamed': 'renamed {from} to {subject}',
   'routine.archived': 'archived {subject}',
   'routine.unarchived': 'took {subject} out of the archive',

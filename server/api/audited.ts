@@ -25,6 +25,7 @@ export const AUDITED: Record<string, string[]> = {
   'files.rename': ['routine.renamed'],
   'files.archive': ['routine.archived'],
   'files.unarchive': ['routine.unarchived'],
+  'tests.save': ['routine.tests_saved'],
   'publishing.protect': ['routine.protected'],
   'publishing.unprotect': ['routine.unprotected'],
   'publishing.request': ['publish.requested'],

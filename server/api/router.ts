@@ -20,6 +20,7 @@ import { schedules } from './routers/schedules';
 import { secrets } from './routers/secrets';
 import { doctor, providers, sandbox, trust } from './routers/settings';
 import { teach } from './routers/teach';
+import { tests } from './routers/tests';
 import { router } from './trpc';
 
 export const appRouter = router({
@@ -31,6 +32,7 @@ export const appRouter = router({
   agents,
   artifacts,
   files,
+  tests,
   publishing,
   describe,
   knowledge,

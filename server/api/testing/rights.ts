@@ -40,6 +40,7 @@ const PROCEDURES = {
   secrets: { viewer: 'list usesEnvironments', admin: 'set remove' },
   session: { viewer: 'me', admin: 'createLink' },
   teach: { viewer: 'idempotence', author: 'draft preview save markIdempotent' },
+  tests: { viewer: 'read', author: 'save' },
   tokens: { admin: 'list create revoke' },
   trust: { author: 'list', admin: 'grant revoke' },
 };
@@ -61,6 +62,8 @@ export const OTHER_RIGHTS = {
   'POST /api/auth/link/accept': 'nobody',
   'GET /api/auth/oidc': 'nobody',
   'GET /api/auth/callback/oidc': 'nobody',
+  'GET /metrics': 'viewer',
+  'ALL /api/mcp': 'viewer',
   'POST /api/auth/sign-out': 'viewer',
   // Without a signature. With one, see webhooks.test.ts.
   'POST /api/v1/hooks/:routine': 'operator',

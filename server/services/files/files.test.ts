@@ -280,3 +280,30 @@ test('a change made while the server was off is a version when it starts', async
     ['saved', 'disk'],
   ]);
 });
+
+test('a stale save of tests writes nothing, and tests follow their routine', async () => {
+  await given('tested');
+  const saveTests = (text, baseHash) => api.tests.save.mutate({ name: 'tested', text, baseHash });
+  const text = '\uFEFFtests:\r\n  - name: 测试\r\n';
+  expect(await api.tests.read.query({ name: 'tested' })).toEqual({
+    state: 'missing',
+    file: 'routines/tested.test.yaml',
+  });
+  const { disk } = await saveTests('tests: []\n', null);
+  workspace.write({ 'routines/tested.test.yaml': text });
+  for (const base of [disk.hash, null])
+    expect(await saveTests('mine', base)).toMatchObject({ isSaved: false, disk: { text } });
+  await expect(api.tests.read.query({ name: '../routinely' })).rejects.toThrow('no routine');
+
+  // Tests that a deleted routine left behind are not overwritten, and then nothing moves.
+  workspace.write({ 'routines/left.test.yaml': 'left' });
+  await expect(files.rename.mutate({ name: 'tested', to: 'left' })).rejects.toThrow('left.test.yaml already exists');
+  expect([onDisk('tested.yaml'), onDisk('left.test.yaml')]).toEqual([routine('tested'), 'left']);
+
+  await files.rename.mutate({ name: 'tested', to: 'proven' });
+  expect(onDisk('proven.test.yaml')).toBe(text);
+  const { file } = await files.archive.mutate({ name: 'proven' });
+  expect(onDisk('archive/proven.test.yaml')).toBe(text);
+  await files.unarchive.mutate({ file, name: 'back' });
+  expect(await api.tests.read.query({ name: 'back' })).toMatchObject({ file: 'routines/back.test.yaml', text });
+});

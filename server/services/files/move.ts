@@ -10,10 +10,10 @@ import {
   nameBeforeArchive,
   routineFilesIn,
 } from '@/server/project/routine-files';
-import { moveFile } from '@/server/project/write-file';
 import type { Actor, App } from '../app';
 import { audit } from '../audit';
 import { moveHistory, readAndRecord } from './ledger';
+import { moveWithTests } from './test-file';
 import { changeFolder, overwrite } from './write';
 
 // An archived routine's history is kept under its file's path, which no routine's name can equal.
@@ -35,7 +35,7 @@ export function archiveRoutine(app: App, actor: Actor, name: string): Promise<{ 
     const archived = fileInArchive(dir, file);
     await moveHistory(sql, name, archived);
     await audit({ database: sql }, actor, { action: 'routine.archived', subject: name });
-    await moveFile(dir, file, archived);
+    await moveWithTests(dir, file, archived);
     return { file: archived };
   });
 }
@@ -66,7 +66,7 @@ interface Place {
 }
 
 async function moveAndName(sql: Sql, dir: string, actor: Actor, from: Place, to: Place): Promise<DiskFile> {
-  await moveFile(dir, from.file, to.file);
+  await moveWithTests(dir, from.file, to.file);
   try {
     const disk = await readAndRecord(sql, dir, to.name);
     if (disk.state !== 'text' || from.name === to.name) return disk;
@@ -74,7 +74,7 @@ async function moveAndName(sql: Sql, dir: string, actor: Actor, from: Place, to:
     return await overwrite(sql, dir, to.name, disk, withName(disk.text, to.name), change);
   } catch (error) {
     // The history is rolled back to the old name, so the file goes back too.
-    await moveFile(dir, to.file, from.file);
+    await moveWithTests(dir, to.file, from.file);
     throw error;
   }
 }

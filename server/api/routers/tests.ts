@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { readTestFile, saveTestFile } from '@/server/services/files/test-file';
+import { procedureFor, router } from '../trpc';
+import { name } from './inputs';
+
+export const tests = router({
+  read: procedureFor('viewer')
+    .input(z.object({ name }))
+    .query(({ ctx, input }) => readTestFile(ctx.app, input.name)),
+  save: procedureFor('author')
+    .input(z.object({ name, text: z.string(), baseHash: z.string().nullable() }))
+    .mutation(({ ctx, input }) => saveTestFile(ctx.app, ctx.actor, input)),
+});
