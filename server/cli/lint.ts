@@ -28,6 +28,9 @@ import {
 import { type CheckedFile, checkRoutineText, type Project, ProjectLoader } from '@/server/project/project';
 import { asWarning, readSourceFile } from '@/server/project/source-file';
 import { formatFindings } from './findings';
+import { githubAnnotations, sarifLog } from './lint-formats';
+
+type Format = 'text' | 'json' | 'github' | 'sarif';
 
 /** One fix can bring another fault to light, as a mended agent's name does for its inputs. */
 const MAX_FIX_PASSES = 10;
@@ -35,7 +38,7 @@ const MAX_FIX_PASSES = 10;
 /** Checks the project, or the given files and folders. Gives the exit code. */
 export async function lint(
   paths: string[],
-  options: { project: string; json?: boolean; fix?: boolean },
+  options: { project: string; json?: boolean; fix?: boolean; format?: Format },
 ): Promise<number> {
   const loader = new ProjectLoader(options.project);
   const targets: string[] = [];
@@ -70,7 +73,7 @@ export async function lint(
     fixed += count;
     files = await check();
   }
-  print(files, summarise(files, fixed), options.json);
+  print(files, summarise(files, fixed), options.json ? 'json' : options.format, loader.dir);
   return files.some(({ findings }) => hasErrors(findings)) ? 1 : 0;
 }
 
@@ -166,24 +169,27 @@ function summarise(files: CheckedFile[], fixed: number): string {
   ].join(' ');
 }
 
-function print(files: CheckedFile[], summary: string, asJson = false): void {
-  if (asJson) {
-    const rows = files.flatMap(({ file, findings }) =>
-      findings.map(({ line, column, severity, code, message, ...rest }) => ({
-        file,
-        line,
-        column,
-        severity,
-        code,
-        message,
-        ...rest,
-      })),
+function rowsOf(files: CheckedFile[]): object[] {
+  return files.flatMap(({ file, findings }) =>
+    findings.map(({ line, column, severity, code, message, ...rest }) => ({
+      ...{ file, line, column, severity, code, message },
+      ...rest,
+    })),
+  );
+}
+
+function print(files: CheckedFile[], summary: string, format: Format | undefined, projectDir: string): void {
+  if (format === 'json' || format === 'sarif') {
+    process.stdout.write(
+      `${JSON.stringify(format === 'json' ? rowsOf(files) : sarifLog(files, projectDir), null, 2)}\n`,
     );
-    process.stdout.write(`${JSON.stringify(rows, null, 2)}\n`);
     process.stderr.write(`${summary}\n`);
     return;
   }
   const color = process.stdout.isTTY && process.stdout.hasColors();
-  const reports = files.map((file) => formatFindings(file, { color })).filter(Boolean);
+  const reports =
+    format === 'github'
+      ? githubAnnotations(files, projectDir)
+      : files.map((file) => formatFindings(file, { color })).filter(Boolean);
   process.stdout.write(`${[...reports, summary].join('\n')}\n`);
 }

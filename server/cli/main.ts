@@ -81,6 +81,7 @@ program
   .description('serve the pages and the API, and drive runs')
   .option('--port <port>', 'the port; 0 picks a free one', integerUpTo(65_535, 0), DEFAULT_PORT)
   .option('--host <host>', 'the address to listen on', '127.0.0.1')
+  .addOption(new Option('--log-format <format>', 'how to log').choices(['text', 'json']).env('ROUTINELY_LOG_FORMAT'))
   .action(handledBy(async () => (await import('./serve')).serve));
 
 reporting(program, 'init [dir]', 'make a project with example routines; overwrites nothing').action(
@@ -295,6 +296,11 @@ reporting(program, 'logs [run]', "print a run's log; with no run, that of the ne
 
 reporting(program, 'lint [paths...]', "check files; with no path, all of the project's")
   .option('--fix', 'apply the suggested fixes')
+  .addOption(
+    new Option('--format <format>', 'how to print the findings')
+      .choices(['text', 'json', 'github', 'sarif'])
+      .conflicts('json'),
+  )
   .action(handledBy(async () => (await import('./lint')).lint));
 
 reporting(program, 'classify [file]', 'name and explain an error, from a file or standard input')
