@@ -7,6 +7,7 @@ import type { PermissionRules } from '@/lib/permissions/rules';
 import type { McpServer } from '@/lib/providers/mcp-server';
 import type { ProviderProfile } from '@/lib/providers/profile';
 import type { Standing } from '@/lib/publishing/publishing';
+import type { Happening } from '@/lib/run/events';
 import type { Schedule } from '@/lib/schedule/schedule';
 import type { Trigger } from '@/lib/triggers/trigger';
 import type { Concurrency, Workspace } from './isolation';
@@ -271,6 +272,8 @@ export interface Snapshot {
   children?: Record<string, Snapshot>;
   /** Its steps call their agents even when the cache has an output. */
   ignoresCache?: boolean;
+  /** The events that its run begins with: for a run of one step, how the steps before it ended. */
+  prelude?: Happening[];
   /** Absent where there is no database. */
   standing?: Standing;
 }

@@ -13,6 +13,7 @@ import { logs } from './routers/logs';
 import { notifications } from './routers/notifications';
 import { people } from './routers/people';
 import { publishing } from './routers/publishing';
+import { replay } from './routers/replay';
 import { reviews } from './routers/reviews';
 import { routines } from './routers/routines';
 import { runs } from './routers/runs';
@@ -33,6 +34,7 @@ export const appRouter = router({
   artifacts,
   files,
   tests,
+  replay,
   publishing,
   describe,
   knowledge,

@@ -94,6 +94,7 @@ class Driver implements Drive {
     const parentage = parentageOf(stored);
     recorder.record({ type: 'run.claimed' });
     if (parentage && events.length === 0) recorder.record({ type: 'run.limited', seconds: parentage.timeout_seconds });
+    if (events.length === 0) for (const happening of snapshot.prelude ?? []) recorder.record(happening);
     const scope = scopeOf(stored, inputs, state.startedAt ?? 0, engine, vault);
     for (const step of fileSteps(state)) if (hasEnded(step.status)) publishStep(scope, step);
 
@@ -112,8 +113,9 @@ class Driver implements Drive {
       canPark,
       scope,
       logged: new Map(),
-      workspace: workspaceOwner === undefined ? undefined : new Workspace(workspaceOwner),
+      workspace: workspaceOwner === undefined || engine.rehearsal ? undefined : new Workspace(workspaceOwner),
     };
+    engine.rehearsal?.enter(this.#run);
     const { artifacts } = snapshot.routine;
     if (artifacts) this.#run.artifacts = new RunArtifacts(this.#run, artifacts);
     this.#turns = new Turns(state, (step) => this.#due.add(step));
@@ -144,7 +146,8 @@ class Driver implements Drive {
     if (this.#run.artifacts && !this.#lacksSlot) await this.#run.artifacts.open();
     let yieldAt = performance.now() + YIELD_AFTER_MS;
     for (;;) {
-      if (performance.now() > yieldAt) {
+      // A rehearsal gives way each time, so that the order of its calls does not depend on the machine's speed.
+      if (this.#run.engine.rehearsal || performance.now() > yieldAt) {
         await nextTurn();
         yieldAt = performance.now() + YIELD_AFTER_MS;
       }

@@ -32,6 +32,7 @@ const PROCEDURES = {
     author: 'request withdraw rollback push',
     admin: 'protect unprotect',
   },
+  replay: { author: 'step' },
   reviews: { viewer: 'list count get', operator: 'hashes decide assign claim' },
   routines: { viewer: 'list get', author: 'check' },
   runs: { viewer: 'list get report compare slot root events value follow', operator: 'start execute cancel resume' },

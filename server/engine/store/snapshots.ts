@@ -14,7 +14,7 @@ export function openSnapshots(sql: Sql): Snapshots {
   const pinned = new WeakMap<Snapshot, Promise<string>>();
   const cache = new LRUCache<string, Snapshot>({
     maxSize: 64 * MEGABYTE,
-    sizeCalculation: (snapshot) => 4 * snapshot.source.length + 4096,
+    sizeCalculation: ({ source, prelude = [] }) => 4 * source.length + JSON.stringify(prelude).length + 4096,
     ignoreFetchAbort: true,
     async fetchMethod(hash) {
       const [row] = await sql.query<{ body: string }>('SELECT body FROM "Snapshot" WHERE hash = $1', [hash]);

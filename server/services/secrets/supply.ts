@@ -1,4 +1,5 @@
 import { commandToSet, DEFAULT_ENVIRONMENT, type EnvironmentName } from '@/lib/environments';
+import { routineOfStepTrial } from '@/lib/replay/step-trial';
 import { hasRole } from '@/lib/roles';
 import type { Routine } from '@/lib/routine/model';
 import { UserError } from '@/server/platform/errors';
@@ -18,6 +19,8 @@ import { assertKeyFits, readSecrets } from './store';
 interface Standing {
   /** It is the published version of a protected routine. */
   isPublished: boolean;
+  /** It is another text of a protected routine. */
+  isDraft?: boolean;
   /** Who brings credentials of their own. */
   actor?: Actor;
 }
@@ -32,7 +35,7 @@ export async function launchWithSecrets(
   request: LaunchRequest,
   actor?: Actor,
 ): Promise<Launch> {
-  const standing = { isPublished: file.standing?.isPublished === true, actor };
+  const standing = { isPublished: file.standing?.isPublished === true, isDraft: file.standing?.isDraft, actor };
   const plan = planLaunch(project, file, request);
   const { isProduction, ...credentials } = await supply(app, plan.pinned.routine, plan.environment, request, standing);
   const launch = completeLaunch(project, plan, credentials, app.settings.env);
@@ -117,7 +120,7 @@ async function supply(
   routine: Routine,
   environment: EnvironmentName,
   { secrets: given = {}, provider }: Partial<Credentials>,
-  { isPublished, actor }: Standing,
+  { isPublished, isDraft, actor }: Standing,
 ): Promise<Supply> {
   const stored = await readSecrets(app, environment, secretsWantedBy(routine));
   const names = Object.keys(stored);
@@ -129,7 +132,7 @@ async function supply(
     // A caller's value, such as an address or a model, could lead the others astray.
     if (isPublished) return { secrets: stored, provider: ownProvider, isProduction: true };
     const withheld = names.filter((name) => !isGiven(name));
-    if (withheld.length > 0) throw new UserError('forbidden', refusalOf(routine, withheld));
+    if (withheld.length > 0) throw new UserError('forbidden', refusalOf(routine, withheld, isDraft));
     return { secrets: given, provider };
   }
   const replaced = names.find((name) => Object.hasOwn(given, name));
@@ -140,10 +143,12 @@ async function supply(
   return { secrets: { ...stored, ...given }, provider: provider ?? ownProvider };
 }
 
-function refusalOf({ name, isPrompt }: Routine, withheld: string[]): string {
+function refusalOf({ name, isPrompt }: Routine, withheld: string[], isDraft = false): string {
   const rule = `Production's secrets (${withheld.join(', ')}) reach only the published version of a protected routine`;
   const elsewhere = `run it in staging or development, after "${commandToSet(withheld[0] ?? '', 'staging')}"`;
-  return isPrompt
-    ? `${rule}, never a prompt. Instead ${elsewhere}.`
+  if (isPrompt) return `${rule}, never a prompt. Instead ${elsewhere}.`;
+  if (routineOfStepTrial(name)) return `${rule}, never one step of a draft. Instead ${elsewhere}.`;
+  return isDraft
+    ? `${rule}, and this is a draft of "${name}". Ask to publish it, with "routinely publish request ${name}". Or ${elsewhere}.`
     : `${rule}, and this text of "${name}" is not one. Protect and publish the routine, then start it by its name. Or ${elsewhere}.`;
 }
