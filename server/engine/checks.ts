@@ -39,8 +39,10 @@ async function complaintOf(
   if ('condition' in check) {
     return evaluateCondition(check.condition, scope) ? undefined : `The check "${check.condition}" does not hold.`;
   }
+  const { rehearsal } = run.engine;
   if ('file' in check) {
     const path = String(renderValue(check.file, scope) ?? '');
+    if (rehearsal) return rehearsal.check(run, call.stepId, { file: path });
     const confinement = await call.confinement();
     if (confinement && !confinement.reaches('read', realPathOf(resolve(call.workDir, path)) ?? call.dataDir))
       return `The check cannot look at ${path}, because ${OUT_OF_REACH}.`;
@@ -51,6 +53,7 @@ async function complaintOf(
   }
   const { shell } = BUILT_IN_AGENTS;
   const inputs = { command: renderCommand(check.command, scope) };
+  if (rehearsal) return rehearsal.check(run, call.stepId, inputs);
   const context = Object.create(call, { isRead: { value: () => false }, signal: { value: call.signal } });
   const { failure } = await run.engine.findAgent(shell).call({ agent: shell, inputs }, context);
   return failure && { message: `The check "${check.command.trim()}" failed. ${failure.message}`, text: failure.text };

@@ -1,5 +1,5 @@
 import type { EnvironmentName } from '@/lib/environments';
-import type { JsonObject } from '@/lib/json';
+import type { Json, JsonObject } from '@/lib/json';
 import type { Snapshot } from '@/lib/routine/model';
 import type { RunEvent } from '@/lib/run/events';
 import type { Failure } from '@/lib/run/failure';
@@ -9,6 +9,7 @@ import type { ProviderSettings } from '@/server/platform/provider';
 import type { Vault, VaultContents } from '@/server/platform/secrets/vault';
 import type { Environment } from '@/server/platform/settings';
 import type { AgentLookup } from './agent';
+import type { ArtifactMoves } from './artifacts/moves';
 import type { RunArtifacts } from './artifacts/run-artifacts';
 import type { ArtifactStore } from './artifacts/store';
 import type { Budget } from './budget';
@@ -72,6 +73,16 @@ export interface Engine {
   readSandbox?(): Promise<SharedFolders | undefined>;
   /** The address of the pages, where there are any. */
   pagesUrl?: string;
+  /** Present when nothing may touch the world. Its runs have no worktree, and take the middle of every jitter. */
+  rehearsal?: Rehearsing;
+}
+
+/** What a rehearsal puts in the place of all that the engine does besides calling agents. */
+export interface Rehearsing {
+  enter(run: RunContext): void;
+  /** Why a check on a file or a command does not hold, if it does not. */
+  check(run: RunContext, step: string, check: Json): Failure | undefined;
+  artifacts: ArtifactMoves;
 }
 
 /** What the steps of one run share while it is driven. */

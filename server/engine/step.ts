@@ -140,7 +140,8 @@ async function attempt(run: RunContext, step: Step, control: StepControl, plan: 
     return recorder.record({ type: 'call.ended', step: step.id, failure });
   }
 
-  const delayMs = Math.ceil((prepared.delaySeconds + Math.random() * prepared.jitterSeconds) * 1000);
+  const chance = engine.rehearsal ? 0.5 : Math.random();
+  const delayMs = Math.ceil((prepared.delaySeconds + chance * prepared.jitterSeconds) * 1000);
   if (delayMs > 0 && !isUnderWay && stepOf(state, step.id).waitingUntil === undefined) {
     return recorder.record({ type: 'step.waiting', step: step.id, until: engine.clock.now() + delayMs });
   }

@@ -60,9 +60,7 @@ export async function produceArtifact(
     artifact = { name, type, step, path, url, mimeType: mimeType ?? UNKNOWN_TYPE, ...content };
     source = () => bytesOf(written.real, signal);
   } else {
-    const workflow = { ...run.scope.names.workflow, [step]: { status: 'succeeded', output } };
-    const scope = scopeWith(run.scope, { output, workflow });
-    const value = definition.content === undefined ? output : renderValue(definition.content, scope);
+    const value = contentOf(run, definition, output);
     const { bytes, content } = await storeValue(run, definition, value);
     if (real) folder.remember(real, await replaceFile(real, [bytes], signal), content.sha256);
     const held = type === 'memory' ? { value } : { path: path ?? copyPath(content.sha256, key), url };
@@ -71,6 +69,12 @@ export async function produceArtifact(
   }
   if (type === 's3-object') await upload(run, definition, { source: source(), mimeType: artifact.mimeType }, signal);
   return { artifact, wasWritten: written !== undefined };
+}
+
+/** What is stored of a producer that wrote no file. */
+export function contentOf(run: RunContext, { content, producer = '' }: ArtifactDefinition, output: Json): Json {
+  const workflow = { ...run.scope.names.workflow, [producer]: { status: 'succeeded', output } };
+  return content === undefined ? output : renderValue(content, scopeWith(run.scope, { output, workflow }));
 }
 
 /** Notes which file the step left, so that a later try stores that one or none. */

@@ -18,11 +18,9 @@ import { maskText, type RunContext } from '../run-context';
 import type { StepControl } from '../step';
 import { ArtifactError, about, stepErrorOf } from './error';
 import { ArtifactFolder } from './folder';
-import { pinEarlier } from './pins';
-import { expectArtifact, noteWritten, produceArtifact } from './produce';
+import { type ArtifactMoves, REAL_MOVES } from './moves';
 import { retried } from './retry';
 import { currentOf, publish, publishForeign } from './scope';
-import { bringInput, readSource } from './sources';
 
 const CLOSING_SECONDS = 30 * 60;
 /** These speak against what the step made, so storing it again is of no use. */
@@ -31,6 +29,7 @@ const VERDICTS = ['security.checksum', 'contract.output', 'filesystem.not_found'
 /** What a run does about artifacts while one worker drives it. A run without any has none of this. */
 export class RunArtifacts {
   readonly #folder: ArtifactFolder;
+  readonly #moves: ArtifactMoves;
   readonly #definitions: Map<string, ArtifactDefinition>;
   /** By name, the last piece of work on an artifact. Steps that need one at the same time take turns. */
   readonly #turns = new Map<string, Promise<unknown>>();
@@ -40,13 +39,14 @@ export class RunArtifacts {
     private readonly plan: RoutineArtifacts,
   ) {
     this.#folder = new ArtifactFolder(run);
+    this.#moves = run.engine.rehearsal?.artifacts ?? REAL_MOVES;
     this.#definitions = new Map(plan.definitions.map((definition) => [definition.name, definition]));
     run.scope.names.artifacts = Object.create(null);
   }
 
   /** Before any step. Only a fault of the database is thrown. */
   async open(): Promise<void> {
-    await pinEarlier(this.run, this.plan.pins);
+    await this.#moves.pinEarlier(this.run, this.plan.pins);
     for (const artifact of this.#pinned()) if (artifact.name.includes('/')) publishForeign(this.run, artifact);
     // A template's error comes again for the step that it concerns.
     for (const definition of this.plan.definitions)
@@ -67,7 +67,7 @@ export class RunArtifacts {
       await this.#bringCopies(signal);
       for (const production of this.#productionsOf(step)) {
         const isFresh = isFirst && !(last && wasInterrupted(last));
-        await this.#inTurn(production.definition.name, () => expectArtifact(production, isFresh));
+        await this.#inTurn(production.definition.name, () => this.#moves.expectArtifact(production, isFresh));
       }
     });
     return control.stopped ? undefined : error;
@@ -83,12 +83,13 @@ export class RunArtifacts {
     const made: StoredArtifact[] = [];
     const error = await this.#guarded(step.timeoutSeconds, control, async (signal) => {
       const productions = this.#productionsOf(step);
-      for (const each of productions) await about(each.definition.name, () => noteWritten(each, result.agent));
+      for (const each of productions)
+        await about(each.definition.name, () => this.#moves.noteWritten(each, result.agent));
       // Storing takes time, and a crash in it must not put the call in doubt.
       await run.recorder.commit();
       for (const production of productions) {
         const { artifact, wasWritten } = await about(production.definition.name, () =>
-          retried(run, signal, () => produceArtifact(production, result, signal)),
+          retried(run, signal, () => this.#moves.produceArtifact(production, result, signal)),
         );
         const origin = wasWritten ? `the file ${artifact.path}` : "the step's output";
         this.#log(step, `Artifact "${artifact.name}" is ${origin}: ${artifact.size.toLocaleString('en-US')} bytes.`);
@@ -138,9 +139,11 @@ export class RunArtifacts {
     const definition = this.#definitions.get(name) as ArtifactDefinition;
     await this.#inTurn(name, async () => {
       if (!definition.producer && !currentOf(run, definition)) {
-        const artifact = await readSource({ run, folder: this.#folder, signal }, definition).catch((error) => {
-          if (!isOptional || !stepErrorOf(error).type.endsWith('.not_found')) throw error;
-        });
+        const artifact = await this.#moves
+          .readSource({ run, folder: this.#folder, signal }, definition)
+          .catch((error) => {
+            if (!isOptional || !stepErrorOf(error).type.endsWith('.not_found')) throw error;
+          });
         if (artifact) run.recorder.record({ type: 'artifact.stored', artifact });
       }
       publish(run, definition);
@@ -150,7 +153,7 @@ export class RunArtifacts {
         isFromData: definition.fromData.includes('path'),
         ifMissing: !definition.producer && definition.type === 'file',
       };
-      if (step && artifact && (await this.#folder.restore(artifact, use, signal))) {
+      if (step && artifact && (await this.#moves.restore(this.#folder, artifact, use, signal))) {
         this.#log(step, `Wrote the artifact "${name}" to ${artifact.path}, as it was stored.`);
       }
     });
@@ -163,11 +166,15 @@ export class RunArtifacts {
       const value = (run.scope.names.inputs as JsonObject)[input];
       const isFromData = !isDeepStrictEqual(value, run.snapshot.routine.inputs[input]?.default);
       for (const file of filesIn(input, value)) {
-        await this.#inTurn(file.name, () => bringInput({ run, folder: this.#folder, signal }, file, isFromData));
+        await this.#inTurn(file.name, () =>
+          this.#moves.bringInput({ run, folder: this.#folder, signal }, file, isFromData),
+        );
       }
     }
     for (const artifact of this.#pinned()) {
-      await this.#inTurn(artifact.name, () => this.#folder.restore(artifact, { isFromData: true }, signal));
+      await this.#inTurn(artifact.name, () =>
+        this.#moves.restore(this.#folder, artifact, { isFromData: true }, signal),
+      );
     }
   }
 

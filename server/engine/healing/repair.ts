@@ -42,7 +42,7 @@ export async function repair(
   const baseline = () => findEffect(attempt(), BASELINE_KEY)?.value as Baseline | undefined;
   const limit = { seconds, lateness: 'The "heal_timeout" has passed.' };
   const answer = await afterCall(run, step, control, limit, async (call) => {
-    await call.once(BASELINE_KEY, async () => ({ value: await takeBaseline(call) }));
+    await call.once(BASELINE_KEY, async () => ({ value: run.engine.rehearsal ? {} : await takeBaseline(call) }));
     const agent = run.state.routine.agents[name] as AgentDefinition;
     const request = withRenderedEnv(run, { agent, inputs: briefFor(agent, briefOn(run, step, attempt())) });
     return call.call(REPAIR_PREFIX, request.agent, request.inputs);
@@ -71,6 +71,7 @@ export function forgetRepair({ attempts }: StepState): void {
 /** It has a time limit of its own, so that what a cancelled or late agent left behind is still on record. */
 async function changesOf(run: RunContext, baseline: Baseline | undefined, attempt: Attempt): Promise<RepairResult> {
   if (!baseline) return { isChanged: false, diff: '' };
+  if (run.engine.rehearsal) return { isChanged: true, diff: '' };
   const folder = {
     workDir: workDirOf(run),
     dataDir: run.engine.dataDir,
