@@ -23,7 +23,7 @@ test('a webhook is followed from its address to the run that an event wakes', as
   const details = page.getByRole('complementary', { name: 'Delivery' });
   expect((await deliver()).status()).toBe(401);
   await page.getByRole('button', { name: /^Refused/ }).click();
-  await expect(details).toContainText('List it under "secrets_from_env"');
+  await expect(details).toContainText('routinely secret set GITHUB_HOOK');
   server.write('routinely.yaml', 'secrets_from_env: [GITHUB_HOOK]');
   expect((await deliver()).status()).toBe(202);
   await page.getByRole('button', { name: /^Started/ }).click();

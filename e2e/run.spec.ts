@@ -37,7 +37,7 @@ test('the example fails, heals, and is in the history after a restart', async ({
   await expect(connection(page)).toHaveText('Live');
   await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Runs' }).click();
   await page
-    .getByRole('row', { name: /Succeeded self-healing \d heals?/ })
+    .getByRole('row', { name: /Succeeded self-healing .*\d heals?/ })
     .getByRole('link')
     .click();
   await expect(log(page)).toContainText('starting version 7.8.9');

@@ -26,6 +26,7 @@ import type { App } from './services/app';
 import { keepSweepingArtifacts } from './services/artifacts';
 import { followFolder } from './services/files/follow';
 import { keepRollingUp } from './services/healing/blocks';
+import { logEvent } from './services/monitoring/log-event';
 import { startNotifier } from './services/notifications/notifier';
 import { keepLapsing } from './services/publishing/lapse';
 import { lastLiveProject } from './services/publishing/live';
@@ -90,6 +91,11 @@ export async function openRuntime(
   engine.children = databaseChildren(store, createRun);
   engine.cache = databaseCache(store);
   engine.artifacts = databaseArtifacts(database);
+  const metrics = role === 'server' ? new (await import('./services/monitoring/metrics')).Metrics() : undefined;
+  store.observe = (run, state, event) => {
+    metrics?.count(run, state, event);
+    logEvent(run, event);
+  };
   const worker = startWorker(store, snapshots, engine);
   let accounts: Promise<Accounts> | undefined;
 
@@ -99,6 +105,7 @@ export async function openRuntime(
     snapshots,
     engine,
     worker,
+    metrics,
     project: project.refresh,
     accounts() {
       accounts ??= import('./services/accounts/auth').then((module) =>

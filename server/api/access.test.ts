@@ -67,7 +67,10 @@ test('every procedure, route, stream and download has a declared right, and hold
   for (const { method, path } of routes.filter((route) => !route.path.endsWith('*'))) {
     const [route, address] = [`${method} ${path}`, path.replace(/:\w+(?:\{.*\})?/g, 'x')];
     declared[route] ??= documentedRight(method, path);
-    seen[route] = await rightSeen(route, async (client) => (await client.send(method, address)).status);
+    seen[route] = await rightSeen(
+      route,
+      async (client) => (await client.send(method === 'ALL' ? 'POST' : method, address)).status,
+    );
   }
   expect(seen).toEqual(declared);
   expect(await rightSeen('an unknown route', async (client) => (await client.get('/api/x')).status)).toBe('viewer');

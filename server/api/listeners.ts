@@ -20,6 +20,7 @@ import { setCookies, signInRoutes } from './sign-in-routes';
 import { authorised, type Context } from './trpc';
 
 const TRPC_PATH = '/api/trpc/';
+const METRICS_PATH = '/metrics';
 
 export function publicListener(app: App, site: Site): RequestListener {
   return listenerOf(publicRoutes(app, site));
@@ -46,7 +47,8 @@ export function publicRoutes(app: App, site: Site): Hono<Http> {
     .use(async (c, next) => {
       const context = await identify(app, c);
       c.set('context', context);
-      if (c.req.path.startsWith('/api/')) c.env.outgoing.setHeader('cache-control', 'no-store');
+      if (c.req.path.startsWith('/api/') || c.req.path === METRICS_PATH)
+        c.env.outgoing.setHeader('cache-control', 'no-store');
       else if (!context.actor) return c.redirect(signInPageFor(c));
       // Each procedure checks for itself, and answers in tRPC's own way.
       if (!c.req.path.startsWith(TRPC_PATH)) authorised(context.actor, 'viewer');
@@ -57,6 +59,8 @@ export function publicRoutes(app: App, site: Site): Hono<Http> {
       setCookies(c, await (await app.accounts()).signOut(c.req.raw.headers));
       return c.json({});
     })
+    .get(METRICS_PATH, (c) => serveMetrics(app, c))
+    .all('/api/mcp', async (c) => (await import('./mcp/endpoint')).answerMcp(c.var.context, c.req.raw))
     .route('/api/v1', rest)
     .all('/api/*', noSuchRoute)
     .get('*', page);
@@ -96,6 +100,11 @@ async function checkHealth({ database }: App, c: HttpContext): Promise<Response>
 function signInPageFor({ req, env: { incoming } }: HttpContext): string {
   const isVisit = req.header('accept')?.includes('text/html') && incoming.url !== '/';
   return isVisit ? `/sign-in?next=${encodeURIComponent(incoming.url ?? '/')}` : '/sign-in';
+}
+
+async function serveMetrics(app: App, c: HttpContext): Promise<Response> {
+  if (!app.metrics) return noSuchRoute(c);
+  return c.text(await app.metrics.read(app), 200, { 'content-type': 'text/plain; version=0.0.4; charset=utf-8' });
 }
 
 async function trpc(c: HttpContext, context: Context): Promise<Response> {

@@ -5,10 +5,12 @@ import { publicListener, socketListener } from '@/server/api/listeners';
 import { openDatabase } from '@/server/platform/database/open';
 import { UserError } from '@/server/platform/errors';
 import { type Holder, takeOrAttach } from '@/server/platform/folder-lock';
-import { warn } from '@/server/platform/log';
+import { logAsJson, logRecord, say, warn } from '@/server/platform/log';
+import { VERSION } from '@/server/platform/package';
 import { readSettings, type Settings } from '@/server/platform/settings';
 import { openRuntime } from '@/server/runtime';
 import { readOidcSettings } from '@/server/services/accounts/oidc-settings';
+import type { App } from '@/server/services/app';
 import { createSignInLink, ownerNeedsLink } from '@/server/services/sign-in-link';
 import { EXIT } from './exit';
 import { commandContext } from './host';
@@ -19,7 +21,15 @@ import { paint } from './terminal';
 const GRACE_MS = 8_000;
 const RETRY_MS = 250;
 
-export async function serve(options: { project: string; host: string; port: number }): Promise<number> {
+interface ServeOptions {
+  project: string;
+  host: string;
+  port: number;
+  logFormat?: 'text' | 'json';
+}
+
+export async function serve(options: ServeOptions): Promise<number> {
+  if (options.logFormat === 'json') logAsJson();
   const settings = readSettings(options.project, process.env);
   // A wrong setting stops the server before it takes any run.
   readProxies(settings.env.ROUTINELY_TRUSTED_PROXIES);
@@ -35,23 +45,28 @@ export async function serve(options: { project: string; host: string; port: numb
   holder?.serve(socketListener(commandContext(app)));
   port.serve(publicListener(app, { host: options.host, publicUrl: settings.publicUrl }));
 
-  if (app.key.mismatch) console.error(`warning: ${app.key.mismatch}`);
-  const color = paint(process.stdout);
-  const hasLink = await ownerNeedsLink(app);
-  const link = hasLink ? await createSignInLink(app) : pagesUrl;
-  console.log(
-    `${color('bold', 'Routinely')} is serving ${settings.projectDir} on ${options.host}, port ${port.number}.`,
-  );
-  console.log(`\nSign in ${hasLink ? 'with this link, which works once' : 'at'}:\n\n  ${color('cyan', link)}\n`);
+  if (app.key.mismatch) say('warn', app.key.mismatch);
+  // A collector keeps what it is sent, so it gets no link that signs in.
+  if (options.logFormat === 'json')
+    logRecord('info', 'serving', { url: pagesUrl, port: port.number, version: VERSION });
+  else await greet(app, pagesUrl, `${options.host}, port ${port.number}`);
 
   await stopSignal;
-  console.error(`Stopping. Steps under way get ${GRACE_MS / 1000} s to finish; their runs go on at the next start.`);
+  say('info', `Stopping. Steps under way get ${GRACE_MS / 1000} s to finish; their runs go on at the next start.`);
   await runtime.close(GRACE_MS);
   port.close();
   holder?.turnGuestsAway();
   await database.close();
   holder?.release();
   return EXIT.succeeded;
+}
+
+async function greet(app: App, pagesUrl: string, address: string): Promise<void> {
+  const color = paint(process.stdout);
+  const hasLink = await ownerNeedsLink(app);
+  const link = hasLink ? await createSignInLink(app) : pagesUrl;
+  console.log(`${color('bold', 'Routinely')} is serving ${app.settings.projectDir} on ${address}.`);
+  console.log(`\nSign in ${hasLink ? 'with this link, which works once' : 'at'}:\n\n  ${color('cyan', link)}\n`);
 }
 
 async function takeDataFolder({ dataDir, projectDir }: Settings): Promise<Holder> {
@@ -66,7 +81,7 @@ async function takeDataFolder({ dataDir, projectDir }: Settings): Promise<Holder
         `Another server (process ${pid}) already uses the database in ${dataDir}. "routinely sign-in" prints a link to it. For two servers, set ROUTINELY_DATABASE_URL to a Postgres server.`,
       );
     }
-    if (tries === 0) console.error(`Waiting for the command that has the database open (process ${pid}) to end.`);
+    if (tries === 0) say('info', `Waiting for the command that has the database open (process ${pid}) to end.`);
     await sleep(RETRY_MS);
   }
 }

@@ -8,6 +8,7 @@ import type { Worker } from '@/server/engine/worker/worker';
 import type { Settings } from '@/server/platform/settings';
 import type { Project } from '@/server/project/project';
 import type { Accounts } from './accounts/auth';
+import type { Metrics } from './monitoring/metrics';
 import type { RunRecord } from './run-records';
 
 /** Who asks. */
@@ -30,6 +31,8 @@ export interface App extends Store {
   snapshots: Snapshots;
   engine: Engine;
   worker: Worker;
+  /** Only a server keeps them. */
+  metrics?: Metrics;
   /** As it is on disk now. */
   project(): Promise<Project>;
   /** Loaded on first use, since most commands sign nobody in. */

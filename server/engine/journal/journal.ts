@@ -5,6 +5,7 @@ import type { ChildNews } from '@/lib/run/children';
 import type { RunEvent } from '@/lib/run/events';
 import type { StepError } from '@/lib/run/failure';
 import type { LogLine } from '@/lib/run/log';
+import type { RunState } from '@/lib/run/state';
 import type { RunStatus } from '@/lib/run/status';
 import type { Credentials, VaultContents } from '@/server/platform/secrets/vault';
 
@@ -84,6 +85,8 @@ export interface Journal {
   canPark: boolean;
   /** False when `settle` was refused, and nothing was written. Throws `ClaimLost`. */
   write(entry: Entry): Promise<boolean>;
+  /** Hears of the events of each entry that was written. The state may have moved on since. */
+  committed?(state: RunState, events: RunEvent[]): void;
   readInbox(after: number): Promise<Message[]>;
 }
 

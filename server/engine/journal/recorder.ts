@@ -77,6 +77,7 @@ export class Recorder {
         if (this.#events.length + this.#lines.length + this.#mail.length === 0) return;
         const entry = this.#take(state);
         await journal.write({ ...entry, mail: entry.mail.concat(newsOf?.(state, false) ?? []) });
+        journal.committed?.(state, entry.events);
       });
     }
     return this.#nextWrite;
@@ -92,13 +93,17 @@ export class Recorder {
       applyEvent(settled, event);
       const vaultRevision = this.#vaultRevision;
       const entry = this.#take(settled);
+      const events = [...entry.events, this.#conceal(event)];
       const written = await journal.write({
         ...entry,
-        events: [...entry.events, this.#conceal(event)],
+        events,
         mail: entry.mail.concat(this.parts.newsOf?.(settled, true) ?? []),
         settle: { inboxRead: state.inboxRead, wakeAt: 'wakeAt' in happening ? happening.wakeAt : undefined },
       });
-      if (written) return true;
+      if (written) {
+        journal.committed?.(settled, events);
+        return true;
+      }
       [this.#events, this.#lines, this.#heals] = [entry.events, entry.lines, entry.heals];
       this.#mail = entry.mail;
       this.#vaultRevision = vaultRevision;

@@ -61,7 +61,11 @@ export function startWorker(store: Store, snapshots: Snapshots, engine: Engine):
     try {
       const { run, claim } = await loadClaimed(store, snapshots, row);
       if (isStopping) return;
-      const driving = drive(run, databaseJournal(store, commit, claim), lent, { hasMail: row.inboxCount > 0 });
+      const journal = databaseJournal(store, commit, claim);
+      journal.committed = (state, events) => {
+        for (const event of events) store.observe?.(run, state, event);
+      };
+      const driving = drive(run, journal, lent, { hasMail: row.inboxCount > 0 });
       Object.assign(held.get(row.job) ?? {}, { drive: driving });
       await driving.finished;
     } catch (error) {

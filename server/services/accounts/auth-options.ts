@@ -2,6 +2,7 @@ import type { BetterAuthOptions } from 'better-auth';
 import { prismaAdapter } from 'better-auth/adapters/prisma';
 import type { Database } from '@/server/platform/database/database';
 import { sha256 } from '@/server/platform/hash';
+import { warn } from '@/server/platform/log';
 import type { Key } from '@/server/platform/secrets/key';
 import { ADDRESS_HEADER, cookiePrefix, DAY_SECONDS } from './cookies';
 
@@ -22,7 +23,7 @@ export function authOptions(database: Database, key: Key, baseUrl: string | unde
       ipAddress: { ipAddressHeaders: [ADDRESS_HEADER] },
     },
     telemetry: { enabled: false },
-    logger: { level: 'error' },
+    logger: { level: 'error', log: (_, message) => warn('sign-in', message) },
   } satisfies BetterAuthOptions;
 }
 
