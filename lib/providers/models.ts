@@ -1,6 +1,8 @@
 import { PRESETS, type Supports } from './presets';
 import { MODEL_ALIASES, type ModelAlias, type ProviderProfile } from './profile';
 
+export const DEFAULT_MAX_TURNS = { withTools: 100, without: 20 };
+
 const AUTO = 'auto';
 const CLAUDE_LINE = /^claude-.*?(haiku|sonnet|opus)/;
 const MILLION_TOKEN_MODELS = /^claude-(sonnet|opus|haiku)-5-[5-9]\b/;

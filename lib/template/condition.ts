@@ -6,6 +6,7 @@ import type { Scope } from './scope';
 
 /** A condition is never rendered to text: it yields a boolean, or nil, which is false. */
 export function evaluateCondition(condition: string, scope: Scope): boolean {
+  if (scope.foresight) return scope.foresight.mayHold(condition, scope);
   const { whole } = orThrow(parseCondition(condition), condition);
   const value = inContext(condition, scope, (context) => whole?.evaluate(context)) ?? false;
   if (typeof value === 'boolean') return value;

@@ -24,13 +24,13 @@ export function renderOptional(template: Json, scope: Scope): Json | undefined {
     return Object.fromEntries(Object.entries(template).map(([key, value]) => [key, renderValue(value, scope)]));
   }
   if (typeof template !== 'string' || !hasTemplate(template)) return template;
-  const { whole } = orThrow(parseTemplate(template), template);
-  return whole
-    ? inContext(template, scope, (context) => whole.evaluate(context))
-    : renderPieces(template, scope).join('');
+  const source = scope.foresight?.knownParts(template, scope) ?? template;
+  const { whole } = orThrow(parseTemplate(source), source);
+  return whole ? inContext(source, scope, (context) => whole.evaluate(context)) : renderPieces(source, scope).join('');
 }
 
-export function renderPieces(template: string, scope: Scope): Piece[] {
+export function renderPieces(written: string, scope: Scope): Piece[] {
+  const template = scope.foresight?.knownParts(written, scope) ?? written;
   const { nodes } = orThrow(parseTemplate(template), template);
   const pieces: Piece[] = [];
   inContext(template, scope, (context) => {

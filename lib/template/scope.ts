@@ -4,6 +4,15 @@ export interface Scope {
   names: Record<string, unknown>;
   /** Told of each value computed from others, by a filter or an encoding, so that what came from a secret is masked. */
   onFilter?: (args: unknown[], result: unknown) => void;
+  /** Present in a plan, where some of the names hold what only a run can tell. */
+  foresight?: TemplateForesight;
+}
+
+export interface TemplateForesight {
+  /** The template without what would compute with an unknown. */
+  knownParts(template: string, scope: Scope): string;
+  /** True unless the condition is known to be false. */
+  mayHold(condition: string, scope: Scope): boolean;
 }
 
 /** Names that are never short for `inputs.NAME`. */

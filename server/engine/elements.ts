@@ -29,6 +29,9 @@ export function expand(run: RunContext, step: Step, forEach: ForEach): Ending | 
     status: 'failed',
     error: { type, message: maskText(run, message) },
   });
+  const sample = run.foresight?.sampleElements(step);
+  if (sample)
+    return void run.recorder.record({ type: 'step.expanded', step: step.id, count: sample.items.length, ...sample });
   const items = renderOptional(forEach.list, run.scope);
   if (!Array.isArray(items)) return fail('contract.input', notAList(forEach.list, items));
   if (items.length > LIMITS.elements) {

@@ -1,6 +1,7 @@
 import type { EnvironmentName } from '@/lib/environments';
 import type { Json, JsonObject } from '@/lib/json';
-import type { Snapshot } from '@/lib/routine/model';
+import type { Snapshot, Step } from '@/lib/routine/model';
+import type { prepareCall } from '@/lib/routine/step-inputs';
 import type { RunEvent } from '@/lib/run/events';
 import type { Failure } from '@/lib/run/failure';
 import { outputOf, type RunState, type StepState } from '@/lib/run/state';
@@ -101,6 +102,14 @@ export interface RunContext {
   artifacts?: RunArtifacts;
   /** Bytes logged by each step. */
   logged: Map<string, number>;
+  foresight?: Foresight;
+}
+
+/** Lets a plan go on where a run would need a value that the plan does not know. */
+export interface Foresight {
+  prepareCall: typeof prepareCall;
+  /** What stands for the elements of a `for_each`, if they are unknown. */
+  sampleElements(step: Step): { items: Json[]; agents?: string[] } | undefined;
 }
 
 export interface RunScope extends Scope {

@@ -133,7 +133,7 @@ async function attempt(run: RunContext, step: Step, control: StepControl, plan: 
   const { recorder, engine, state } = run;
   const { inputs, authoredHost, isUnderWay } = plan;
   const definition = agentOf(run, step);
-  const prepared = prepareCall(definition, inputs);
+  const prepared = run.foresight?.prepareCall(definition, inputs) ?? prepareCall(definition, inputs);
   if (!prepared.ok) {
     const failure: Failure = { type: 'contract.input', message: maskText(run, prepared.message), effect: 'none' };
     recorder.record({ type: 'call.started', step: step.id, inputs, repeatable: true });

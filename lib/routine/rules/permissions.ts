@@ -58,7 +58,7 @@ export function checkPermissions(report: Report, { map, definition }: AgentDraft
 }
 
 /** An agent whose only way to write is Bash is taken for a writer when it says what it writes. */
-function writtenBy(agent: AgentDefinition | undefined): string[] {
+export function writtenBy(agent: AgentDefinition | undefined): string[] {
   if (agent?.kind !== 'model') return [];
   if (WRITING_TOOLS.some((tool) => agent.tools.includes(tool))) return agent.writePaths ?? agent.allowedPaths ?? ['.'];
   return agent.tools.includes('Bash') ? (agent.writePaths ?? []) : [];

@@ -1,6 +1,7 @@
 import { type Opening, type Reply, SUBMIT_TOOL } from '@/lib/conversation/record';
 import { textOfReply } from '@/lib/conversation/view';
 import { textOf } from '@/lib/json';
+import { DEFAULT_MAX_TURNS } from '@/lib/providers/models';
 import type { ModelAgent } from '@/lib/routine/model';
 import type { Failure } from '@/lib/run/failure';
 import { withoutTags } from '@/lib/team/waking';
@@ -14,7 +15,6 @@ import { callsOf, isSubmission, judgeStop, readAnswer } from './reply';
 import { Room } from './room';
 import { pinModel, type Turns } from './turns';
 
-const DEFAULT_MAX_TURNS = { withTools: 100, without: 20 };
 const MAX_REPAIRS = 2;
 
 /** The conversation's result, or nothing while it goes on. */

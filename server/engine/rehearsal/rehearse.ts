@@ -8,7 +8,7 @@ import type { RunState } from '@/lib/run/state';
 import { Vault } from '@/server/platform/secrets/vault';
 import { driveInMemory } from '../children/memory';
 import { memoryStream } from '../events/stream';
-import type { Engine, RunCause } from '../run-context';
+import type { Engine, RunCause, RunContext } from '../run-context';
 import { NO_STORE } from './artifacts';
 import { Stage } from './stage';
 import type { Question, StandIn } from './stand-in';
@@ -24,6 +24,8 @@ export interface RehearsalOptions extends Partial<Pick<RunCause, 'trigger' | 'tr
   startAt?: number;
   /** Stops the run, which then ends as cancelled. */
   signal?: AbortSignal;
+  /** Is given each run of the family before its first step, with what the paths of its steps start with. */
+  onEnter?(run: RunContext, prefix: string): void;
 }
 
 /** As if stored: with a reference in the place of each secret. */
@@ -50,7 +52,7 @@ export async function rehearse(
   const { trigger = 'command', triggerData, startAt = START, signal } = options;
   const environment = options.environment ?? snapshot.routine.environment ?? DEFAULT_ENVIRONMENT;
   const clock = new VirtualClock(startAt);
-  const stage = new Stage(standIn, engine.findAgent, clock);
+  const stage = new Stage(standIn, engine.findAgent, clock, options.onEnter);
   const lent: Engine = {
     ...engine,
     ...{ clock, rehearsal: stage, findAgent: stage.findAgent, events: memoryStream(), artifacts: NO_STORE },

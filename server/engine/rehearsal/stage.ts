@@ -25,12 +25,15 @@ export class Stage implements Rehearsing {
     private readonly standIn: StandIn,
     private readonly findReal: AgentLookup,
     private readonly clock: VirtualClock,
+    private readonly onEnter?: (run: RunContext, prefix: string) => void,
   ) {}
 
   enter(run: RunContext): void {
     const { parentId = '', parentStep } = run.cause;
     const parent = this.runs.get(parentId);
-    this.runs.set(run.id, { run, prefix: parent ? `${parent.prefix}${parentStep}/` : '' });
+    const prefix = parent ? `${parent.prefix}${parentStep}/` : '';
+    this.runs.set(run.id, { run, prefix });
+    this.onEnter?.(run, prefix);
   }
 
   check(run: RunContext, stepId: string, inputs: Json): Failure | undefined {
