@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { applyEdits, FINDING_CODES } from '@/lib/finding';
 import { routineAsAgent } from './as-agent';
+import { checkRoutine } from './check';
 import { LIBRARY_ROUTINES } from './library-routines';
 import { check, routineOf, VARIANTS } from './testing/routines';
 
@@ -177,10 +178,10 @@ describe('the manual', () => {
   const manual = ['../README.md', ...pages].map((name) => read(`../../docs/${name}`)).join('\n');
   const examples = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map(([, text = '']) => text);
 
-  const bundled = Object.entries(LIBRARY_ROUTINES).map(([name, text]) => ({
-    ...routineAsAgent(routineOf(text), name, check(text).analysis),
-    name,
-  }));
+  const bundled = Object.entries(LIBRARY_ROUTINES).flatMap(([name, text]) => {
+    const { routine, analysis } = checkRoutine(text, { file: `${name}.yaml`, agents: new Map() });
+    return routine ? routineAsAgent(routine, name, analysis) : [];
+  });
 
   test.each(examples.filter((text) => /^workflow:/m.test(text)))('example %# is clean', (text) => {
     expect(check(text, bundled).findings.filter(({ code }) => code !== 'name-mismatch')).toEqual([]);

@@ -1,3 +1,6 @@
+import { GITHUB_COMMENT, GITHUB_FETCHER, GITHUB_PULL_REQUEST } from './library-github';
+import { SLACK_NOTIFIER } from './library-slack';
+
 // The routines that every project can call. An agent or a routine of the same name takes the place of one.
 
 export const LIBRARY_ROUTINES = {
@@ -15,4 +18,8 @@ workflow:
       where: item.language == "Python"
 outputs: "{{ workflow.keep.output }}"
 `,
+  'github-fetcher': GITHUB_FETCHER,
+  'github-comment': GITHUB_COMMENT,
+  'github-pull-request': GITHUB_PULL_REQUEST,
+  'slack-notifier': SLACK_NOTIFIER,
 };

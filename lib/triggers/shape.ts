@@ -39,6 +39,11 @@ const FIELDS = {
   scheduled_at: text("The instant of a schedule's tick, in UTC."),
   cron: text("The schedule's cron text."),
   timezone: text("The schedule's time zone."),
+  parent: {
+    type: 'object',
+    description: 'In a child run, what called it.',
+    properties: { run: text("The run's id."), routine: text("The routine's name."), step: text("The step's id.") },
+  },
 } satisfies Record<string, JsonSchema>;
 
 const { type, body, headers, event, chain, origin } = FIELDS;

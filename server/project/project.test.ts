@@ -26,7 +26,7 @@ test("agents come from the project, then from the user's folder", async () => {
     providers: {},
   });
   expect([...project.agents.keys()].join(' ')).toBe(
-    'writer mine explore plan general-purpose bash planner verifier filter-python set filter shell http wait emit approval team',
+    'writer mine explore plan general-purpose bash planner verifier filter-python github-fetcher github-comment github-pull-request slack-notifier set filter shell http wait emit approval team',
   );
   expect([...project.routines.keys()]).toEqual(['a']);
   expect(project.routines.get('a')?.routine?.agents.writer).toMatchObject({

@@ -4,7 +4,7 @@ import { readText } from '@/server/platform/http/body';
 import { sendRequest } from '@/server/platform/http/client';
 import { HttpError } from '@/server/platform/http/error';
 import { headerOf } from '@/server/platform/http/exchange';
-import { retryAfterSeconds } from '@/server/platform/http/retry-after';
+import { rateLimitSeconds, retryAfterSeconds } from '@/server/platform/http/retry-after';
 import { FAILURE_TEXT_LENGTH, jsonOf, previewOf, tailOf } from '../excerpt';
 import { describeStatus, httpFailure } from '../http-failure';
 import { readJson } from '../read-json';
@@ -60,14 +60,16 @@ function resultOf(label: string, answer: Answer, text: string, context: CallCont
 
   context.overhear('body', text);
   const preview = previewOf(text, context);
+  const limitSeconds = status === 403 || status === 429 ? rateLimitSeconds(headers, text, Date.now()) : undefined;
+  const isTurnedAway = TURNED_AWAY.has(status) || limitSeconds !== undefined;
   const failure = {
     message: `${label} was answered ${describeStatus(status)}${preview ? `: ${preview}` : '.'}`,
     status,
     text: tailOf(text, FAILURE_TEXT_LENGTH, context),
     json: text.length > FAILURE_TEXT_LENGTH ? jsonOf(text, context) : undefined,
-    retryAfterSeconds: retryAfterSeconds((name) => headers[name], Date.now()),
+    retryAfterSeconds: retryAfterSeconds((name) => headers[name], Date.now()) ?? limitSeconds,
     // After a redirect, the server that sent it may already have acted.
-    effect: TURNED_AWAY.has(status) && answer.redirects === 0 ? ('none' as const) : undefined,
+    effect: isTurnedAway && answer.redirects === 0 ? ('none' as const) : undefined,
   };
   return { failure, output };
 }
