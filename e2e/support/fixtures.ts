@@ -51,10 +51,12 @@ export const test = base.extend<Fixtures, { prepared: Server }>({
     },
     { auto: true },
   ],
-  page: async ({ page, server }, use) => {
+  page: async ({ page, server, browser, context }, use) => {
     await page.goto(server.link);
     await expect(connection(page)).toHaveText('Live');
     await use(page);
+    // Those of other people would go on calling a server that is gone.
+    for (const other of browser.contexts()) if (other !== context) await other.close();
   },
 });
 
