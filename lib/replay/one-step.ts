@@ -65,8 +65,9 @@ function lackIn(step: StepState | undefined, { fields }: Dependency, goesOn: boo
 
 /** Others are left out, so that the run needs no key or secret for them. */
 function agentsFor({ agents }: Routine, step: Step): Routine['agents'] {
+  const { repair } = step.heal || {};
   const called = [step.agent, ...(step.forEach?.agents?.map(({ name }) => name) ?? [])];
-  const names = new Set([...called, ...(step.heal && step.heal.repair ? [step.heal.repair] : [])]);
+  const names = new Set([...called, ...(repair ? [repair] : [])]);
   for (const name of names) {
     const agent = agents[name];
     if (agent?.kind === 'model') for (const subagent of agent.subagents ?? []) names.add(subagent);

@@ -1,5 +1,6 @@
 import type { EnvironmentName } from '@/lib/environments';
 import type { JsonObject } from '@/lib/json';
+import type { Snapshot } from '@/lib/routine/model';
 import type { RunState } from '@/lib/run/state';
 
 /** A stored run. Its secrets are references, and their values are never read. */
@@ -11,7 +12,7 @@ export interface PastRun {
   trigger: string;
   triggerData?: JsonObject;
   inputs: JsonObject;
-  config: JsonObject;
+  snapshot: Snapshot;
   state: RunState;
   /** The runs that it called, by id, where they were asked for. */
   children: Map<string, PastRun>;

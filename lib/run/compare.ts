@@ -97,7 +97,7 @@ export function msBetween(start: string | null, end: string | null | undefined):
 }
 
 /** The first places at which two values differ. The order of keys does not count. */
-function changesBetween(first: Json, second: Json): ValueChange[] {
+export function changesBetween(first: Json, second: Json): ValueChange[] {
   const changes: ValueChange[] = [];
   function walk(path: string, a: Json | undefined, b: Json | undefined): void {
     if (a === b || changes.length === MAX_CHANGES) return;

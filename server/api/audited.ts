@@ -22,6 +22,7 @@ export const AUDITED: Record<string, string[]> = {
   'files.restore': ['routine.restored'],
   'files.create': ['routine.created'],
   'files.import': ['routine.imported'],
+  'library.install': ['routine.installed'],
   'files.rename': ['routine.renamed'],
   'files.archive': ['routine.archived'],
   'files.unarchive': ['routine.unarchived'],
@@ -57,6 +58,7 @@ export const AUDITED: Record<string, string[]> = {
 export const AUDITED_IN_COMMIT: Record<string, string[]> = {
   'runs.start': ['run.started'],
   'runs.execute': ['run.started'],
+  'agents.call': ['run.started'],
   'replay.step': ['run.started'],
   'runs.cancel': ['run.cancelled'],
   'runs.resume': ['run.resumed'],
@@ -73,6 +75,7 @@ const UPLOAD = 'An upload has no effect until a run starts with it, which is aud
 export const NOT_AUDITED: Record<string, string> = {
   'routines.check': ONLY_READS,
   'knowledge.classify': ONLY_READS,
+  'replay.run': ONLY_READS,
   'teach.preview': ONLY_READS,
   'describe.round': 'It only proposes a text. Saving that is audited.',
   'providers.test': 'It changes nothing, and is a mutation so that no page repeats it unasked.',

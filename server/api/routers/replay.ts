@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { MAX_REPLAYED_RUNS } from '@/lib/replay/replay';
+import { replayDraft } from '@/server/services/replay/replay';
 import { startOneStep } from '@/server/services/replay/step';
 import { procedureFor, router } from '../trpc';
 import { credentials, environment, name, position } from './inputs';
@@ -7,6 +9,9 @@ import { credentials, environment, name, position } from './inputs';
 const draft = z.object({ name, source: z.string().optional(), version: position.optional() });
 
 export const replay = router({
+  run: procedureFor('author')
+    .input(draft.extend({ last: z.number().int().min(1).max(MAX_REPLAYED_RUNS).optional() }))
+    .mutation(({ ctx, input, signal }) => replayDraft(ctx.app, input, signal)),
   step: procedureFor('author')
     .input(draft.extend({ step: name, run: name, environment: environment.optional(), ...credentials }))
     .mutation(async ({ ctx, input }) => ({

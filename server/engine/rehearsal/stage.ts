@@ -63,6 +63,12 @@ export class Stage implements Rehearsing {
     const isOptional = staysInMemory || kind === 'diagnosis';
     const question = this.#questionOf(run, context.stepId, { kind, agent, inputs, isOptional });
     const answer = this.standIn(question);
+    if (typeof answer !== 'string' && answer.decided) {
+      const { output } = revealed(run, answer);
+      const ruling = { action: answer.decided, by: 'a person', ticket: '', afterAttempt: attempts.length, output };
+      run.recorder.record({ type: 'step.decided', step: context.stepId, ruling });
+      return { failure: { ...UNANSWERED, message: 'A person stepped in.' } };
+    }
     if (typeof answer !== 'string') return revealed(run, answer);
     if (staysInMemory) {
       const result = await real.call(request, context);

@@ -40,8 +40,13 @@ export interface ArtifactQuestion extends Asked {
 
 export type Question = StepQuestion | ArtifactQuestion;
 
+/** Of a `call`: a person skips the step, or supplies this output, which no check then sees. */
+interface Decided {
+  decided?: 'skip' | 'supply';
+}
+
 /** `real` lets the agent of a `call` really run. References to secrets in an output become the made-up values. */
-export type Answer = CallResult | 'none' | 'real';
+export type Answer = (CallResult & Decided) | 'none' | 'real';
 
 /** Is asked in the place of everything that would touch the world. */
 export type StandIn = (question: Question) => Answer;

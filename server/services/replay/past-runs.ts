@@ -3,11 +3,13 @@ import type { App } from '../app';
 import { found } from '../run-records';
 
 export async function readPastRun(app: App, id: string): Promise<PastRun> {
-  const { origin, inputs, config, state } = found(id, await app.readRun(id));
-  const row = await app.database.prisma.run.findUnique({ where: { id }, select: { triggerData: true } });
+  const { origin, inputs, state } = found(id, await app.readRun(id));
+  const select = { triggerData: true, snapshotHash: true };
+  const row = found(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
+  const snapshot = await app.snapshots.load(row.snapshotHash);
   const { created_at: createdAt, version, environment, trigger } = origin;
-  const triggerData = row?.triggerData ? JSON.parse(row.triggerData) : undefined;
-  return { id, createdAt, version, environment, trigger, triggerData, inputs, config, state, children: new Map() };
+  const triggerData = row.triggerData ? JSON.parse(row.triggerData) : undefined;
+  return { id, createdAt, version, environment, trigger, triggerData, inputs, snapshot, state, children: new Map() };
 }
 
 /** With the runs that it called, at any depth. */
