@@ -166,6 +166,25 @@ test('a new routine is blank or a copy of an example, under its own name', async
   expect(await history('my-git-report')).toMatchObject([{ origin: 'created', detail: 'git-report' }]);
 });
 
+test('an entry of the library is installed once, with what it uses, and is audited', async () => {
+  const name = 'on-pull-request';
+  expect(await api.library.get.query({ name })).toMatchObject({ fate: 'new', uses: ['await-merge'] });
+  await api.library.install.mutate({ name });
+  expect((await api.library.install.mutate({ name })).map(({ fate }) => fate)).toEqual(Array(4).fill('same'));
+  expect(await api.routines.get.query({ name: 'await-merge' })).toMatchObject({ findings: [] });
+  expect(await history(name)).toMatchObject([{ origin: 'created', detail: 'the library' }]);
+  expect((await api.audit.list.query({ action: 'routine.installed' })).items).toMatchObject([
+    { subject: name, detail: { files: expect.arrayContaining(['routines/await-merge.test.yaml']) } },
+  ]);
+
+  await given('fan-out', 'yml');
+  await expect(api.library.install.mutate({ name: 'fan-out' })).rejects.toThrow('There is a routine "fan-out" already');
+  await expect(api.library.install.mutate({ name: '../examples' })).rejects.toThrow('There is no template');
+  workspace.write({ scripts: 'a file in the place of the folder' });
+  await expect(api.library.install.mutate({ name: 'code-review' })).rejects.toThrow('Cannot write scripts/');
+  expect(readdirSync(pathOf('')).filter((file) => /^(code-review|fan-out\.test)/.test(file))).toEqual([]);
+});
+
 test('an import keeps its bytes, and takes no name that is in use', async () => {
   await given('used', 'yml');
   const text = routine('USED');
@@ -304,6 +323,6 @@ test('a stale save of tests writes nothing, and tests follow their routine', asy
   expect(onDisk('proven.test.yaml')).toBe(text);
   const { file } = await files.archive.mutate({ name: 'proven' });
   expect(onDisk('archive/proven.test.yaml')).toBe(text);
-  await files.unarchive.mutate({ file, name: 'back' });
-  expect(await api.tests.read.query({ name: 'back' })).toMatchObject({ file: 'routines/back.test.yaml', text });
+  await files.unarchive.mutate({ file, name: 'returned' });
+  expect(await api.tests.read.query({ name: 'returned' })).toMatchObject({ file: 'routines/returned.test.yaml', text });
 });
