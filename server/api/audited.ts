@@ -58,7 +58,7 @@ export const AUDITED: Record<string, string[]> = {
 export const AUDITED_IN_COMMIT: Record<string, string[]> = {
   'runs.start': ['run.started'],
   'runs.execute': ['run.started'],
-  'agents.call': ['run.started'],
+  'agents.execute': ['run.started'],
   'replay.step': ['run.started'],
   'runs.cancel': ['run.cancelled'],
   'runs.resume': ['run.resumed'],

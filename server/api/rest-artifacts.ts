@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { TRPCError } from '@trpc/server';
 import { Hono } from 'hono';
+import { z } from 'zod';
 import { overLimit } from '@/lib/artifacts/pieces';
 import { LIMITS } from '@/lib/limits';
 import { UserError } from '@/server/platform/errors';
@@ -13,6 +14,8 @@ import { authorised } from './trpc';
 
 /** Its body is a file, so the limit on other requests is not its limit. */
 export const UPLOADS_PATH = '/api/v1/uploads';
+
+export const uploadQuery = z.object({ name: z.string().min(1).describe("The file's name.") });
 
 /** Under any other type, a page could load the bytes as a script or a style of this site's. */
 const HARMLESS_TYPE =
@@ -52,7 +55,7 @@ export const restArtifacts = new Hono<Http>()
   .post('/uploads', async (c) => {
     const { app, actor } = c.var.context;
     authorised(actor, 'operator');
-    const name = c.req.query('name');
+    const name = uploadQuery.safeParse(c.req.query()).data?.name;
     if (!name || c.req.header('content-type')?.startsWith('multipart/')) {
       const message =
         'Send the file as the whole body, and name it in the address: curl --data-binary @FILE ".../uploads?name=FILE".';

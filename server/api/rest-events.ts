@@ -13,11 +13,16 @@ import { authorised } from './trpc';
 
 const procedures = (c: HttpContext) => appRouter.createCaller(c.var.context).events;
 
+/** `emit` calls the name `event`, and a stored event calls it `name`. */
+export const eventBody = newEvent.extend({
+  event: z.string().optional().describe("The event's name. Give this or `name`."),
+  name: z.string().optional(),
+});
+
 export const restEvents = new Hono<Http>()
   .post('/events', async (c) => {
     authorised(c.var.context.actor, 'operator');
-    // `emit` calls the name `event`, and a stored event calls it `name`. Either serves.
-    const { event, ...body } = z.looseObject({}).parse(await readJsonBody(c.env.incoming, parseJson));
+    const { event, ...body } = eventBody.parse(await readJsonBody(c.env.incoming, parseJson));
     const request = newEvent.parse({ name: event, ...body });
     return c.json(await procedures(c).emit({ ...request, idempotencyKey: c.req.header('idempotency-key') }));
   })

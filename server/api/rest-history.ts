@@ -8,11 +8,13 @@ import { exportQuery, sendExport } from './rest-export';
 import { queryOf } from './rest-query';
 import { appRouter } from './router';
 import { auditFilter, auditPage } from './routers/audit';
+import { commentText } from './routers/comments';
+import { flag } from './routers/inputs';
 import { runFilter } from './routers/runs';
 import { authorised } from './trpc';
 
-const commentBody = z.strictObject({ text: z.string() });
-const runQuery = runFilter.omit({ behind: true }).extend({ children: z.stringbool().optional() }).strict();
+export const commentBody = z.strictObject({ text: commentText });
+export const runQuery = runFilter.omit({ behind: true }).extend({ children: flag.optional() }).strict();
 
 function procedures(c: HttpContext): ReturnType<typeof appRouter.createCaller> {
   return appRouter.createCaller(c.var.context);

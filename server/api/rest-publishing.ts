@@ -3,10 +3,16 @@ import { z } from 'zod';
 import { readJsonBody } from './body';
 import type { Http, HttpContext } from './http-context';
 import { appRouter } from './router';
+import { position } from './routers/inputs';
 import { pushed } from './routers/publishing';
 import { authorised } from './trpc';
 
-const rollbackBody = z.strictObject({ to: z.number(), from: z.number() }).partial();
+export const rollbackBody = z
+  .strictObject({
+    to: position.describe('The publication to go back to. By default, the one before.'),
+    from: position.describe('The publication that must be live.'),
+  })
+  .partial();
 
 const procedures = (c: HttpContext) => appRouter.createCaller(c.var.context).publishing;
 

@@ -1,9 +1,8 @@
 import { Hono } from 'hono';
-import { z } from 'zod';
 import type { Http, HttpContext } from './http-context';
+import { queryOf } from './rest-query';
 import { appRouter } from './router';
-
-const ticksQuery = z.strictObject({ cursor: z.string(), limit: z.string() }).partial();
+import { ticksPage } from './routers/schedules';
 
 const procedures = (c: HttpContext) => appRouter.createCaller(c.var.context).schedules;
 
@@ -11,8 +10,7 @@ export const restSchedules = new Hono<Http>()
   .get('/', async (c) => c.json({ items: await procedures(c).list() }))
   .get('/:routine', async (c) => c.json(await procedures(c).get(c.req.param())))
   .get('/:routine/ticks', async (c) => {
-    const { cursor, limit } = ticksQuery.parse(c.req.query());
-    const page = { cursor: cursor || undefined, limit: limit ? Number(limit) : undefined };
+    const page = ticksPage.parse(queryOf(c, 'limit'));
     return c.json(await procedures(c).ticks({ ...c.req.param(), ...page }));
   })
   .post('/:routine/pause', async (c) => c.json(await procedures(c).pause(c.req.param())))

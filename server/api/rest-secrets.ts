@@ -6,22 +6,22 @@ import { appRouter } from './router';
 import { environment } from './routers/inputs';
 import { authorised } from './trpc';
 
-const place = z.object({ environment, name: z.string() });
-const valueBody = z.strictObject({ value: z.string() });
+export const secretPlace = z.object({ environment, name: z.string() });
+export const secretBody = z.strictObject({ value: z.string() });
 
 const procedures = (c: HttpContext) => appRouter.createCaller(c.var.context).secrets;
 
 /** The role comes first, so that a stranger learns nothing from a 400. */
-function placeIn(c: HttpContext): z.infer<typeof place> {
+function placeIn(c: HttpContext): z.infer<typeof secretPlace> {
   authorised(c.var.context.actor, 'admin');
-  return place.parse(c.req.param());
+  return secretPlace.parse(c.req.param());
 }
 
 export const restSecrets = new Hono<Http>()
   .get('/', async (c) => c.json(await procedures(c).list()))
   .put('/:environment/:name', async (c) => {
     const named = placeIn(c);
-    await procedures(c).set({ ...named, ...valueBody.parse(await readJsonBody(c.env.incoming)) });
+    await procedures(c).set({ ...named, ...secretBody.parse(await readJsonBody(c.env.incoming)) });
     return c.json(named);
   })
   .delete('/:environment/:name', async (c) => {

@@ -1,11 +1,18 @@
 import type { EnvironmentName } from '@/lib/environments';
-import { isJsonObject, type JsonObject } from '@/lib/json';
+import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import type { Actor, App } from './app';
 import type { RoutineSource } from './launch';
 
+export interface AgentCalled {
+  name: string;
+  value: Json;
+}
+
 interface KeyedRequest {
+  /** It stands for the routine, whose text varies with the value. */
+  agentCall?: AgentCalled;
   routine: RoutineSource;
   inputs: JsonObject;
   environment?: EnvironmentName;
@@ -15,14 +22,14 @@ interface KeyedRequest {
 /** A key counts for one caller and one routine. The inputs are compared as they were sent, in any order. */
 export function idempotencyOf(
   actor: Actor,
-  { routine, inputs, environment, idempotencyKey }: KeyedRequest,
+  { routine, inputs, environment, idempotencyKey, agentCall }: KeyedRequest,
 ): { idempotencyKey?: string; requestHash?: string } {
   if (idempotencyKey === undefined) return {};
   const sorted = (_: string, value: unknown): unknown =>
     isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   return {
-    idempotencyKey: sha256(JSON.stringify([actor.name, routine, idempotencyKey])),
-    requestHash: sha256(JSON.stringify([inputs, environment], sorted)),
+    idempotencyKey: sha256(JSON.stringify([actor.name, agentCall?.name ?? routine, idempotencyKey])),
+    requestHash: sha256(JSON.stringify([inputs, environment, agentCall?.value], sorted)),
   };
 }
 

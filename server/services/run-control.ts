@@ -12,7 +12,7 @@ import { SHARED_LANE } from '@/server/queue/queue';
 import type { Actor, App } from './app';
 import { assertUploadsExist } from './artifacts';
 import { audit } from './audit';
-import { idempotencyOf, runStartedBy } from './idempotency';
+import { type AgentCalled, idempotencyOf, runStartedBy } from './idempotency';
 import { type LaunchRequest, serverSecret } from './launch';
 import { liveProject } from './publishing/live';
 import { definitionsFor, type Wanted } from './publishing/start';
@@ -27,6 +27,8 @@ export interface StartRequest extends LaunchRequest {
   idempotencyKey?: string;
   /** The caller will not stay, so a server has to drive the run. */
   detach?: boolean;
+  /** The server wrote the routine around this agent, which the caller may call. No procedure takes it as input. */
+  agentCall?: AgentCalled;
 }
 
 /** How a server's connection shows in `pg_stat_activity`, which tells a command that there is one. */
@@ -58,12 +60,12 @@ export function assertMayStart(
   app: App,
   project: Project,
   actor: Actor,
-  { routine, secrets = {}, provider }: Partial<StartRequest>,
+  { routine, secrets = {}, provider, agentCall }: Partial<StartRequest>,
 ): void {
   if (hasRole(actor.role, 'author')) return;
   const replaced = Object.keys(secrets).find((name) => serverSecret(project, name, app.settings.env) !== undefined);
   const deed =
-    (routine && !('name' in routine) && 'Running a routine that is not in the project') ||
+    (routine && !agentCall && !('name' in routine) && 'Running a routine that is not in the project') ||
     (routine && 'version' in routine && 'Running a draft or an earlier version') ||
     (provider && 'Choosing the model provider') ||
     (replaced && `Replacing the server's secret ${replaced}`);

@@ -16,8 +16,14 @@ type Trial =
 /**
  * A routine of one step that calls the agent with `value`. The value travels as the run's inputs, so it is never
  * rendered as a template. `home` is given for an agent that a routine declares, with values for its `inputs`.
+ * `output` names an output of the run that holds the agent's.
  */
-export function planTrial(agent: AgentDefinition, value: Json, home?: Surroundings & { values: JsonObject }): Trial {
+export function planTrial(
+  agent: AgentDefinition,
+  value: Json,
+  home?: Surroundings & { values: JsonObject },
+  { output }: { output?: string } = {},
+): Trial {
   const checked = agent.inputSchema && checkValue(agent.inputSchema, value);
   if (checked?.ok === false) return { problems: checked.problems };
 
@@ -35,11 +41,13 @@ export function planTrial(agent: AgentDefinition, value: Json, home?: Surroundin
     return [key, `{{ inputs["${name}"]${syntax === 'command' ? ' | raw' : ''} }}`];
   });
 
+  const step = freeId(agent.name, []);
   const keys: JsonObject = {
     description: `Tries the agent ${agent.name}.`,
     inputs: Object.fromEntries(schemas),
     ...(home && { constraints: home.constraints, agents: [declarationOf(agent)] }),
-    workflow: [{ step: freeId(agent.name, []), agent: agent.name, inputs: Object.fromEntries(templates) }],
+    workflow: [{ step, agent: agent.name, inputs: Object.fromEntries(templates) }],
+    ...(output && { outputs: { [output]: `{{ steps["${step}"].output }}` } }),
   };
   const intents = Object.entries(keys).map(
     ([key, value]): Intent => ({ type: 'set', owner: 'routine', path: [key], value }),

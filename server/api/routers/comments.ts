@@ -6,7 +6,7 @@ import { name, position } from './inputs';
 
 const subject = z.object({ kind: z.enum(['run', 'review']), id: name });
 
-const text = z
+export const commentText = z
   .string()
   .max(MAX_COMMENT_LENGTH, `must not be longer than ${MAX_COMMENT_LENGTH} characters`)
   .transform((given) => given.replaceAll('\0', '').replaceAll('\r\n', '\n').trim().toWellFormed())
@@ -17,7 +17,7 @@ export const comments = router({
     .input(subject)
     .query(({ ctx, input }) => listComments(ctx.app, input)),
   add: procedureFor('operator')
-    .input(subject.extend({ text }))
+    .input(subject.extend({ text: commentText }))
     .mutation(({ ctx, input }) => addComment(ctx.app, ctx.actor, input, input.text)),
   remove: procedureFor('operator')
     .input(z.object({ id: position }))

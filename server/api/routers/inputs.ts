@@ -46,7 +46,10 @@ export const position = z
   .max(2 ** 31 - 1);
 
 /** It came as JSON, and the routine's contract checks what is inside. */
-export const jsonObject = z.custom<JsonObject>(isJsonObject, 'must be an object');
+export const jsonObject = z.custom<JsonObject>(isJsonObject, 'must be an object').meta({ type: 'object' });
+
+/** `true` or `false` in an address. */
+export const flag = z.stringbool().meta({ type: 'boolean' });
 
 /** A saved text in the place of the live one. */
 export const savedVersion = z.object({ name, version: position });

@@ -11,19 +11,19 @@ import { name } from './inputs';
 /** `person` is a name or an address. */
 const aboutPerson = () => procedureFor('admin').input(z.object({ person: name }));
 
+export const invitation = z.strictObject({
+  email,
+  name: name.optional(),
+  role: role.default('viewer'),
+  groups: names.default([]),
+  expires: lifetime(30).prefault('7d'),
+});
+
 export const people = router({
   directory: procedureFor('viewer').query(({ ctx }) => readDirectory(ctx.app.database)),
   links: procedureFor('admin').query(({ ctx }) => listLinks(ctx.app)),
   invite: procedureFor('admin')
-    .input(
-      z.strictObject({
-        email,
-        name: name.optional(),
-        role: role.default('viewer'),
-        groups: names.default([]),
-        expires: lifetime(30).prefault('7d'),
-      }),
-    )
+    .input(invitation)
     .mutation(({ ctx, input }) => invite(ctx.app, ctx.actor, { ...input, seconds: input.expires })),
   change: procedureFor('admin')
     .input(z.strictObject({ role, groups: names, email, displayName }).partial().extend({ person: name }))

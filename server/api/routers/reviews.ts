@@ -35,11 +35,18 @@ export const reviewFilter = z.object({
   limit: z.number().int().min(1).max(1_000).default(50),
 });
 
-const hash = z.string().regex(/^[0-9a-f]{64}$/, 'must be the 64 characters of a review\'s "hash"');
+export const hash = z.string().regex(/^[0-9a-f]{64}$/, 'must be the 64 characters of a review\'s "hash"');
+
+export const reviewIds = z.array(name).min(1).max(MAX_BULK);
+export const decisionComment = z
+  .string()
+  .max(MAX_COMMENT_LENGTH)
+  .transform((text) => text.replaceAll('\0', '').trim().toWellFormed())
+  .optional();
 
 /** Names reviews by `ids`, or a step by `run` and `step`. */
 const request = z.object({
-  ids: z.array(name).min(1).max(MAX_BULK).optional(),
+  ids: reviewIds.optional(),
   run: name.optional(),
   step: name.optional(),
   seen: position.optional(),
@@ -47,11 +54,7 @@ const request = z.object({
   hash: hash.optional(),
   hashes: z.record(name, hash).optional(),
   decision,
-  comment: z
-    .string()
-    .max(MAX_COMMENT_LENGTH)
-    .transform((text) => text.replaceAll('\0', '').trim().toWellFormed())
-    .optional(),
+  comment: decisionComment,
   ...credentials,
 });
 

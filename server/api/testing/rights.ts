@@ -6,7 +6,7 @@ const words = (text) => text.trim().split(/\s+/);
 /** By router. */
 const PROCEDURES = {
   account: { viewer: 'get rename setPassword createToken revokeToken revokeSignIn' },
-  agents: { viewer: 'list', operator: 'call' },
+  agents: { viewer: 'list', operator: 'execute' },
   artifacts: { viewer: 'list read', operator: 'beginUpload appendUpload finishUpload' },
   audit: { admin: 'list' },
   comments: { viewer: 'list', operator: 'add remove' },
