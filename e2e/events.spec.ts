@@ -4,6 +4,7 @@ import { inspector, runStatus, test } from './support/fixtures';
 test.use({ serverEnv: { GITHUB_HOOK: 'correct horse' } });
 
 test('a webhook is followed from its address to the run that an event wakes', async ({ page, server, request }) => {
+  server.command('init', '--template', 'on-pull-request');
   await page.goto('/routines/on-pull-request');
   const address = `${server.url}/api/v1/hooks/on-pull-request`;
   const panel = inspector(page);

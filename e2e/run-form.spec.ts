@@ -54,7 +54,8 @@ test('Enter submits, but not while it confirms a composition', async ({ page, co
   await expect(inspector(page)).toContainText('note:你好');
 });
 
-test('a routine that needs a model key says so before it starts', async ({ page }) => {
+test('a routine that needs a model key says so before it starts', async ({ page, server }) => {
+  server.command('init', '--template', 'release-notes');
   const form = await openRunForm(page, 'release-notes');
   await expect(form.getByRole('note')).toContainText('ANTHROPIC_API_KEY');
   await expect(form.getByRole('button', { name: 'Run', exact: true })).toBeDisabled();

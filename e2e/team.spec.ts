@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { startMessagesServer, write } from '../server/agents/model/testing/messages-server';
 import { bySpeaker, complete, create, delegate, meeting, send } from '../server/agents/model/testing/speakers';
@@ -37,10 +36,8 @@ const test = base.extend({
   },
 });
 
-test("the examples' team has a live board, and their subagents nest in the conversation", async ({ page, server }) => {
-  for (const name of ['docs-team', 'research']) {
-    server.write(`routines/${name}.yaml`, readFileSync(`examples/routines/${name}.yaml`, 'utf8'));
-  }
+test("the library's team has a live board, and its subagents nest in the conversation", async ({ page, server }) => {
+  server.command('init', '--template', 'docs-team,research');
   const region = (name) => inspector(page).getByRole('region', { name, exact: true });
 
   await startRun(page, 'docs-team');

@@ -56,6 +56,7 @@ export function refreshAfter(poke: Poke): void {
   if (poke.all || poke.project) void refresh(api.secrets.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.knowledge.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.describe.pathKey(), LIST_PAUSE_MS);
+  if (poke.all || poke.project) void refresh(api.library.get.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.agents.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project)
     for (const part of [api.providers, api.trust, api.doctor]) void refresh(part.pathKey(), LIST_PAUSE_MS);

@@ -30,6 +30,7 @@ export const WORDINGS: Record<string, string | ((detail: JsonObject) => string)>
 
   'routine.created': 'created {subject}[ from the example {from}]',
   'routine.imported': 'imported {subject} from {from}',
+  'routine.installed': 'installed {subject} from the library',
   'routine.saved': 'saved version {version} of {subject}',
   'routine.restored': 'restored version {from} of {subject} as version {version}',
   'routine.tests_saved': 'saved the tests of {subject}',

@@ -20,7 +20,10 @@ function errorsIn(text: string) {
 }
 
 test('it accepts every example, every routine in the manual, and all that the checker must leave alone', () => {
-  const examples = [...filesIn('examples/routines', '.yaml'), ...filesIn('e2e/routines', '.yaml')].map(read);
+  const examples = ['examples', 'e2e', 'library']
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`))
+    .filter((file) => /\/routines\/[^.]+\.yaml$/.test(file))
+    .map(read);
   const documented = ['README.md', ...filesIn('docs', '.md')]
     .flatMap((page) => Array.from(read(page).matchAll(/^```yaml\n(.*?)^```/gms), ([, text]) => text))
     .filter((text) => /^(workflow|steps):/m.test(text));

@@ -8,6 +8,7 @@ import { events } from './routers/events';
 import { files } from './routers/files';
 import { healing } from './routers/healing';
 import { knowledge } from './routers/knowledge';
+import { library } from './routers/library';
 import { live } from './routers/live';
 import { logs } from './routers/logs';
 import { notifications } from './routers/notifications';
@@ -33,6 +34,7 @@ export const appRouter = router({
   agents,
   artifacts,
   files,
+  library,
   tests,
   replay,
   publishing,

@@ -4,9 +4,9 @@ import { startMessagesServer, submit, toolUse } from '@/server/agents/model/test
 import { testWorkspace } from './testing/workspace';
 
 /** What `init` makes, in a Git repository with one commit. */
-async function examples() {
+async function examples(init = 'init') {
   const workspace = await testWorkspace({}, { storage: false });
-  await workspace.run('init');
+  await workspace.run(init);
   const git = (...args) => execFileSync('git', args, { cwd: workspace.dir, env: workspace.env, stdio: 'pipe' });
   git('init');
   git('add', '.');
@@ -19,10 +19,28 @@ test('init overwrites nothing, and what it makes lints clean', async () => {
   const { code, json } = await workspace.json('init sub');
   expect({ code, kept: json.kept }).toEqual({ code: 0, kept: ['routines/git-report.yaml'] });
   expect(json.created).toContain('routinely.yaml');
+  expect(json.skipped).toEqual(['routines/git-report.test.yaml']);
   expect(workspace.lines('sub/routines/git-report.yaml')).toEqual(['# mine']);
 
   await workspace.run('init fresh');
   expect(await workspace.json('lint --project fresh')).toMatchObject({ code: 0, json: [] });
+});
+
+test('init lists the templates, adds several with what they use, and adds none beside a misspelt one', async () => {
+  const workspace = await testWorkspace({}, { storage: false });
+  const [listed, misspelt] = await Promise.all([
+    workspace.run('init --list-templates'),
+    workspace.run('init --template fan-out,crawlr'),
+  ]);
+  expect(listed.stdout).toMatch(/^With models\n(.+\n)* {2}crawler +Crawler with a verifier$/m);
+  expect(misspelt).toMatchObject({ code: 2, stderr: expect.stringContaining('Did you mean "crawler"?') });
+  expect(workspace.has('routinely.yaml')).toBe(false);
+
+  const { stdout } = await workspace.run('init --template on-pull-request --template code-review');
+  expect(stdout).toContain('on-pull-request needs the secret GITHUB_HOOK.');
+  expect(stdout).toContain('code-review needs a model and Git.');
+  const files = ['routines/await-merge.test.yaml', 'scripts/code-review/locate.mjs', 'routines/git-report.yaml'];
+  expect(files.map(workspace.has)).toEqual([true, true, false]);
 });
 
 test('git-report reports on the repository', async () => {
@@ -42,7 +60,7 @@ test('self-healing fails and heals', async () => {
 });
 
 test('release-notes needs a key, and with one asks two models', async () => {
-  const workspace = await examples();
+  const workspace = await examples('init --template release-notes');
   const refused = await workspace.json('run release-notes --local');
   expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('Set ANTHROPIC_API_KEY') });
   expect(refused.stderr).not.toContain('[log]');
@@ -65,7 +83,7 @@ test('release-notes needs a key, and with one asks two models', async () => {
 });
 
 test('repair-tests has a model mend the code, and keeps it from the tests', async () => {
-  const workspace = await examples();
+  const workspace = await examples('init --template repair-tests');
   const read = (file_path) => toolUse('Read', { file_path });
   const edit = (file_path, old_string, new_string) => toolUse('Edit', { file_path, old_string, new_string });
   const model = await startMessagesServer([

@@ -84,9 +84,10 @@ program
   .addOption(new Option('--log-format <format>', 'how to log').choices(['text', 'json']).env('ROUTINELY_LOG_FORMAT'))
   .action(handledBy(async () => (await import('./serve')).serve));
 
-reporting(program, 'init [dir]', 'make a project with example routines; overwrites nothing').action(
-  handledBy(async () => (await import('./init')).init),
-);
+reporting(program, 'init [dir]', 'make a project with example routines; overwrites nothing')
+  .option('--template <name>', 'add this entry of the library instead; repeat it, or use commas, for several', collect)
+  .addOption(new Option('--list-templates', "list the library's entries").conflicts('template'))
+  .action(handledBy(async () => (await import('./init')).init));
 
 driving(reporting(program, 'run', 'run a routine and show its progress'))
   .addArgument(new Argument('[routine]', "a routine's name, or a file"))
@@ -101,6 +102,7 @@ driving(reporting(program, 'run', 'run a routine and show its progress'))
   .addOption(
     new Option('--draft', "a protected routine's latest version, and not the published one").conflicts('local'),
   )
+  .addOption(new Option('--dry-run', 'show what the run would do, and do none of it').conflicts(['detach', 'wait']))
   .option('--no-cache', 'call every agent, even where "cache" has its output')
   .option('--local', "in memory, with no database, in this shell's environment")
   .action(handledBy(async () => (await import('./run')).run));

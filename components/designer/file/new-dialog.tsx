@@ -1,4 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
+import { ChevronRight, LibraryBig } from 'lucide-react';
+import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { api, client } from '@/components/api/client';
@@ -44,7 +46,7 @@ export function NewDialog({ taken, onClose }: { taken: string[]; onClose: () => 
   return (
     <NameDialog
       title="New routine"
-      description="Describe it, start from an empty canvas, or copy an example."
+      description="Describe it, start from an empty canvas, or take one that works."
       action="Create"
       suggestion={freeName(example ?? 'new-routine', taken)}
       onSubmit={create}
@@ -74,6 +76,16 @@ export function NewDialog({ taken, onClose }: { taken: string[]; onClose: () => 
       )}
       <fieldset className="min-w-0 space-y-1.5">
         <legend className="font-medium">Start from</legend>
+        <Link href="/library" className="flex items-center gap-2.5 rounded-lg border px-3 py-2 hover:bg-hover">
+          <LibraryBig className="size-3.5 shrink-0 text-accent" />
+          <span className="min-w-0 flex-1">
+            <span className="block font-medium">Browse the library</span>
+            <span className="block text-muted text-xs">
+              Releases, pipelines, reports and reviews, each with its tests.
+            </span>
+          </span>
+          <ChevronRight className="size-3.5 shrink-0 text-faint" />
+        </Link>
         {choice(undefined, 'No steps yet.')}
         <Loaded query={examples} what="the examples" skeletonRows={3}>
           {(all) => all.map(({ name, description }) => choice(name, description))}

@@ -45,8 +45,12 @@ test('random edits of random routines mean what was intended, touch nothing else
 });
 
 // A file takes seconds, so these are chosen for their different keys. scripts/check-edits.ts takes any others.
-const EXAMPLES = ['self-healing', 'repair-tests', 'planner', 'inventory', 'on-pull-request', 'research', 'docs-team'];
-const FILES = [...EXAMPLES.map((name) => `examples/routines/${name}.yaml`), 'lib/routine/edit/testing/untidy.txt'];
+const ENTRIES = ['repair-tests', 'on-pull-request', 'research', 'docs-team'];
+const FILES = [
+  ...['self-healing', 'inventory'].map((name) => `examples/routines/${name}.yaml`),
+  ...ENTRIES.map((name) => `library/${name}/routines/${name}.yaml`),
+  'lib/routine/edit/testing/untidy.txt',
+];
 
 test.each(FILES)('every edit of %s is sound, also with CRLF and a BOM', (file) => {
   const { count, failures } = checkEveryEdit(readFileSync(file, 'utf8'));

@@ -4,7 +4,6 @@ import { valueAt } from '@/lib/routine/edit/read';
 import { nameOfFile } from '@/lib/routine/file-name';
 import { UserError } from '@/server/platform/errors';
 import { ROUTINES_FOLDER } from '@/server/project/layout';
-import { loadProject, type Project } from '@/server/project/project';
 import { EXAMPLES_DIR, readRoutineFile, routineFilesIn } from '@/server/project/routine-files';
 import type { Actor, App } from '../app';
 import { addRoutine } from './write';
@@ -26,10 +25,7 @@ export async function createRoutine(
   actor: Actor,
   { name, example }: { name: string; example?: string },
 ): Promise<void> {
-  const text = withName(
-    example === undefined ? BLANK : await fitTo(await app.project(), await readExample(example)),
-    name,
-  );
+  const text = withName(example === undefined ? BLANK : await readExample(example), name);
   await addRoutine(app, name, text, { origin: 'created', author: actor.name, via: actor.via, detail: example });
 }
 
@@ -41,14 +37,6 @@ export function importRoutine(
 ): Promise<void> {
   const named = name === nameForImport(fileName) ? text : withName(text, name);
   return addRoutine(app, name, named, { origin: 'imported', author: actor.name, via: actor.via, detail: fileName });
-}
-
-/** An example reads the `config` that `routinely init` writes. Where the project has none, the value is written in. */
-async function fitTo({ settings }: Project, text: string): Promise<string> {
-  const { config } = (await loadProject(EXAMPLES_DIR)).settings;
-  return text.replace(/{{ config\.(\w+) }}/g, (reference, key) =>
-    Object.hasOwn(settings.config, key) ? reference : String(config[key]),
-  );
 }
 
 async function readExample(name: string): Promise<string> {

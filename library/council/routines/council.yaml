@@ -1,5 +1,5 @@
 name: council
-description: An author drafts a proposal, three reviewers read it independently, and a judge decides. Needs ANTHROPIC_API_KEY.
+description: An author drafts a proposal, three reviewers read it independently, and a judge decides.
 
 inputs:
   topic:

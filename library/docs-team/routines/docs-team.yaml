@@ -1,5 +1,5 @@
 name: docs-team
-description: A lead, two writers and a reviewer write a short guide to this project into guide/. Needs ANTHROPIC_API_KEY.
+description: A lead, two writers and a reviewer write a short guide to this project into guide/.
 
 inputs:
   reader: { type: string, default: a new contributor }

@@ -1,5 +1,5 @@
 name: release-notes
-description: One model drafts release notes from the recent commits, and another checks them. Needs ANTHROPIC_API_KEY.
+description: One model drafts release notes from the recent commits, and another checks them.
 
 inputs:
   commits:

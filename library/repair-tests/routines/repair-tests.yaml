@@ -1,5 +1,5 @@
 name: repair-tests
-description: Run npm test. While it fails, a model edits the code under src/ and the tests run again. Needs ANTHROPIC_API_KEY.
+description: Run npm test. While it fails, a model edits the code under src/ and the tests run again.
 
 constraints:
   max_cost: 2

@@ -1,5 +1,5 @@
 name: research
-description: Answer a question about this project, with subagents that search side by side. Changes nothing. Needs ANTHROPIC_API_KEY.
+description: Answer a question about this project, with subagents that search side by side. Changes nothing.
 
 inputs:
   question: { type: string, default: What does this project do and how is it tested? }

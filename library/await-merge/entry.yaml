@@ -1,0 +1,2 @@
+title: Wait for an event
+group: Basics

@@ -1,0 +1,3 @@
+title: Check a branch in a worktree
+group: Basics
+needs: [Git]

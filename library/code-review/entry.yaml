@@ -1,0 +1,3 @@
+title: Parallel code review with a judge
+group: With models
+needs: [Git]

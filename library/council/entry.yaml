@@ -1,0 +1,2 @@
+title: Council of reviewers
+group: With models

@@ -1,0 +1,2 @@
+title: Crawler with a verifier
+group: With models

@@ -1,0 +1,2 @@
+title: Debug by competing hypotheses
+group: With models

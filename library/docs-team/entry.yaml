@@ -1,0 +1,2 @@
+title: A team that writes a guide
+group: With models

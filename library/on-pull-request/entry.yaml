@@ -1,0 +1,3 @@
+title: Start from a webhook
+group: Basics
+uses: [await-merge]

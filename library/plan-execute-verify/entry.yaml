@@ -1,0 +1,3 @@
+title: Plan, execute, verify and fix
+group: With models
+needs: [npm]

@@ -1,0 +1,2 @@
+title: Call a routine, and cache a step
+group: Basics

@@ -1,0 +1,3 @@
+title: Release notes with a fact check
+group: With models
+needs: [Git]

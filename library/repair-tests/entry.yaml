@@ -1,0 +1,3 @@
+title: Repair failing tests
+group: With models
+needs: [npm]

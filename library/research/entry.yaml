@@ -1,0 +1,2 @@
+title: Research with subagents
+group: With models

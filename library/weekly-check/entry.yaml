@@ -1,0 +1,2 @@
+title: Run on a schedule
+group: Basics
