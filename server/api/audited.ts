@@ -74,6 +74,7 @@ const UPLOAD = 'An upload has no effect until a run starts with it, which is aud
 /** Each with the reason. */
 export const NOT_AUDITED: Record<string, string> = {
   'routines.check': ONLY_READS,
+  'runs.plan': ONLY_READS,
   'knowledge.classify': ONLY_READS,
   'replay.run': ONLY_READS,
   'teach.preview': ONLY_READS,

@@ -10,3 +10,5 @@ export const startBody = z.strictObject({
 export const resumeBody = z.strictObject({
   from: z.array(name).optional().describe('Steps to run again, with those after them.'),
 });
+
+export const planBody = startBody.omit({ wait: true });

@@ -17,7 +17,7 @@ import { restHistory } from './rest-history';
 import { restPeople } from './rest-people';
 import { restPublishing } from './rest-publishing';
 import { restReviews } from './rest-reviews';
-import { resumeBody, startBody } from './rest-run-bodies';
+import { planBody, resumeBody, startBody } from './rest-run-bodies';
 import { restSchedules } from './rest-schedules';
 import { restSecrets } from './rest-secrets';
 import { appRouter } from './router';
@@ -44,6 +44,10 @@ export const rest = new Hono<Http>()
     const body = startBody.parse(await readJsonBody(c.env.incoming));
     const request = { ...body, routine: c.req.param('name'), idempotencyKey: c.req.header('idempotency-key') };
     return c.json(await procedures(c, c.req.raw.signal).runs.execute(request));
+  })
+  .post('/routines/:name/plan', async (c) => {
+    const body = planBody.parse(await readJsonBody(c.env.incoming));
+    return c.json(await procedures(c).runs.plan({ ...body, routine: c.req.param('name') }));
   })
   .get('/openapi.json', async (c) => {
     const { openApiDocument } = await import('./openapi/document');

@@ -35,7 +35,7 @@ export interface Launch {
   vault?: VaultContents;
 }
 
-interface LaunchPlan extends Pick<LaunchRequest, 'inputs' | 'noCache'> {
+export interface LaunchPlan extends Pick<LaunchRequest, 'inputs' | 'noCache'> {
   file: RoutineFile;
   pinned: Pinned;
   environment: EnvironmentName;
@@ -96,38 +96,42 @@ export function completeLaunch(
 }
 
 /** Why a routine without errors still cannot start here, if it cannot. */
-export function obstacleTo(
+export function obstacleTo(...launch: Parameters<typeof obstaclesTo>): string | undefined {
+  return obstaclesTo(...launch)[0];
+}
+
+export function obstaclesTo(
   project: Project,
   pinned: Pinned,
   request: Partial<Credentials>,
   env: Environment,
   environment: EnvironmentName,
-): string | undefined {
+): string[] {
   const { routine, children } = pinned;
   const { secrets, provider = providerFrom(env) } = credentialsFor(project, routine, request, env);
-  for (const member of [pinned, ...(children?.values() ?? [])]) {
-    const obstacle = obstacleToModels(member, { secrets, provider });
-    if (obstacle) return obstacle;
-  }
-  return missingSecrets(routine, secrets, environment);
+  const family = [pinned, ...(children?.values() ?? [])];
+  const ofModels = family.flatMap((member) => [...obstaclesToModels(member, { secrets, provider })]);
+  return [...new Set(ofModels)].concat(missingSecrets(routine, secrets, environment) ?? []);
 }
 
-function obstacleToModels(
+function* obstaclesToModels(
   { routine, models, refusal }: Pinned,
   { secrets, provider }: Credentials,
-): string | undefined {
-  if (refusal) return refusal;
+): Generator<string> {
+  if (refusal) yield refusal;
+  const told = new Set<string>();
   for (const agent of modelAgentsOf(routine)) {
     const secret = (name: string) => ownValue(secrets, name);
     const found = findProvider(agent.provider, { ...models, environment: provider, secret });
-    if ('problem' in found && (agent.provider || !agent.isOnlySubagent))
-      return `"${routine.name}" needs a model for the agent "${agent.name}". ${found.problem}`;
+    if ('problem' in found && (agent.provider || !agent.isOnlySubagent) && !told.has(found.problem)) {
+      told.add(found.problem);
+      yield `"${routine.name}" needs a model for the agent "${agent.name}". ${found.problem}`;
+    }
     for (const [name, server] of serversNeededBy(agent.tools, { ...models?.mcpServers, ...agent.mcpServers })) {
       const lack = lackOf(server, secret);
-      if (lack) return `The MCP server "${name}" ${lack}`;
+      if (lack) yield `The MCP server "${name}" ${lack}`;
     }
   }
-  return undefined;
 }
 
 function missingSecrets(

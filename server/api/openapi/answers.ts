@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type AuditEntry, WAYS } from '@/lib/audit/entry';
 import type { Comment } from '@/lib/comments';
+import type { Plan } from '@/lib/plan/plan';
 import { REVIEW_KINDS } from '@/lib/review/review';
 import type { RunReport, RunSummary, StepReport } from '@/lib/run/report';
 import { RUN_STATUSES } from '@/lib/run/status';
@@ -21,6 +22,7 @@ const time = text.meta({ format: 'date-time' });
 const anything = z.unknown();
 const runStatus = z.enum(RUN_STATUSES);
 const cost = z.number().nullable().describe("In US dollars. Null when a model's price is not known.");
+const span = z.object({ min: count, max: count.nullable().describe('Null where it is unknown.') });
 const stepError = z.object({ type: text.describe('Such as `network.503`.'), message: text }).nullable();
 const problems = z.array(z.object({ path: text, message: text })).describe('The inputs at fault.');
 
@@ -119,6 +121,22 @@ export const ANSWERS = {
   Routine: z.object({ name: text, description: text.optional(), file: text }),
   RunSummary: RunSummarySchema,
   Run,
+  Plan: z.object({
+    routine: text,
+    environment,
+    obstacles: z.array(text).describe('What would keep the run from starting.'),
+    problems: z.array(z.object({ step: text.optional(), message: text })).describe('What would fail.'),
+    steps: z.array(
+      z.looseObject({ id: text, agent: text, stage: count, outlook: text, count: span, calls: z.array(anyObject) }),
+    ),
+    agents: z.array(z.object({ name: text, kind: text, count: span })),
+    approvals: z.array(z.object({ step: text, title: text, approvers: z.array(text), count: span })),
+    writes: z.array(z.object({ place: text, artifact: text.optional(), steps: z.array(text) })),
+    secrets: z.array(z.object({ name: text, state: text })),
+    constraints: z.array(z.object({ name: text, verdict: text, detail: text })),
+    cost: z.object({ basis: text, low_usd: cost, typical_usd: cost, high_usd: cost, details: z.array(text) }),
+    outputs: anything,
+  } satisfies Fields<Plan>),
   Review,
   ReviewDetail: z.object({
     review: Review.nullable(),

@@ -1,6 +1,6 @@
 import { uploadQuery } from '../rest-artifacts';
 import { commentBody, runQuery } from '../rest-history';
-import { resumeBody, startBody } from '../rest-run-bodies';
+import { planBody, resumeBody, startBody } from '../rest-run-bodies';
 import { agentCall } from '../routers/agents';
 import { logName } from '../routers/logs';
 import { ANSWERS, anyObject, listOf, pageOf } from './answers';
@@ -39,6 +39,15 @@ export const RUN_OPERATIONS: Operation[] = [
     answer: listOf(ANSWERS.Routine),
   },
   START_ROUTINE,
+  {
+    route: 'POST /api/v1/routines/{name}/plan',
+    id: 'planRun',
+    role: 'operator',
+    summary: 'See what a run would do',
+    description: 'Nothing runs and nothing is stored. What only a run can tell reads `«unknown: STEP»`.',
+    body: planBody,
+    answer: ANSWERS.Plan,
+  },
   CALL_AGENT,
   {
     route: 'GET /api/v1/runs',

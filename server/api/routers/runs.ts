@@ -61,6 +61,12 @@ export const runs = router({
   execute: procedureFor('operator')
     .input(start.extend({ wait: z.boolean().default(false) }))
     .mutation(({ ctx, input, signal }) => executeRun(ctx.app, ctx.actor, { ...input, trigger: ctx.via }, signal)),
+  plan: procedureFor('operator')
+    .input(start.omit({ idempotencyKey: true, detach: true }))
+    .mutation(async ({ ctx, input }) => {
+      const { planRun } = await import('@/server/services/plan/stored');
+      return planRun(ctx.app, ctx.actor, { ...input, trigger: ctx.via });
+    }),
   cancel: procedureFor('operator')
     .input(run)
     .mutation(({ ctx, input }) => cancelRun(ctx.app, ctx.actor, input.id)),

@@ -36,7 +36,10 @@ const PROCEDURES = {
   replay: { author: 'run step' },
   reviews: { viewer: 'list count get', operator: 'hashes decide assign claim' },
   routines: { viewer: 'list get', author: 'check' },
-  runs: { viewer: 'list get report compare slot root events value follow', operator: 'start execute cancel resume' },
+  runs: {
+    viewer: 'list get report compare slot root events value follow',
+    operator: 'start execute plan cancel resume',
+  },
   sandbox: { viewer: 'status', admin: 'change' },
   schedules: { viewer: 'list get ticks', operator: 'pause resume' },
   secrets: { viewer: 'list usesEnvironments', admin: 'set remove' },

@@ -18,12 +18,13 @@ export async function definitionsFor(
   app: App,
   wanted: Wanted,
   given?: Project,
+  { onlyReads = false } = {},
 ): Promise<{ project: Project; file: RoutineFile }> {
   let live = given ?? (await liveProject(app));
   if ('name' in wanted && !('version' in wanted)) {
     let file = findRoutine(live, wanted);
     // Changed on disk a moment ago. A command may be in another checkout, whose files are no versions.
-    if (file.standing?.version === null && file.routine && !file.checklist && app.lane === SHARED_LANE) {
+    if (file.standing?.version === null && file.routine && !file.checklist && app.lane === SHARED_LANE && !onlyReads) {
       await asOnlyWriter(app.database, (sql) => recordDisk(sql, live.dir, wanted.name));
       live = await liveProject(app);
       file = findRoutine(live, wanted);

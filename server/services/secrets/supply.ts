@@ -8,7 +8,15 @@ import { type Credentials, Vault } from '@/server/platform/secrets/vault';
 import type { Environment } from '@/server/platform/settings';
 import type { Project, RoutineFile } from '@/server/project/project';
 import type { Actor, App } from '../app';
-import { completeLaunch, credentialsFor, type Launch, type LaunchRequest, obstacleTo, planLaunch } from '../launch';
+import {
+  completeLaunch,
+  credentialsFor,
+  type Launch,
+  type LaunchPlan,
+  type LaunchRequest,
+  obstacleTo,
+  planLaunch,
+} from '../launch';
 import { pinModels } from '../model-setup';
 import { found } from '../run-records';
 import { keysWithheldFrom, refusalOfKeys } from './provider-keys';
@@ -47,6 +55,31 @@ export async function launchWithSecrets(
   }
   if (launch.vault && isProduction) launch.vault.isProduction = true;
   return launch;
+}
+
+/** What `launchWithSecrets` would give a run. Where it would refuse, this says why, and gives nothing of the store. */
+export async function supplyForPlan(
+  app: App,
+  project: Project,
+  { file, pinned: { routine }, environment }: LaunchPlan,
+  given: Partial<Credentials>,
+  actor: Actor,
+): Promise<{ credentials: Partial<Credentials>; withheld?: string[]; refusal?: string }> {
+  const standing = { isPublished: file.standing?.isPublished === true, isDraft: file.standing?.isDraft, actor };
+  try {
+    const credentials = await supply(app, routine, environment, given, standing);
+    const held = credentialsFor(project, routine, credentials, app.settings.env).secrets;
+    const keys = standing.isPublished
+      ? []
+      : await keysWithheldFrom(app, project, routine, { held, given: given.secrets });
+    return keys.length > 0
+      ? { credentials, withheld: keys, refusal: refusalOfKeys(routine, keys).message }
+      : { credentials };
+  } catch (error) {
+    if (!(error instanceof UserError) || error.kind !== 'forbidden') throw error;
+    const withheld = Object.keys(await readSecrets(app, environment, secretsWantedBy(routine)));
+    return { credentials: given, withheld, refusal: error.message };
+  }
 }
 
 /** Why a routine without errors cannot start from this server's pages, if it cannot. */

@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { copyPath } from '@/lib/artifacts/copies';
+import type { Plan } from '@/lib/plan/plan';
+import { digestOf } from '@/server/platform/blobs';
+import { UserError } from '@/server/platform/errors';
+import { type Environment, readSettings } from '@/server/platform/settings';
+import type { RoutineSource } from '@/server/services/launch';
+import { type CommonOptions, isRemote, withClient } from './connect';
+import { EXIT } from './exit';
+import { formatPlan } from './plan-text';
+import { launchRequest, runnable } from './run-request';
+import { NO_DRAFT, type StartOptions, startRequest } from './start-request';
+import { paint, printJson } from './terminal';
+import type { Uploader } from './uploads';
+
+type Options = CommonOptions & StartOptions;
+
+/** The path that an upload would get, with nothing stored. */
+const onlyName: Uploader = async (name, pieces) => copyPath((await digestOf(pieces)).sha256, name);
+
+export async function dryRun(source: RoutineSource, env: Environment, options: Options): Promise<number> {
+  const plan =
+    options.local || !hasDatabase(options)
+      ? await planHere(source, env, options)
+      : await withClient({ ...options, runsSteps: true }, async (client) =>
+          client.runs.plan.mutate(await startRequest(client, source, env, options, onlyName)),
+        );
+  if (options.json) printJson(plan);
+  else console.log(formatPlan(plan, paint(process.stdout)));
+  return EXIT.succeeded;
+}
+
+/** One that is not there yet holds no secret and no past run, and a plan must not make it. */
+function hasDatabase({ project }: Options): boolean {
+  if (isRemote()) return true;
+  const { databaseUrl, dataDir } = readSettings(project, process.env);
+  return databaseUrl !== undefined || existsSync(join(dataDir, 'database'));
+}
+
+async function planHere(source: RoutineSource, env: Environment, options: Options): Promise<Plan> {
+  if (options.draft) throw new UserError('invalid', NO_DRAFT);
+  const [{ loadProject }, { engineFor }, { findRoutine, planLaunch }, { pinModels }, { makePlan }] = await Promise.all([
+    import('@/server/project/project'),
+    import('@/server/runtime'),
+    import('@/server/services/launch'),
+    import('@/server/services/model-setup'),
+    import('@/server/services/plan/plan'),
+  ]);
+  const settings = readSettings(options.project, env);
+  const project = await loadProject(settings.projectDir);
+  const file = findRoutine(project, source);
+  const request = await launchRequest(pinModels(project, runnable(file)).routine, options, env, onlyName);
+  const launch = planLaunch(project, file, { ...request, noCache: options.local || options.cache === false });
+  const plan = await makePlan(project, launch, {
+    engine: engineFor(settings),
+    env,
+    credentials: request,
+    trigger: 'command',
+  });
+  const asking = new Set(options.local ? plan.approvals.map(({ step }) => step) : []);
+  for (const step of asking)
+    plan.problems.push({ step, message: 'With --local nobody can be asked, so an approval fails.' });
+  return plan;
+}
