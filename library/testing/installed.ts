@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import type { StoredArtifact } from '@/lib/artifacts/artifact';
 import { applyEvent } from '@/lib/run/reducer';
 import { type RunReport, reportRun } from '@/lib/run/report';
 import { initialState } from '@/lib/run/state';
@@ -34,7 +35,10 @@ export function installed(name: string, files: Record<string, string | Buffer> =
     execFileSync('git', [...author, ...args], { cwd: dir, encoding: 'utf8', stdio: 'pipe' }).trim();
 
   /** Runs it for real, in memory, as `run --local` does. The report has the run's log too. */
-  async function run(inputs = {}, options: RunOptions = {}): Promise<RunReport & { log: string }> {
+  async function run(
+    inputs = {},
+    options: RunOptions = {},
+  ): Promise<RunReport & { log: string; artifacts: StoredArtifact[] }> {
     const { routine = name, secrets, env = {} } = options;
     const project = await loadProject(dir);
     const launch = prepareLaunch(project, findRoutine(project, { name: routine }), { inputs, secrets }, env);
@@ -53,7 +57,8 @@ export function installed(name: string, files: Record<string, string | Buffer> =
       for (const event of entry.events) applyEvent(state, event);
       for (const line of entry.lines) log.push(line.text);
     }).finished;
-    return { ...reportRun(origin, launch.inputs, state, launch.snapshot.config), log: log.join('\n') };
+    const artifacts = [...(state.artifacts?.stored.values() ?? [])];
+    return { ...reportRun(origin, launch.inputs, state, launch.snapshot.config), log: log.join('\n'), artifacts };
   }
 
   return {
