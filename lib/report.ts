@@ -33,6 +33,14 @@ export class Report {
     this.add('warning', code, range, message, fix);
   }
 
+  /** An empty report on the same text, which need not find its lines again. */
+  sibling(): Report {
+    const report = new Report(this.source);
+    this.position(0);
+    report.lineStarts = this.lineStarts;
+    return report;
+  }
+
   /** From 1. A byte order mark takes no column. */
   position(offset: number): { line: number; column: number } {
     this.lineStarts ??= [

@@ -175,7 +175,7 @@ export function withElements(steps: RunReport['steps']): [string, StepReport][] 
   return Object.entries(steps).flatMap(([id, step]) => from(id, step));
 }
 
-function reportHeals(step: StepState): HealReport[] {
+export function reportHeals(step: StepState): HealReport[] {
   return step.attempts.flatMap((attempt) => {
     const { heal } = attempt;
     if (!heal || !('remedy' in heal)) return [];

@@ -3,7 +3,7 @@ import type { Failure } from '@/lib/run/failure';
 import type { CallContext } from '@/server/engine/agent';
 import { runConfined } from '@/server/engine/confinement/confinement';
 import { type OutputStream, type ProcessExit, type ProcessRequest, SpawnError } from '@/server/platform/spawn';
-import { FAILURE_TEXT_LENGTH, jsonOf, tailOf, tailWindow } from './excerpt';
+import { type Concealer, FAILURE_TEXT_LENGTH, jsonOf, tailOf, tailWindow } from './excerpt';
 
 interface CommandRequest extends Omit<ProcessRequest, 'signal' | 'onOutput'> {
   /** Streams that go to the log as they are printed. */
@@ -75,7 +75,11 @@ export async function runCommand(
 }
 
 /** The failure of a command that exited with a code other than 0. */
-export function exitFailure(subject: string, result: CommandResult, context: CallContext): Failure {
+export function exitFailure(
+  subject: string,
+  result: Pick<CommandResult, 'exitCode' | 'killedBy' | OutputStream>,
+  context: Concealer,
+): Failure {
   const { exitCode, killedBy, stdout, stderr } = result;
   const ending = killedBy ? `was killed by ${killedBy}` : `exited with code ${exitCode}`;
   // npm adds news of its own updates to stderr, after a test runner has reported on stdout.

@@ -1,13 +1,12 @@
 import { type Json, parseJson } from '@/lib/json';
 import type { Failure } from '@/lib/run/failure';
-import type { CallContext } from '@/server/engine/agent';
 import { messageOf } from '@/server/platform/errors';
-import { FAILURE_TEXT_LENGTH, previewOf, tailOf } from './excerpt';
+import { type Concealer, FAILURE_TEXT_LENGTH, previewOf, tailOf } from './excerpt';
 
 type JsonRead = { value: Json; failure?: undefined } | { failure: Failure };
 
 /** Reads another program's JSON. `subject` names the text in the message, such as "The command's stdout". */
-export function readJson(text: string, subject: string, context: CallContext): JsonRead {
+export function readJson(text: string, subject: string, context: Concealer): JsonRead {
   try {
     return { value: parseJson(text.replace(/^\uFEFF/, '')) };
   } catch (error) {

@@ -18,6 +18,7 @@ import {
   isArticleName,
   isClaudeFile,
   isRoutineName,
+  isTestName,
   KNOWLEDGE_FOLDER,
   listFolder,
   MCP_FILE,
@@ -27,6 +28,7 @@ import {
 } from '@/server/project/layout';
 import { type CheckedFile, checkRoutineText, type Project, ProjectLoader } from '@/server/project/project';
 import { asWarning, readSourceFile } from '@/server/project/source-file';
+import { checkTestFile, readTestFiles, type TestSource, testedName } from '@/server/project/test-files';
 import { formatFindings } from './findings';
 import { githubAnnotations, sarifLog } from './lint-formats';
 
@@ -56,13 +58,14 @@ export async function lint(
   }
   const check = async (): Promise<CheckedFile[]> => {
     const project = await loader.load();
-    if (paths.length === 0) return project.files;
-    const inside = project.files
+    const own = [...project.files, ...(await readTestFiles(project.dir)).map((tests) => checkTestFile(project, tests))];
+    if (paths.length === 0) return own;
+    const inside = own
       .map(({ file }) => join(project.dir, file))
       .filter(
         (path) => !path.startsWith(join(project.dir, '~')) && folders.some((folder) => path.startsWith(folder + sep)),
       );
-    return checkFiles(project, new Set([...targets, ...inside]));
+    return checkFiles(project, own, new Set([...targets, ...inside]));
   };
 
   let files = await check();
@@ -92,8 +95,8 @@ async function findFiles(path: string): Promise<string[] | undefined> {
   return names.filter(accepts).map((name) => join(path, name));
 }
 
-async function checkFiles(project: Project, paths: Set<string>): Promise<CheckedFile[]> {
-  const loaded = new Map(project.files.map((checked) => [checked.file, checked]));
+async function checkFiles(project: Project, own: CheckedFile[], paths: Set<string>): Promise<CheckedFile[]> {
+  const loaded = new Map(own.map((checked) => [checked.file, checked]));
   const files: CheckedFile[] = [];
   for (const path of paths) {
     const file = relative(project.dir, path).split(sep).join('/');
@@ -108,6 +111,7 @@ async function checkOutsideFile(project: Project, path: string, file: string): P
   if (!read) return undefined;
   const { source, fault } = read;
   if (fault) return { file, source, findings: [fault] };
+  if (isTestName(basename(path))) return checkOutsideTests(project, path, { file, source });
   if (basename(path) === SETTINGS_FILE) return { file, source, findings: checkSettings(source).findings };
   if (basename(path) === MCP_FILE) return { file, source, findings: checkMcpFile(source).findings.map(asWarning) };
   if (/settings.*\.json$/i.test(basename(path))) return { file, source, findings: importSettings(source).findings };
@@ -126,6 +130,13 @@ async function checkOutsideFile(project: Project, path: string, file: string): P
     : hasAgentKey && !hasSteps;
   if (!isAgent && folder !== AGENTS_FOLDER) return checkRoutineText(project, file, source);
   return { file, source, findings: checkAnyAgentFile(file, read, { config: project.context.config }).findings };
+}
+
+/** They are about the routine beside them, which need not be the project's. */
+async function checkOutsideTests(project: Project, path: string, tests: TestSource): Promise<CheckedFile> {
+  const name = `${testedName(tests.file)}.yaml`;
+  const beside = basename(dirname(path)) !== AGENTS_FOLDER && (await readSourceFile(join(dirname(path), name)));
+  return checkTestFile(project, tests, beside ? checkRoutineText(project, name, beside.source) : undefined);
 }
 
 /** Applies the fixes that do not overlap, and counts them. The user's own files and Claude Code's stay as they are. */

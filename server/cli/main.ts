@@ -305,6 +305,11 @@ reporting(program, 'lint [paths...]', "check files; with no path, all of the pro
   )
   .action(handledBy(async () => (await import('./lint')).lint));
 
+reporting(program, 'test [name]', 'run the tests of all routines and agents, of one, or those with that in their name')
+  .option('--routine <name>', 'only the tests of this routine')
+  .option('--junit <file>', 'also write the results there, as JUnit XML')
+  .action(handledBy(async () => (await import('./test')).test));
+
 reporting(program, 'classify [file]', 'name and explain an error, from a file or standard input')
   .option('--jsonl', 'read one {"text": …} a line, and print one result a line')
   .action(handledBy(async () => (await import('./classify')).classify));

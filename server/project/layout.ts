@@ -47,11 +47,15 @@ export function isClaudeFile(file: string): boolean {
 
 // Editors keep their locks and backups in hidden files.
 export function isRoutineName(name: string): boolean {
-  return /^[^.].*\.ya?ml$/i.test(name) && !/\.test\.ya?ml$/i.test(name);
+  return /^[^.].*\.ya?ml$/i.test(name) && !isTestName(name);
+}
+
+export function isTestName(name: string): boolean {
+  return /^[^.].*\.test\.ya?ml$/i.test(name);
 }
 
 export function isAgentName(name: string): boolean {
-  return /^[^.].*\.(ya?ml|md)$/i.test(name) && !/^readme\b/i.test(name);
+  return /^[^.].*\.(ya?ml|md)$/i.test(name) && !/^readme\b/i.test(name) && !isTestName(name);
 }
 
 export function isArticleName(name: string): boolean {

@@ -4,16 +4,13 @@ import { readText } from '@/server/platform/http/body';
 import { sendRequest } from '@/server/platform/http/client';
 import { HttpError } from '@/server/platform/http/error';
 import { headerOf } from '@/server/platform/http/exchange';
-import { rateLimitSeconds, retryAfterSeconds } from '@/server/platform/http/retry-after';
-import { FAILURE_TEXT_LENGTH, jsonOf, previewOf, tailOf } from '../excerpt';
-import { describeStatus, httpFailure } from '../http-failure';
+import { httpFailure, refusalOf } from '../http-failure';
 import { readJson } from '../read-json';
 import { type HttpInputs, methodOf, requestFrom } from './http-request';
 
 type Answer = Awaited<ReturnType<typeof sendRequest>>;
 
 const REPEATABLE_METHODS = new Set(['GET', 'HEAD', 'PUT', 'DELETE']);
-const TURNED_AWAY = new Set([429, 503]);
 const JSON_TYPE = /^[^;]*[/+]json\s*(;|$)/i;
 
 export const httpAgent: Agent = {
@@ -59,17 +56,8 @@ function resultOf(label: string, answer: Answer, text: string, context: CallCont
   if (status < 400) return saysJson && json?.failure ? { failure: json.failure, output } : { output };
 
   context.overhear('body', text);
-  const preview = previewOf(text, context);
-  const limitSeconds = status === 403 || status === 429 ? rateLimitSeconds(headers, text, Date.now()) : undefined;
-  const isTurnedAway = TURNED_AWAY.has(status) || limitSeconds !== undefined;
-  const failure = {
-    message: `${label} was answered ${describeStatus(status)}${preview ? `: ${preview}` : '.'}`,
-    status,
-    text: tailOf(text, FAILURE_TEXT_LENGTH, context),
-    json: text.length > FAILURE_TEXT_LENGTH ? jsonOf(text, context) : undefined,
-    retryAfterSeconds: retryAfterSeconds((name) => headers[name], Date.now()) ?? limitSeconds,
-    // After a redirect, the server that sent it may already have acted.
-    effect: isTurnedAway && answer.redirects === 0 ? ('none' as const) : undefined,
+  return {
+    failure: refusalOf(label, { status, headers, redirects: answer.redirects, at: Date.now() }, text, context),
+    output,
   };
-  return { failure, output };
 }

@@ -1,4 +1,3 @@
-import { expandTask } from '@/lib/claude/task';
 import { OPENING_KEY, type Opening } from '@/lib/conversation/record';
 import type { Json } from '@/lib/json';
 import type { ModelAgent } from '@/lib/routine/model';
@@ -9,7 +8,7 @@ import { openGate, type Standing } from './guard/gate';
 import { WriteLock } from './guard/write-lock';
 import { type Company, Loop } from './loop';
 import { openMcpTools } from './mcp/open';
-import { systemPromptOf, taskOf, toolsOf } from './prompt';
+import { systemPromptOf, toolsOf, userMessageOf } from './prompt';
 import { stored } from './stored';
 import { subagentTools } from './subagents';
 import { builtInTools } from './tools';
@@ -42,8 +41,7 @@ export async function converse(
       converse(subagent, prompt, own, { parent: agent, id, sharing }),
     );
     const tools = [...builtInTools(agent.tools, context, choice.supports), ...delegating, ...mcp.tools, ...extraTools];
-    const given = context.conceal(inputs);
-    const task = taskOf(agent.task ? expandTask(agent.task, given) : given);
+    const task = userMessageOf(agent, context.conceal(inputs));
     const { blocked, context: added } = await gate.onPrompt(task);
     if (blocked !== undefined) {
       return { failure: { type: 'outcome.declined', message: `A hook refused the task: ${blocked}`, effect: 'none' } };

@@ -72,8 +72,8 @@ export async function rehearse(
 
   const family = new Map<string, RunState>();
   for (const [id, { run, prefix }] of stage.runs) {
-    const concealed = run.vault && (await run.engine.children?.read(id));
-    family.set(prefix, concealed ? replay(run.snapshot.routine, concealed.events) : run.state);
+    const { events = [] } = (await run.engine.children?.read(id)) ?? {};
+    family.set(prefix, replay(run.snapshot.routine, events));
   }
   const state = family.get('') as RunState;
   const shown = { ...origin, routine: snapshot.routine.name, created_at: new Date(startAt).toISOString() };

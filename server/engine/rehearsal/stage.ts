@@ -100,7 +100,7 @@ export class Stage implements Rehearsing {
 
   #placeOf({ id, snapshot, vault }: RunContext, name: string, inputs: Json) {
     const path = `${this.runs.get(id)?.prefix}${name}`;
-    return { path, routine: snapshot.routine.name, inputs: vault?.mask(inputs) ?? inputs };
+    return { path, at: this.clock.now(), routine: snapshot.routine.name, inputs: vault?.mask(inputs) ?? inputs };
   }
 
   #leaveUnanswered(question: Question): { failure: Failure } {

@@ -9,6 +9,8 @@ interface Asked {
   routine: string;
   /** Rendered, with a reference in the place of each secret. */
   inputs: Json;
+  /** The time on the virtual clock. */
+  at: number;
   /** The rehearsal has a harmless way on without an answer, so `none` does not fail the step. */
   isOptional: boolean;
 }
