@@ -76,6 +76,7 @@ export const NOT_AUDITED: Record<string, string> = {
   'routines.check': ONLY_READS,
   'runs.plan': ONLY_READS,
   'knowledge.classify': ONLY_READS,
+  'tests.run': 'It stores nothing. A program that a test really runs is bounded as in any run of its author.',
   'replay.run': ONLY_READS,
   'teach.preview': ONLY_READS,
   'describe.round': 'It only proposes a text. Saving that is audited.',

@@ -45,7 +45,7 @@ const PROCEDURES = {
   secrets: { viewer: 'list usesEnvironments', admin: 'set remove' },
   session: { viewer: 'me', admin: 'createLink' },
   teach: { viewer: 'idempotence', author: 'draft preview save markIdempotent' },
-  tests: { viewer: 'read', author: 'save' },
+  tests: { viewer: 'read', author: 'run save' },
   tokens: { admin: 'list create revoke' },
   trust: { author: 'list', admin: 'grant revoke' },
 };
