@@ -1,0 +1,3 @@
+title: Build, check compliance and deploy to S3
+group: Releases
+needs: [npm, tar]

@@ -1,0 +1,3 @@
+title: Release check with repair
+group: Releases
+needs: [git, npm]

@@ -1,0 +1,2 @@
+title: Starred repositories
+group: Reports
