@@ -13,6 +13,7 @@ const TABS: { href: string; label: string; role: Role }[] = [
   { href: '/settings/account', label: 'Account', role: 'viewer' },
   { href: '/settings/people', label: 'People', role: 'viewer' },
   { href: '/settings/notifications', label: 'Notifications', role: 'viewer' },
+  { href: '/settings/api', label: 'API', role: 'viewer' },
   { href: '/settings/audit', label: 'Audit log', role: 'admin' },
 ];
 
