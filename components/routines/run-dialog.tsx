@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { api, client } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { PublishedBadge } from '@/components/publishing/badges';
@@ -11,11 +11,15 @@ import { Notice } from '@/components/ui/notice';
 import { routinePath } from './routine-path';
 import { RunForm, type RunFormProps } from './run-form';
 
-type RunDialogProps = { name: string } & Omit<RunFormProps, 'routine' | 'obstacle'>;
+type RunDialogProps = { name: string; opensOnPlan?: boolean } & Omit<
+  RunFormProps,
+  'routine' | 'obstacle' | 'wantsPlan' | 'onWantsPlan'
+>;
 
-export function RunDialog({ name, ...form }: RunDialogProps): ReactNode {
+export function RunDialog({ name, opensOnPlan = false, ...form }: RunDialogProps): ReactNode {
   const { unsaved, version, onClose } = form;
   const isDraft = unsaved !== undefined || version !== undefined;
+  const [wantsPlan, setWantsPlan] = useState(opensOnPlan);
   const protection = useProtection(name);
   const query = useQuery({
     queryKey: [...api.routines.get.queryKey({ name }), 'to run', unsaved, version],
@@ -25,11 +29,14 @@ export function RunDialog({ name, ...form }: RunDialogProps): ReactNode {
   });
   return (
     <Dialog
-      title={protection && isDraft ? `Run the draft of ${name}` : `Run ${name}`}
+      title={`${wantsPlan ? 'Plan of' : 'Run'} ${protection && isDraft ? 'the draft of ' : ''}${name}`}
+      wide={wantsPlan}
       description={
-        isDraft
-          ? `Runs the routine as it stands, without ${protection ? 'publishing' : 'saving'} it.`
-          : (query.data?.description ?? 'Start a new run of this routine.')
+        wantsPlan
+          ? 'What a run would do, if each step that it calls succeeds. Nothing has run.'
+          : isDraft
+            ? `Runs the routine as it stands, without ${protection ? 'publishing' : 'saving'} it.`
+            : (query.data?.description ?? 'Start a new run of this routine.')
       }
       onClose={onClose}
     >
@@ -49,7 +56,7 @@ export function RunDialog({ name, ...form }: RunDialogProps): ReactNode {
       <Loaded query={query} what="the routine" skeletonRows={3}>
         {({ routine, obstacle, file }) =>
           routine ? (
-            <RunForm routine={routine} obstacle={obstacle} {...form} />
+            <RunForm routine={routine} obstacle={obstacle} wantsPlan={wantsPlan} onWantsPlan={setWantsPlan} {...form} />
           ) : (
             <div className="px-5 pb-5">
               <Notice

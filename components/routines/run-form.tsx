@@ -1,5 +1,6 @@
 import { useIsMutating, useMutation, useQuery } from '@tanstack/react-query';
-import { Play } from 'lucide-react';
+import { ArrowLeft, ListChecks, Play } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { api, messageOf } from '@/components/api/client';
@@ -14,6 +15,8 @@ import type { Routine } from '@/lib/routine/model';
 import { InputField } from './input-field';
 import { type FieldTexts, initialTexts, problemsByField, readInputs } from './input-values';
 
+const PlanPane = dynamic(() => import('@/components/plan/plan-pane').then((module) => module.PlanPane), { ssr: false });
+
 export interface RunFormProps {
   routine: Routine;
   obstacle: string | undefined;
@@ -24,6 +27,9 @@ export interface RunFormProps {
   unsaved?: { file: string; source: string };
   /** A saved version to run in place of the published one. */
   version?: number;
+  /** The plan takes the place of the fields, once they are filled in. */
+  wantsPlan: boolean;
+  onWantsPlan: (wantsPlan: boolean) => void;
   /** Without it, the run's page opens. */
   onStarted?: (id: string, inputs: JsonObject) => void;
   onClose: () => void;
@@ -36,6 +42,8 @@ export function RunForm({
   earlierInputs,
   unsaved,
   version,
+  wantsPlan,
+  onWantsPlan,
   onStarted,
   onClose,
 }: RunFormProps): ReactNode {
@@ -59,19 +67,29 @@ export function RunForm({
   const busy = useIsMutating(UPLOADING) > 0 || start.isPending || start.isSuccess;
   const refusedFields = problemsByField(Object.keys(routine.inputs), start.error?.data?.problems ?? []);
 
+  const read = readInputs(routine.inputs, texts);
+  const isFilledIn = read.problems.size === 0;
+  const wanted = unsaved ?? (version === undefined ? routine.name : { name: routine.name, version });
+  const request = { routine: wanted, inputs: read.inputs, environment };
+  const showsPlan = wantsPlan && isFilledIn;
+
   function submit(): void {
     if (busy || obstacle) return;
-    const read = readInputs(routine.inputs, texts);
     setProblems(read.problems);
-    const wanted = unsaved ?? (version === undefined ? routine.name : { name: routine.name, version });
-    if (read.problems.size === 0) start.mutate({ routine: wanted, inputs: read.inputs, environment });
+    if (isFilledIn) start.mutate(request, { onError: () => onWantsPlan(false) });
     else start.reset();
   }
 
   useEffect(() => {
+    if (!wantsPlan || isFilledIn) return;
+    setProblems(read.problems);
+    onWantsPlan(false);
+  });
+
+  useEffect(() => {
     const find = (selector: string): HTMLElement | null | undefined => form.current?.querySelector(selector);
-    (find('[aria-invalid=true]') ?? find('[aria-invalid]') ?? find('[type=submit]'))?.focus();
-  }, [problems, start.error]);
+    (find('[data-plan]') ?? find('[aria-invalid=true]') ?? find('[aria-invalid]') ?? find('[type=submit]'))?.focus();
+  }, [problems, start.error, showsPlan]);
 
   return (
     <form
@@ -83,7 +101,17 @@ export function RunForm({
         submit();
       }}
     >
-      <div className="space-y-4 overflow-auto border-t p-5">
+      {showsPlan && (
+        <section
+          aria-label="Plan"
+          tabIndex={-1}
+          data-plan
+          className="flex flex-col overflow-auto border-t p-5 outline-none"
+        >
+          <PlanPane request={request} />
+        </section>
+      )}
+      <div hidden={showsPlan} className="space-y-4 overflow-auto border-t p-5">
         {obstacle && (
           <Notice tone="warn" title="It cannot start here yet">
             {obstacle}
@@ -108,6 +136,9 @@ export function RunForm({
       </div>
       <DialogFooter>
         <Button onClick={onClose}>Cancel</Button>
+        <Button icon={showsPlan ? ArrowLeft : ListChecks} disabled={busy} onClick={() => onWantsPlan(!showsPlan)}>
+          {showsPlan ? 'Inputs' : 'Plan'}
+        </Button>
         <Button type="submit" variant="primary" icon={Play} busy={busy} disabled={obstacle !== undefined}>
           Run
         </Button>

@@ -1,5 +1,14 @@
-import { type JsonObject, ownValue } from '@/lib/json';
-import type { ConstraintCheck, CostEstimate, Outlook, Plan, PlannedCall, PlannedStep, Span } from './plan';
+import { isJsonObject, type Json, type JsonObject, ownValue } from '@/lib/json';
+import type {
+  ConstraintCheck,
+  CostEstimate,
+  Outlook,
+  Plan,
+  PlannedCall,
+  PlannedStep,
+  PlannedWrite,
+  Span,
+} from './plan';
 
 // The words that the terminal and the page share.
 
@@ -85,4 +94,21 @@ const IN_ACTION: Record<string, string[]> = {
 export function inputsBeside({ agent, inputs }: PlannedCall): JsonObject {
   const told = ownValue(IN_ACTION, agent) ?? [];
   return Object.fromEntries(Object.entries(inputs).filter(([name]) => !told.includes(name)));
+}
+
+export function writersOf({ artifact, steps }: PlannedWrite): string {
+  return `${artifact === undefined ? '' : `the artifact ${artifact}, `}by ${nameSome(steps)}`;
+}
+
+export function outputsOf({ outputs }: Plan): [name: string, value: Json][] {
+  if (isJsonObject(outputs)) return Object.entries(outputs);
+  return outputs === null ? [] : [['result', outputs]];
+}
+
+/** Of an input or an output. A command and a URL are never cut. */
+const MAX_VALUE_LENGTH = 200;
+
+export function shortened(text: string): string {
+  const line = text.trim().replaceAll('\n', '\\n');
+  return line.length > MAX_VALUE_LENGTH ? `${line.slice(0, MAX_VALUE_LENGTH).toWellFormed()}…` : line;
 }

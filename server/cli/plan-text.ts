@@ -8,14 +8,14 @@ import {
   inputsBeside,
   nameSome,
   OUTLOOK_WORDS,
+  outputsOf,
   SECRET_WORDS,
+  shortened,
   stagesOf,
   VERDICT_WORDS,
+  writersOf,
 } from '@/lib/plan/words';
 import { harmless, type Paint, table } from './terminal';
-
-/** Of an input. A command and a URL are never cut. */
-const MAX_VALUE_LENGTH = 200;
 
 const LOOKS: Record<Outlook, [icon: string, format: Parameters<Paint>[0]]> = {
   runs: ['●', 'blue'],
@@ -34,8 +34,6 @@ export function formatPlan(given: Plan, paint: Paint): string {
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? ['', paint('bold', title), ...indented(lines)] : [];
   const rows = (cells: string[][]) => (cells.length > 0 ? [table(cells)] : []);
-  const outputs =
-    typeof plan.outputs === 'object' ? Object.entries(plan.outputs ?? {}) : [['result', plan.outputs] as const];
   return [
     `${paint('bold', `Plan of ${plan.routine}`)} in ${plan.environment}. Nothing was run.`,
     ...section('Steps', stepLines(plan.steps, paint)),
@@ -48,14 +46,11 @@ export function formatPlan(given: Plan, paint: Paint): string {
     ),
     ...section(
       'May write',
-      plan.writes.map(({ place, artifact, steps }) => {
-        const what = artifact === undefined ? '' : `the artifact ${artifact}, by `;
-        return `${place} ${paint('dim', `(${what}${nameSome(steps)})`)}`;
-      }),
+      plan.writes.map((write) => `${write.place} ${paint('dim', `(${writersOf(write)})`)}`),
     ),
     ...section(
       'Outputs',
-      outputs.map(([name, value]) => `${name}: ${shortened(textOf(value))}`),
+      outputsOf(plan).map(([name, value]) => `${name}: ${shortened(textOf(value))}`),
     ),
     ...section('Secrets', rows(plan.secrets.map(({ name, state }) => [name, SECRET_WORDS[state]]))),
     ...section(
@@ -113,9 +108,4 @@ function linesOfCall(call: PlannedCall, paint: Paint): string[] {
     ...stepLines(call.steps ?? [], paint),
     ...(call.problem && !call.steps ? [paint('red', call.problem)] : []),
   ];
-}
-
-function shortened(text: string): string {
-  const line = text.trim().replaceAll('\n', '\\n');
-  return line.length > MAX_VALUE_LENGTH ? `${line.slice(0, MAX_VALUE_LENGTH).toWellFormed()}…` : line;
 }

@@ -1,4 +1,4 @@
-import { Play } from 'lucide-react';
+import { ListChecks, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { useProtection } from '@/components/publishing/use-protection';
@@ -19,9 +19,11 @@ export function RunButton(): ReactNode {
   const isDraft = protection !== undefined && (isDirty || protection.hasDraft) && !document.isReadOnly;
   const startsPublished = protection !== undefined && !isDraft;
   const [asking, setAsking] = useState<{ unsaved?: { file: string; source: string }; version?: number }>();
+  const [opensOnPlan, setOpensOnPlan] = useState(false);
   const [earlierInputs, setEarlierInputs] = useState<JsonObject>();
 
-  function ask(): void {
+  function ask(forPlan: boolean): void {
+    setOpensOnPlan(forPlan);
     const { routine, text, findings } = document.getState();
     // A saved routine is started by its name, which also those who may not write can do.
     if (startsPublished) setAsking({});
@@ -34,7 +36,7 @@ export function RunButton(): ReactNode {
       setSearchParams({ panel: 'problems' });
     }
   }
-  useShortcut('run', ask);
+  useShortcut('run', () => ask(false));
 
   function watch(run: string, inputs: JsonObject): void {
     setAsking(undefined);
@@ -44,7 +46,10 @@ export function RunButton(): ReactNode {
 
   return (
     <>
-      <Button variant="primary" icon={Play} onClick={ask}>
+      <Button icon={ListChecks} className="max-md:hidden" onClick={() => ask(true)}>
+        Plan
+      </Button>
+      <Button variant="primary" icon={Play} onClick={() => ask(false)}>
         {isDraft ? 'Run draft' : protection?.hasDraft ? `Run v${protection.live.version}` : 'Run'}{' '}
         <KeyHint shortcut="run" />
       </Button>
@@ -52,6 +57,7 @@ export function RunButton(): ReactNode {
         <LazyRunDialog
           name={name}
           {...asking}
+          opensOnPlan={opensOnPlan}
           earlierInputs={earlierInputs}
           onStarted={watch}
           onClose={() => setAsking(undefined)}
