@@ -22,6 +22,8 @@ const IS_LAST_PAGE = `(output.headers.link | default: '' | append: ' ' | split: 
 /** GitHub refuses a body of more than 65,536 characters. */
 const BODY = `{{ inputs.body | truncate: 65000, '… (cut to fit)' }}`;
 
+const ITEMS = 'workflow.pages.output | map: workflow.request.output.list | flatten';
+
 export const GITHUB_FETCHER = `description: Reads a list from GitHub's REST API, through all its pages. By default, your starred repositories.
 inputs:
   path:
@@ -68,15 +70,11 @@ workflow:
     agent: set
     if: inputs.fields != empty
     inputs:
-      json: >-
-        {%- assign all = workflow.pages.output | map: workflow.request.output.list | flatten -%}
-        [{% for one in all %}{ {% for field in inputs.fields -%}
-        {{ field | to_json }}:{% if one[field] == nil %}null{% else %}{{ one[field] | to_json }}{% endif %}
-        {%- unless forloop.last %},{% endunless %}{% endfor %} }{% unless forloop.last %},{% endunless %}{% endfor %}]
+      items: "{{ ${ITEMS} | pick: inputs.fields }}"
 outputs: >-
-  {{ workflow.narrow.output.json | from_json
-  | default: (workflow.pages.output | map: workflow.request.output.list | flatten)
-  | slice: 0, workflow.request.output.limit }}
+  {{ workflow.narrow.output.items
+  | default: (${ITEMS})
+  | slice: 0, workflow.request.output.limit | compact }}
 `;
 
 export const GITHUB_COMMENT = `description: Comments on an issue or a pull request. A later call with the same key updates that comment.

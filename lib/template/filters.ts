@@ -4,7 +4,9 @@ import {
   isBeyondExact,
   isJsonObject,
   type Json,
+  type JsonObject,
   type JsonType,
+  ownValue,
   parseJson,
   textOf,
   typeOf,
@@ -15,6 +17,7 @@ import { TemplateError } from './error';
 type Handler = (this: { context: Context }, value: unknown, ...args: unknown[]) => unknown;
 
 const ARITHMETIC = 'abs at_least at_most ceil divided_by floor minus modulo plus round sum times to_integer'.split(' ');
+const DATES = 'date date_to_xmlschema date_to_rfc822 date_to_string date_to_long_string'.split(' ');
 const NUMERAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const WRITES_NULL = ['json', 'jsonify', 'inspect', 'to_json'];
 
@@ -71,7 +74,15 @@ function onNumbers(name: string): Handler {
   };
 }
 
+function onDates(name: string): Handler {
+  return function (value, ...args) {
+    const now = this.context instanceof RenderContext ? this.context.scope.now : undefined;
+    return standard(name).call(this, now && (value === 'now' || value === 'today') ? new Date(now()) : value, ...args);
+  };
+}
+
 const ADDED: Record<string, Handler> = {
+  ...Object.fromEntries(DATES.map((name) => [name, onDates(name)])),
   ...Object.fromEntries(ARITHMETIC.map((name) => [name, onNumbers(name)])),
   sum(value, field) {
     const terms = asList(field ? toValueSync(standard('map').call(this, value, field)) : value);
@@ -110,6 +121,15 @@ const ADDED: Record<string, Handler> = {
   },
   keys: (value) => Object.keys(fieldsOf('keys', value)),
   values: (value) => Object.values(fieldsOf('values', value)),
+  pick(value, ...names) {
+    const keys = names.flatMap((name) => toValue(name)).map(asText);
+    const narrow = (element: unknown) => {
+      this.context.memoryLimit.use(keys.length);
+      const fields = fieldsOf('pick', element) as JsonObject;
+      return Object.fromEntries(keys.map((key) => [key, ownValue(fields, key) ?? null]));
+    };
+    return Array.isArray(value) ? value.map(narrow) : narrow(value);
+  },
   lines: (value) =>
     value === ''
       ? []

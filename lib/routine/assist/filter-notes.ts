@@ -23,6 +23,7 @@ export const FILTER_NOTES: Record<string, [usage: string, description: string]> 
   slice: ['slice: START, LENGTH', 'A part of a text or list, counted from 0.'],
   starts_with: ['starts_with: TEXT', 'Whether the text starts with TEXT.'],
   ends_with: ['ends_with: TEXT', 'Whether the text ends with TEXT.'],
+  pick: ['pick: FIELD, FIELD', 'Only those fields of an object, or of each in a list. One that is absent is null.'],
   slugify: ['slugify', 'The text in lower case, with dashes between its words.'],
   url_encode: ['url_encode', 'The text, encoded for a query.'],
   url_decode: ['url_decode', 'The text that a query encodes.'],
