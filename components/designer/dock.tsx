@@ -8,13 +8,15 @@ import { Segmented } from '@/components/ui/segmented';
 import { useDocument, useDocumentState } from './document/context';
 import { RecentRuns } from './run/recent-runs';
 import { RunPanel, RunSummary } from './run/run-panel';
+import { ReplayPane } from './tests/replay-pane';
+import { TestsPane } from './tests/tests-pane';
 import { Problems } from './text/problems';
 
-const PANELS = { problems: Problems, runs: RecentRuns, run: RunPanel };
+const PANELS = { problems: Problems, tests: TestsPane, replay: ReplayPane, runs: RecentRuns, run: RunPanel };
 
 type PanelName = keyof typeof PANELS;
 
-/** Puts the problems, the recent runs or the watched run under the views, and a bar that chooses among them. */
+/** Puts the problems, tests, replay, recent runs or the watched run under the views, and a bar that chooses among them. */
 export function Dock({ children }: { children: ReactNode }): ReactNode {
   const document = useDocument();
   // Only at first: a panel that opened by itself would shake the page at each typo.
@@ -22,6 +24,8 @@ export function Dock({ children }: { children: ReactNode }): ReactNode {
   const isWatching = useSearchParam('run') !== undefined;
   const options: { value: PanelName; label: ReactNode }[] = [
     { value: 'problems', label: <ProblemsLabel /> },
+    { value: 'tests', label: 'Tests' },
+    ...(document.isReadOnly ? [] : [{ value: 'replay' as const, label: 'Replay' }]),
     { value: 'runs', label: 'Recent runs' },
     ...(isWatching ? [{ value: 'run' as const, label: 'Log' }] : []),
   ];
@@ -33,6 +37,8 @@ export function Dock({ children }: { children: ReactNode }): ReactNode {
       <Panel />
     </div>
   );
+  // These need more room than a log does, and their size is remembered apart.
+  const [name, share] = open === 'tests' || open === 'replay' ? ['results', 48] : ['panel', 26];
 
   return (
     <div className="@container flex h-full min-h-0 flex-1 flex-col">
@@ -40,8 +46,8 @@ export function Dock({ children }: { children: ReactNode }): ReactNode {
         id="designer-rows"
         orientation="vertical"
         panes={[
-          { name: 'views', size: '74%', minSize: 120, content: children },
-          ...(panel ? [{ name: 'panel', size: '26%', minSize: 60, content: panel }] : []),
+          { name: 'views', size: `${100 - share}%`, minSize: 120, content: children },
+          ...(panel ? [{ name, size: `${share}%`, minSize: 60, content: panel }] : []),
         ]}
       />
       <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-x-1 border-t px-2 py-1 text-xs">

@@ -1,6 +1,7 @@
 import { CircleCheck } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import { type ReactNode, useMemo } from 'react';
+import { ReplayResults } from '@/components/routine-tests/replay-results';
 import { FindingList } from '@/components/routines/findings';
 import { Badge } from '@/components/ui/badge';
 import { compareTexts } from '@/components/ui/diff-rows';
@@ -9,6 +10,7 @@ import { Notice } from '@/components/ui/notice';
 import { Section } from '@/components/ui/section';
 import { Skeleton } from '@/components/ui/states';
 import type { CheckResult, FileChange, Proposal } from '@/lib/publishing/publishing';
+import { summaryOf } from '@/lib/replay/replay';
 
 /** It brings the checker and React Flow. */
 const GraphDiffView = dynamic(() => import('./graph-diff-view').then((module) => module.GraphDiffView), {
@@ -20,12 +22,22 @@ const CARD = 'overflow-hidden rounded-lg border bg-raised';
 
 /** All that publishing would change. Whoever asks and whoever approves see the same. */
 export function ProposalView({ proposal }: { proposal: Proposal }): ReactNode {
-  const { changes, checks, overwrites } = proposal;
+  const { changes, checks, replay, overwrites } = proposal;
   return (
     <>
       {checks.map((check) => (
         <Check key={check.name} {...check} />
       ))}
+      {replay && (
+        <Section title="Replay">
+          <p className="text-muted">{summaryOf(replay)}</p>
+          {replay.runs.length > 0 && (
+            <div className={`${CARD} mt-1.5 max-h-96 overflow-y-auto`}>
+              <ReplayResults replay={replay} />
+            </div>
+          )}
+        </Section>
+      )}
       <ChangedFiles changes={changes} afterLabel="Proposed" />
       {overwrites !== null && (
         <Notice tone="warn" title="Its file was changed on disk">
@@ -36,15 +48,22 @@ export function ProposalView({ proposal }: { proposal: Proposal }): ReactNode {
   );
 }
 
-function Check({ name, findings }: CheckResult): ReactNode {
+function Check({ name, summary, findings }: CheckResult): ReactNode {
   return (
     <Section title={name}>
       {findings.length === 0 ? (
         <p className="flex items-center gap-1.5 text-muted">
-          <CircleCheck className="size-3.5 text-good" /> No problems.
+          <CircleCheck className="size-3.5 text-good" /> {summary ?? 'No problems.'}
         </p>
       ) : (
-        <FindingList label="Findings" findings={findings} className={`${CARD} max-h-60`} />
+        <>
+          {summary && <p className="mb-1.5 text-muted">{summary}</p>}
+          <FindingList
+            label="Findings"
+            findings={findings}
+            className={`${CARD} max-h-60 overflow-y-auto whitespace-pre-wrap`}
+          />
+        </>
       )}
     </Section>
   );

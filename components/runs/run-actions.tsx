@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { api, client, messageOf } from '@/components/api/client';
 import { useCan } from '@/components/api/use-can';
+import { SaveAsTest } from '@/components/routine-tests/save-as-test';
 import { LazyRunDialog } from '@/components/routines/lazy-run-dialog';
 import { routinePath } from '@/components/routines/routine-path';
 import { Button, buttonClass } from '@/components/ui/button';
@@ -14,6 +15,7 @@ import { KeyHint } from '@/components/ui/key-hint';
 import { setSearchParams } from '@/components/ui/search-params';
 import { useShortcut } from '@/components/ui/shortcuts';
 import type { Json, JsonObject } from '@/lib/json';
+import { routineOfStepTrial } from '@/lib/replay/step-trial';
 import { triedAgent } from '@/lib/routine/trial/name';
 import { blobReferenceIn } from '@/lib/run/references';
 import { planResume } from '@/lib/run/resume';
@@ -29,6 +31,9 @@ function onError(error: { message: string }): void {
 export function RunActions({ run }: { run: Run }): ReactNode {
   const { id, routine } = run.origin;
   const mayOperate = useCan('operator');
+  const isOneStep = routineOfStepTrial(routine) !== undefined;
+  const isTrial = isOneStep || triedAgent(routine) !== undefined;
+  const mayBeTest = useCan('author') && !isTrial && ['succeeded', 'failed'].includes(run.state.status);
   const comments = useQuery(api.comments.list.queryOptions({ kind: 'run', id })).data?.length ?? 0;
   return (
     <>
@@ -45,10 +50,11 @@ export function RunActions({ run }: { run: Run }): ReactNode {
       <Link href={`/runs/compare?b=${id}`} prefetch={false} className={buttonClass('ghost')}>
         <GitCompareArrows className="size-3.5" /> <span className="max-md:sr-only">Compare</span>
       </Link>
+      {mayBeTest && <SaveAsTest runId={id} />}
       {mayOperate && (hasEnded(run.state.status) ? <Resume run={run} /> : <CancelRun run={run} />)}
-      {triedAgent(routine) !== undefined ? (
+      {isTrial ? (
         <Link href={routinePath(routine)} className={buttonClass()}>
-          Try the agent again
+          {isOneStep ? 'Open the routine' : 'Try the agent again'}
         </Link>
       ) : mayOperate ? (
         <RunAgain run={run} />

@@ -61,7 +61,7 @@ export function sampleStandIn(agent: AgentDefinition, inputs: Json): JsonObject 
   return { approve: true, ...(isJsonObject(asked.form) && { output: { values: sampleOf(asked.form, 0) } }) };
 }
 
-function sampleOf(schema: Json | undefined, depth: number): Json {
+export function sampleOf(schema: Json | undefined, depth: number): Json {
   if (!isJsonObject(schema) || depth > 8) return {};
   const { properties = {}, required, minItems, minLength, minimum } = schema;
   const named = [schema.const, schema.default, ...[schema.examples, schema.enum].flat()].find((v) => v !== undefined);

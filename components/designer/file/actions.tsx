@@ -1,7 +1,9 @@
+import { useQuery } from '@tanstack/react-query';
 import { Archive, Check, Download, Ellipsis, Eye, History, PencilLine, Rocket, ShieldCheck } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
+import { api } from '@/components/api/client';
 import { useCan } from '@/components/api/use-can';
 import { ProtectDialog } from '@/components/publishing/protect-dialog';
 import { PublicationsDialog } from '@/components/publishing/publications-dialog';
@@ -13,6 +15,7 @@ import { ConfirmDialog } from '@/components/ui/dialog';
 import { KeyHint } from '@/components/ui/key-hint';
 import { Menu } from '@/components/ui/menu';
 import { useShortcut } from '@/components/ui/shortcuts';
+import { renameTestDrafts } from '../tests/use-test-file';
 import { useOpenFile, useRoutineFile } from './context';
 import { HistoryDialog } from './history-dialog';
 import { NameDialog } from './name-dialog';
@@ -25,6 +28,7 @@ export function FileActions(): ReactNode {
   const [open, state] = useOpenFile();
   const [dialog, setDialog] = useState<'history' | 'rename' | 'archive' | 'protect' | 'publications'>();
   const isProtected = useProtection(name) !== undefined;
+  const projectId = useQuery(api.files.context.queryOptions()).data?.projectId;
   const isAdmin = useCan('admin');
   const close = (): void => setDialog(undefined);
   const { isReadOnly } = open.document;
@@ -37,6 +41,7 @@ export function FileActions(): ReactNode {
   async function rename(to: string): Promise<void> {
     if (to === name) return close();
     await renameFile(open, to);
+    if (projectId) renameTestDrafts(projectId, name, to);
     router.replace(routinePath(to) + location.search);
   }
 

@@ -8,7 +8,7 @@ import { Dialog, DialogFooter } from '@/components/ui/dialog';
 import { DiffView } from '@/components/ui/diff-view';
 import { TimeAgo } from '@/components/ui/time';
 import { Bar } from './bar';
-import { ConflictDialog } from './conflict-dialog';
+import { RoutineConflict } from './conflict-dialog';
 import { useOpenFile } from './context';
 import type { Draft } from './drafts';
 import { baseOf, hasMovedOn } from './open-file';
@@ -54,7 +54,7 @@ export function FileNotices(): ReactNode {
           Another tab left unsaved changes <TimeAgo at={draft.at} />.
         </Bar>
       ))}
-      {state.isComparing && <ConflictDialog />}
+      {state.isComparing && <RoutineConflict />}
       {reviewed && <DraftDialog draft={reviewed} onClose={() => setReviewed(undefined)} />}
     </div>
   );

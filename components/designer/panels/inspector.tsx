@@ -3,6 +3,7 @@ import { type ReactNode, useMemo } from 'react';
 import { focusCanvas } from '@/components/designer/canvas/focus';
 import { useDocument, useDocumentState } from '@/components/designer/document/context';
 import type { Analysis } from '@/components/designer/document/state';
+import { TestStepButton } from '@/components/designer/tests/test-step-button';
 import { IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { formatCount } from '@/components/ui/format';
@@ -117,6 +118,7 @@ function Header({ subject, several, isBroken }: { subject: Subject; several?: nu
       </h2>
       {!several && (
         <>
+          {kind === 'step' && !document.isReadOnly && <TestStepButton id={name} />}
           <IconButton
             label="Show in the YAML"
             icon={FileCode}

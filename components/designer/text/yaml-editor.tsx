@@ -16,7 +16,7 @@ const MonacoView = dynamic(
   },
 );
 
-function LoadFailure(): ReactNode {
+export function LoadFailure(): ReactNode {
   const message = 'The server could not be reached, or has been updated. Your changes are kept.';
   return <ErrorState title="The text editor did not load" message={message} onRetry={() => location.reload()} />;
 }
