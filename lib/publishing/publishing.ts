@@ -1,4 +1,5 @@
 import type { Finding } from '@/lib/finding';
+import type { Replay } from '@/lib/replay/replay';
 import { hasRole, type Role } from '@/lib/roles';
 
 // Protection, requests and publications as pages and scripts see them. Times are ISO 8601.
@@ -41,17 +42,19 @@ export interface Publication {
 /** One text that publishing changes. Null where there is no such file. */
 export interface FileChange {
   file: string;
-  kind: 'routine' | 'agent' | 'rule' | 'settings';
+  kind: 'routine' | 'agent' | 'rule' | 'settings' | 'test';
   /** The protected routine, called by this one, in whose publication the file is. */
   via: string | null;
   before: string | null;
   after: string | null;
-  /** A viewer gets only routines, since other files may hold private values. Both texts are then null. */
+  /** A viewer gets only routines and tests, since other files may hold private values. Both texts are then null. */
   isWithheld?: boolean;
 }
 
 export interface CheckResult {
   name: string;
+  /** What was checked, such as how many tests passed. */
+  summary?: string;
   /** An error among them stops the request. */
   findings: (Finding & { file: string })[];
 }
@@ -74,6 +77,8 @@ export interface Proposal {
   commit: string | null;
   /** Why it cannot be asked for. */
   refusal: string | null;
+  /** The version against the last runs, as of the preview or the asking. It is no part of the hash, and stops nothing. */
+  replay?: Replay;
 }
 
 export interface PublishRequest extends Proposal {
@@ -107,6 +112,8 @@ export interface Protection {
 
 export interface PushResult {
   isDryRun: boolean;
+  /** False when the server had all of it already, its requests too. */
+  isChange: boolean;
   commit: string | null;
   /** `drafted` is the file of a protected routine, which the folder does not get. `kept` is gone from the sender only. */
   files: { file: string; action: 'added' | 'changed' | 'removed' | 'drafted' | 'kept' }[];

@@ -1,3 +1,4 @@
+import { PREVIOUS } from '@/lib/artifacts/artifact';
 import { BUILT_IN_AGENTS } from '@/lib/routine/built-ins';
 import type { Dependency, Routine, Step } from '@/lib/routine/model';
 import { didYouMean } from '@/lib/routine/suggest';
@@ -30,10 +31,14 @@ export function planOneStep(draft: Routine, id: string, past: { id: string; stat
 
   const agents = agentsFor(draft, step);
   const names = [...(step.artifacts?.reads.map(({ name }) => name) ?? []), ...(step.artifacts?.outputs ?? [])];
-  const steps = [...upstream.map(pinned), step];
   const definitions = (draft.artifacts?.definitions ?? []).filter(
-    ({ name, producer }) => names.includes(name) && (!producer || steps.some((each) => each.id === producer)),
+    ({ name }) => names.includes(name) || JSON.stringify(step).includes(name + PREVIOUS),
   );
+  // The producer of what is read only as `previous` is no dependency, and is skipped.
+  const producers = draft.steps.filter(
+    (each) => each !== step && !upstream.includes(each) && definitions.some(({ producer }) => producer === each.id),
+  );
+  const steps = [...[...producers, ...upstream].map(pinned), step];
   const used = JSON.stringify([step, agents, definitions, draft.hooks, draft.workspace]);
   const isInBucket = definitions.some(({ type }) => type === 's3-object');
   const routine: Routine = {
@@ -44,11 +49,14 @@ export function planOneStep(draft: Routine, id: string, past: { id: string; stat
     artifacts: draft.artifacts && { ...draft.artifacts, definitions, finalReads: [] },
   };
   const stored = [...(past.state.artifacts?.stored.values() ?? [])].filter(
-    (artifact) => names.includes(artifact.name) && upstream.some((each) => each.id === artifact.step),
+    ({ name, step: producer }) =>
+      draft.artifacts?.pins.includes(name) || (names.includes(name) && upstream.some((each) => each.id === producer)),
   );
   const prelude = [
+    ...producers.map(({ id }): Happening => ({ type: 'step.ended', step: id, status: 'skipped' })),
     ...upstream.flatMap((each) => endingOf(past.state.steps.get(each.id) as StepState, past.id)),
-    ...stored.map((artifact): Happening => ({ type: 'artifact.stored', artifact: { ...artifact, fromRun: past.id } })),
+    ...stored.map((artifact): Happening => ({ type: 'artifact.stored', artifact: { fromRun: past.id, ...artifact } })),
+    ...(draft.artifacts ? [{ type: 'artifacts.pinned' as const }] : []),
   ];
   return { routine, prelude };
 }

@@ -1,3 +1,4 @@
+import { appliedRemedy } from '@/lib/heal/applied';
 import type { Json } from '@/lib/json';
 import { isParent } from '@/lib/run/elements';
 import type { Failure } from '@/lib/run/failure';
@@ -9,6 +10,11 @@ export type Take = ({ output: Json; failure?: undefined } | { failure: Failure; 
   decided?: 'skip' | 'supply';
   /** The agent gave its output, and then a `file` or `command` check did not hold. */
   failedCheck?: Failure;
+  /** The output did not fit the contract. */
+  misfit?: Failure;
+  /** What the failure was taken for, and the agent that then repaired it. */
+  errorType?: string;
+  repairer?: string;
 };
 
 /** The runs of a family, by what the paths of their steps start with: `''`, `release/`, `each[0]/`. */
@@ -46,14 +52,18 @@ export function takesOf(step: StepState, detail: Detail): Take[] {
   if (ruling?.action === 'skip') return [{ failure: { message: step.reason ?? 'Skipped.' }, decided: 'skip' }];
   const retried = step.rulings.findLast(({ action }) => ['retry', 'edit', 'accept'].includes(action));
   const attempts = currentAttempts(step).filter(({ number }) => number > (retried?.afterAttempt ?? 0));
-  return (detail === 'all' ? attempts : attempts.slice(-1)).map(takeOf);
+  return (detail === 'all' ? attempts : attempts.slice(-1)).map((attempt) => ({
+    ...takeOf(attempt),
+    errorType: attempt.heal?.errorType,
+    repairer: appliedRemedy(step, attempt)?.repair?.agent,
+  }));
 }
 
 /** The engine's verdicts on an output are left out, since it reaches them again by the contract and checks of today. */
 function takeOf({ output, failure }: Attempt): Take {
   if (!failure) return output === undefined ? { failure: { message: 'It did not end.' } } : { output };
   if (output === undefined) return { failure };
-  if (failure.type === 'contract.output') return { output };
+  if (failure.type === 'contract.output') return { output, misfit: failure };
   if (failure.type !== 'check.failed') return { output, failure };
   return failure.message.endsWith('" does not hold.') ? { output } : { output, failedCheck: failure };
 }

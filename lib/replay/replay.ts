@@ -36,7 +36,7 @@ export interface ReplayedRun {
   verdict: Verdict;
   /** Where it breaks, first turns off, or can no longer be followed. `child/step` is in a called routine. */
   step: string | null;
-  /** One sentence. Null when it is the same. */
+  /** One sentence. Null when it is the same, and for a viewer. */
   reason: string | null;
   /** Of a run that breaks. */
   error: StepError | null;

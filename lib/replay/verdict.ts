@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
-import { ownValue } from '@/lib/json';
+import { type Json, ownValue } from '@/lib/json';
 import { changesBetween, type ValueChange } from '@/lib/run/compare';
 import { culpritsOf, fileStepId, fileSteps } from '@/lib/run/elements';
 import { isFatalFailure } from '@/lib/run/reducer';
@@ -24,6 +23,7 @@ interface Evidence {
   gaps: Map<string, string>;
 }
 
+const areEqual = (a: Json = null, b: Json = null): boolean => changesBetween(a, b).length === 0;
 const rootOf = (family: Family): RunState => family.get('') as RunState;
 const didRun = (status: StepStatus | null): boolean =>
   status === 'succeeded' || status === 'failed' || status === 'running';
@@ -99,11 +99,11 @@ function knownDespite(draft: Family, gaps: string[]): (path: string, onlyStart?:
     }
   }
   return (path, onlyStart = false) =>
-    placesOf(path).every(
-      ({ prefix, step }) =>
-        !following.has(prefix + step) &&
-        (onlyStart || !holding.has(prefix + step) || (draft.has(`${prefix}${step}/`) && path !== prefix + step)),
-    );
+    placesOf(path).every(({ prefix, id, step }) => {
+      // The steps of a called routine are judged by the gaps in its own run.
+      const isPassedThrough = path !== prefix + id && draft.has(`${prefix}${id}/`);
+      return !following.has(prefix + step) && (onlyStart || isPassedThrough || !holding.has(prefix + step));
+    });
 }
 
 /** The first failure that stops a run, as deep in elements and called routines as it began. */
@@ -133,10 +133,8 @@ function outputChanges(real: RunState, baseline: RunState, draft: RunState): Val
     );
     const [before, after] = [real, draft].map(({ routine }) => ownValue(routine.outputs, name));
     const varies = new Set(
-      isDeepStrictEqual(before, after) ? changesBetween(was ?? null, again ?? null).map(({ path }) => path) : [],
+      areEqual(before, after) ? changesBetween(was ?? null, again ?? null).map(({ path }) => path) : [],
     );
-    return isDeepStrictEqual(again, now)
-      ? []
-      : changesBetween(was ?? null, now ?? null).filter(({ path }) => !varies.has(path));
+    return areEqual(again, now) ? [] : changesBetween(was ?? null, now ?? null).filter(({ path }) => !varies.has(path));
   });
 }

@@ -42,6 +42,8 @@ export const STAND_IN_KEYS = {
   ...ANSWER_KEYS,
   ...RUN_KEY,
   approve: { type: 'boolean', description: 'True approves, and false rejects.' },
+  skip: { type: 'boolean', description: 'True: the call fails, and a person skips the step.' },
+  supply: { type: 'any', description: 'The call fails, and a person supplies this output, which no check sees.' },
   check: { type: 'boolean', description: "False fails the step's check on a file or a command." },
   repair: { type: 'map', description: 'The "output" or "error" of the agent that repairs this failure.' },
 } as const satisfies KeyTable;

@@ -18,6 +18,8 @@ export interface Turn {
   range: Range;
   output?: Json;
   error?: { type?: string; message: string };
+  /** What a person does in the place of the call. */
+  decided?: 'skip' | 'supply';
   run?: boolean;
   check?: boolean;
   repair?: Turn;

@@ -60,6 +60,12 @@ function readTurn(report: Report, map: YamlMap, target: Target): Turn {
     refuse(entries.check, `"${step.id}" has no check on a file or a command. A condition is judged on the output.`);
   if (step && !repairer) refuse(entries.repair, `"${step.id}" has no "heal.repair", so nothing repairs it.`);
 
+  const byHand = values.skip ? entries.skip : entries.supply;
+  if (agent?.name === 'approval' || (agent?.kind === 'routine' && agent.hasApproval))
+    refuse(byHand, 'Only its approvers pass an approval, so nobody can skip this step or supply its output.');
+  if (values.skip) return { range: headOf(map), decided: 'skip' };
+  if (values.supply) return { range: headOf(map), decided: 'supply', output: toJson(values.supply) };
+
   const turn = values.approve === false ? { range: headOf(map), error: REJECTION } : readAnswer(report, map, target);
   if (values.repair) readFields(report, withoutNullOutput(values.repair), ANSWER_KEYS, 'A repair');
   const repair = values.repair && readAnswer(report, values.repair, { agent: repairer });

@@ -27,6 +27,7 @@ export const AUDITED: Record<string, string[]> = {
   'files.archive': ['routine.archived'],
   'files.unarchive': ['routine.unarchived'],
   'tests.save': ['routine.tests_saved'],
+  'replay.toTest': ['routine.tests_saved'],
   'publishing.protect': ['routine.protected'],
   'publishing.unprotect': ['routine.unprotected'],
   'publishing.request': ['publish.requested'],

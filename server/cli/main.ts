@@ -4,6 +4,7 @@ import { WAYS } from '@/lib/audit/entry';
 import { DEFAULT_ENVIRONMENT, ENVIRONMENTS } from '@/lib/environments';
 import { EVENTS as NOTICE_EVENTS, NOTICE_STATUSES, SECURITIES } from '@/lib/notifications/channel';
 import { MAX_APPROVALS } from '@/lib/publishing/publishing';
+import { DEFAULT_REPLAYED_RUNS, MAX_REPLAYED_RUNS } from '@/lib/replay/replay';
 import { REVIEW_KINDS } from '@/lib/review/review';
 import { ROLES } from '@/lib/roles';
 import { RUN_TRIGGERS } from '@/lib/run/filter';
@@ -115,6 +116,10 @@ showingProgress(reporting(program, 'cancel <run>', 'stop a run; a second cancel 
   handledBy(async () => (await import('./cancel')).cancel),
 );
 
+reporting(program, 'replay <routine>', "show what a routine's draft, or a file, would have done to its last runs")
+  .option('--last <count>', 'how many runs', integerUpTo(MAX_REPLAYED_RUNS, 1), DEFAULT_REPLAYED_RUNS)
+  .action(handledBy(async () => (await import('./replay')).replay));
+
 const runs = program.command('runs').description('look at past and present runs');
 searching(reporting(runs, 'list', 'list runs, newest first'))
   .addOption(new Option('--status <status>', 'only runs with this status').choices(RUN_STATUSES))
@@ -135,6 +140,10 @@ reporting(
   'compare <run> [other]',
   'show where two runs differ; with one, against the last good run before it',
 ).action(handledBy(async () => (await import('./compare')).compareRuns));
+reporting(runs, 'to-test <run>', "add a test that repeats a run to its routine's test file")
+  .option('--name <name>', "the test's name")
+  .option('--print', 'print the test, and change no file')
+  .action(handledBy(async () => (await import('./replay')).runToTest));
 reporting(runs, 'comment <run> <text>', 'comment on a run').action(
   handledBy(async () => (await import('./comments')).commentOnRun),
 );

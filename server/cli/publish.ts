@@ -3,6 +3,7 @@ import { type Proposal, type Protection, type PublishRequest, shortageOfApprover
 import { shortCommit } from '@/lib/run/standing';
 import { type Client, type CommonOptions, withClient } from './connect';
 import { EXIT } from './exit';
+import { replayText } from './replay';
 import { harmless, paint, printJson, table } from './terminal';
 
 /** Unchanged lines above a change, which as a rule name its step. */
@@ -95,6 +96,7 @@ export function proposalText({
   overwrites,
   checks,
   refusal,
+  replay,
 }: Proposal): string {
   return [
     `${harmless(routine)}: version ${version} in the place of version ${liveVersion}`,
@@ -109,11 +111,12 @@ export function proposalText({
       ? []
       : diffOf('Its file was changed on disk, and this text is replaced too', overwrites, null)),
     '',
-    ...checks.flatMap(({ name, findings }) =>
+    ...checks.flatMap(({ name, summary = 'no findings', findings }) =>
       findings.length === 0
-        ? `${name}: no findings.`
+        ? `${name}: ${summary}.`
         : findings.map(({ file, line, severity, message }) => harmless(`${file}:${line}: ${severity}: ${message}`)),
     ),
+    ...(replay ? [replayText(replay)] : []),
     ...(refusal ? [`It cannot be published. ${harmless(refusal)}`] : []),
   ].join('\n');
 }

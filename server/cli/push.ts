@@ -9,7 +9,8 @@ import { runProcess } from '@/server/platform/spawn';
 import { listClaudePart } from '@/server/project/claude-folder';
 import { CLAUDE_FOLDER, MEMORY_FILES } from '@/server/project/layout';
 import { loadProject, type Project } from '@/server/project/project';
-import { allOf, isDefinitionPath, type Texts } from '@/server/project/texts';
+import { pushableIn } from '@/server/project/pushable';
+import { isDefinitionPath, isTestPath, type Texts } from '@/server/project/texts';
 import { type CommonOptions, isRemote, withClient } from './connect';
 import { EXIT } from './exit';
 import { formatFindings } from './findings';
@@ -52,12 +53,12 @@ function refuseErrors({ files }: Project): void {
   throw new UserError('invalid', 'The project has errors, so nothing was pushed.', problems);
 }
 
-async function definitionsOf({ dir, sources }: Project): Promise<Texts> {
+async function definitionsOf(project: Project): Promise<Texts> {
+  const { dir, sources } = project;
   const rules = listClaudePart(join(dir, CLAUDE_FOLDER), 'rules').map((name) => `${CLAUDE_FOLDER}/rules/${name}`);
   const memory = [...MEMORY_FILES, ...rules].filter((file) => existsSync(join(dir, file)));
   const texts: Texts = {};
-  for (const [file, { source, fault }] of allOf(sources)) {
-    if (!isDefinitionPath(file)) continue;
+  for (const [file, { source, fault }] of await pushableIn(project)) {
     if (fault) throw new UserError('invalid', `${file}: ${fault.message}`);
     texts[file] = source;
   }
@@ -77,7 +78,7 @@ async function definitionsOf({ dir, sources }: Project): Promise<Texts> {
   return texts;
 }
 
-/** Only definitions make it dirty: one that is changed, deleted, untracked or ignored. */
+/** Only definitions and tests make it dirty: one that is changed, deleted, untracked or ignored. */
 async function commitOf(cwd: string, sent: string[]): Promise<string | undefined> {
   async function git(...args: string[]): Promise<string> {
     const printed = { stdout: '', stderr: '' };
@@ -97,14 +98,14 @@ async function commitOf(cwd: string, sent: string[]): Promise<string | undefined
   if (!head) return undefined;
   const tracked = new Set((await git('ls-files', '-z')).split('\0'));
   const changed = (await git('diff', '--name-only', '--no-renames', '--relative', '-z', 'HEAD', '--')).split('\0');
-  const isDirty = changed.some(isDefinitionPath) || sent.some((file) => !tracked.has(file));
+  const isDirty =
+    changed.some((file) => isDefinitionPath(file) || isTestPath(file)) || sent.some((file) => !tracked.has(file));
   return head.trim() + (isDirty ? '-dirty' : '');
 }
 
-function describe({ isDryRun, commit, files, routines }: PushResult): string {
+function describe({ isDryRun, isChange, commit, files, routines }: PushResult): string {
   const kept = files.filter(({ action }) => action === 'kept').length;
-  const isChanged = files.length > kept || routines.length > 0;
-  const outcome = isChanged
+  const outcome = isChange
     ? `Pushed${commit ? ` commit ${shortCommit(commit)}` : ''}.`
     : 'The server has all of this already.';
   return [

@@ -17,6 +17,8 @@ export interface Definitions {
   versions: Record<string, Pick<Standing, 'version' | 'commit'>>;
   /** The protected routines that it calls, as each was published. */
   calls: Definitions[];
+  /** The routine's test file. No run reads it: it is what the next request's tests are compared with. */
+  tests?: { file: string; text: string };
 }
 
 /**

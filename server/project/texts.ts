@@ -4,6 +4,7 @@ import {
   isAgentName,
   isArticleName,
   isRoutineName,
+  isTestName,
   MCP_FILE,
   SETTINGS_FILE,
   USER_CLAUDE_LABEL,
@@ -44,6 +45,15 @@ export function isDefinitionPath(file: string): boolean {
   const isPlain = (part: string) => /^[^.\\\p{Cc}][^\\\p{Cc}]*$/u.test(part);
   if (!rule || !parts.every(isPlain) || parts.includes('node_modules')) return false;
   return parts.length <= rule.depth + 1 && rule.accepts(parts.at(-1) ?? '');
+}
+
+/** Tests are pushed with the definitions, and the loader does not read them. */
+export function isTestPath(file: string): boolean {
+  return (
+    isTestName(file.slice(file.lastIndexOf('/') + 1)) &&
+    /^((\.claude\/)?routines|agents)\//.test(file) &&
+    isDefinitionPath(file.replace(/\.test(\.\w+)$/i, '$1'))
+  );
 }
 
 /** All but the memory, in the order in which the loader reads them. */

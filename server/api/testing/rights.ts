@@ -33,7 +33,7 @@ const PROCEDURES = {
     author: 'request withdraw rollback push',
     admin: 'protect unprotect',
   },
-  replay: { author: 'run step' },
+  replay: { author: 'run toTest step' },
   reviews: { viewer: 'list count get', operator: 'hashes decide assign claim' },
   routines: { viewer: 'list get', author: 'check' },
   runs: {

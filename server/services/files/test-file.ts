@@ -16,7 +16,7 @@ const EXTENSIONS = ['.test.yaml', '.test.yml'];
 const stemOf = (file: string): string => file.slice(0, file.lastIndexOf('.'));
 
 /** The tests beside a routine's file, as they are at this moment. */
-async function readBeside(dir: string, routineFile: string): Promise<DiskFile> {
+export async function readBeside(dir: string, routineFile: string): Promise<DiskFile> {
   for (const extension of EXTENSIONS) {
     const file = stemOf(routineFile) + extension;
     const read = await readSourceFile(join(dir, file));

@@ -32,7 +32,9 @@ export function changesBetween(from: Definitions, to: Definitions): FileChange[]
 
 export function withoutPrivateTexts(changes: FileChange[]): FileChange[] {
   return changes.map((change) =>
-    change.kind === 'routine' ? change : { ...change, before: null, after: null, isWithheld: true },
+    change.kind === 'routine' || change.kind === 'test'
+      ? change
+      : { ...change, before: null, after: null, isWithheld: true },
   );
 }
 

@@ -8,8 +8,10 @@ import { type Definitions, gatherDefinitions } from '@/server/project/definition
 import { SETTINGS_FILE } from '@/server/project/layout';
 import { type Project, type RoutineFile, withRoutines } from '@/server/project/project';
 import { type DiskFile, readRoutineFile } from '@/server/project/routine-files';
+import { readBeside } from '../files/test-file';
 import { authorsOf, changesBetween } from './changes';
 import { type Guarded, ownText } from './publications';
+import { testChanges } from './tests';
 
 /** One version of a routine, with what it would reach if it were published now. */
 interface Candidate {
@@ -17,6 +19,7 @@ interface Candidate {
   root: RoutineFile;
   definitions: Definitions;
   commit: string | null;
+  tests: DiskFile;
 }
 
 /** Each adds its findings to a request, and an error from any of them stops it. */
@@ -33,7 +36,7 @@ const CHECKS: { name: string; find(candidate: Candidate, changed: string[]): Che
 export async function candidateFor(
   sql: Sql,
   live: Project,
-  { name, file, version }: { name: string; file: string; version: number },
+  { name, file, version, tests: pushed }: { name: string; file: string; version: number; tests?: DiskFile },
 ): Promise<Candidate> {
   const [row] = await sql.query<{ text: string; commit: string | null }>(
     'SELECT text, commit FROM "RoutineVersion" JOIN "Routine" r ON r.id = "routineId" WHERE r.name = $1 AND number = $2',
@@ -49,7 +52,9 @@ export async function candidateFor(
     definitions.versions[member] = { version, commit };
   }
   definitions.versions[file] = { version, commit: row.commit };
-  return { project, root, definitions, commit: row.commit };
+  const tests = pushed ?? (await readBeside(live.dir, file));
+  if (tests.state === 'text') definitions.tests = { file: tests.file, text: tests.text };
+  return { project, root, definitions, commit: row.commit, tests };
 }
 
 export function checkCandidate(candidate: Candidate, changed: string[]): { checks: CheckResult[]; fault?: string } {
@@ -61,16 +66,26 @@ export function checkCandidate(candidate: Candidate, changed: string[]): { check
 export interface Plan {
   proposal: Proposal;
   definitions: Definitions;
+  candidate: Candidate;
   /** As the proposal shows it. */
   disk: DiskFile;
 }
 
-/** What publishing `version` would do now. It writes nothing. */
-export async function propose(sql: Sql, live: Project, guarded: Guarded, version: number): Promise<Plan> {
+/** What publishing `version` would do now. It writes nothing, and runs no test. `tests` takes the place of the test file on disk. */
+export async function propose(
+  sql: Sql,
+  live: Project,
+  guarded: Guarded,
+  version: number,
+  tests?: DiskFile,
+): Promise<Plan> {
   const { name, approvals, live: publication } = guarded;
-  const candidate = await candidateFor(sql, live, { name, file: publication.definitions.file, version });
+  const candidate = await candidateFor(sql, live, { name, file: publication.definitions.file, version, tests });
   const { definitions, commit } = candidate;
-  const changes = changesBetween(publication.definitions, definitions);
+  const changes = [
+    ...changesBetween(publication.definitions, definitions),
+    ...testChanges(publication.definitions, candidate.tests),
+  ];
   const changed = changes.filter(({ via }) => via === null).map(({ file }) => file);
   const { checks, fault } = checkCandidate(candidate, changed);
   const disk = await readRoutineFile(live.dir, name);
@@ -85,5 +100,5 @@ export async function propose(sql: Sql, live: Project, guarded: Guarded, version
     authors: await authorsOf(sql, name, publication.number, changes),
     refusal: fault ?? unchanged ?? unreadable ?? null,
   };
-  return { proposal, definitions, disk };
+  return { proposal, definitions, candidate, disk };
 }

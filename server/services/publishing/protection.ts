@@ -10,6 +10,7 @@ import { readRoutineFile } from '@/server/project/routine-files';
 import type { Actor, App } from '../app';
 import { audit } from '../audit';
 import { newestVersion, noteOnDisk, recordDisk } from '../files/ledger';
+import { readBeside } from '../files/test-file';
 import { changeFolder } from '../files/write';
 import { findRoutine } from '../launch';
 import { firstError } from '../triggers/fire';
@@ -28,6 +29,7 @@ import {
   requireGuarded,
   writeLiveText,
 } from './publications';
+import { testChanges } from './tests';
 
 // Pages ask for this often, and working it out checks the routine twice.
 const changed = new WeakMap<Project, Map<string, string[]>>();
@@ -53,11 +55,12 @@ export async function describeProtection(app: App, name: string): Promise<Protec
   const project = await liveProject(app);
   const [latest, disk] = [await newestVersion(database, name), await readRoutineFile(project.dir, name)];
   const hash = sha256(ownText(definitions));
+  const tests = testChanges(definitions, await readBeside(project.dir, definitions.file));
   return {
     ...{ routine: name, approvals: guarded.approvals, live },
     latest: { version: latest.number, author: latest.author },
     hasDraft: latest.hash !== hash,
-    changedFiles: await changedFiles(database, project, guarded),
+    changedFiles: [...(await changedFiles(database, project, guarded)), ...tests.map(({ file }) => file)],
     disk: disk.state === 'missing' ? 'missing' : disk.state === 'text' && disk.hash === hash ? 'same' : 'changed',
     requests: (await openRequests(database, name)).map(({ id, asked }) => ({
       id,

@@ -315,6 +315,10 @@ test('"routinely push" records the commit, asks with an author\'s token, and pub
   });
   expect([await said('deploy'), await said('child')]).toEqual(['disk', 'child calm']);
   expect((await owner.runs.list.query({ routine: 'child', limit: 1 })).items[0].commit).toBe(commit);
+  const audited = async () => (await owner.audit.list.query({ action: 'project.pushed' })).items.length;
+  const [entries, again] = [await audited(), await ann.publishing.push.mutate({ files: sent, commit })];
+  expect(again).toMatchObject({ isChange: false, routines: json.routines });
+  expect([again.files.filter(({ action }) => action !== 'kept'), await audited()]).toEqual([[], entries]);
   expect((await checkout.run(`publish show ${request}`, author)).stdout).toMatch(/\+ .*推送.*0 of 2 approvals/s);
 
   checkout.write({ 'routines/child.yaml': saying('child', 'uncommitted') });
@@ -338,4 +342,43 @@ test('"routinely push" records the commit, asks with an author\'s token, and pub
   await run('caller');
   expect((await owner.runs.list.query({ routine: 'caller', limit: 1 })).items[0].commit).toBe(`${commit}-dirty`);
   await checkout.remove();
+});
+
+test('a request needs its tests to pass, and shows what changed in them and a replay', async () => {
+  const [file, testFile] = ['routines/gated.yaml', 'routines/gated.test.yaml'];
+  const expecting = (word) => `tests:\n  - { name: it says so, expect: { outputs: { word: ${word} } } }\n`;
+  await ann.publishing.push.mutate({ files: { [file]: saying('gated', 'one'), [testFile]: expecting('one') } });
+  expect(onDisk(testFile)).toBe(expecting('one'));
+  await owner.publishing.protect.mutate({ name: 'gated' });
+  const past = await run('gated');
+
+  await save(ann, 'gated', saying('gated', 'two'));
+  await expect(ask(ann, 'gated')).rejects.toThrow(/gated.test.yaml:2: .*it says so/);
+  await expect(owner.publishing.push.mutate({ files: { [file]: saying('gated', 'two') } })).rejects.toThrow(
+    'it says so',
+  );
+  const files = { [file]: saying('gated', 'two'), [testFile]: expecting('two') };
+  expect((await bob.publishing.push.mutate({ files, dryRun: true })).routines).toMatchObject([{ name: 'gated' }]);
+  const [{ request }] = (await bob.publishing.push.mutate({ files })).routines;
+  expect(await viewer.publishing.get.query({ id: request })).toMatchObject({
+    changes: [{ file }, { file: testFile, before: expecting('one'), after: expecting('two') }],
+    checks: [{ name: 'Checker' }, { name: 'Tests', summary: '1 passed, 0 failed' }],
+    replay: { runs: [{ id: past.id, verdict: 'outputs' }] },
+    authors: ['ann', 'bob'],
+  });
+
+  await approve(cat, request);
+  workspace.write({ [testFile]: expecting('three') });
+  expect(await approve(dan, request)).toMatchObject({ ok: false, message: expect.stringContaining(testFile) });
+  rmSync(pathOf(testFile));
+  const id = await ask(ann, 'gated');
+  expect((await cat.publishing.get.query({ id })).changes[1]).toMatchObject({ before: expecting('one'), after: null });
+  await pass(id);
+  expect(await said('gated')).toBe('two');
+
+  await owner.secrets.set.mutate({ name: 'KEY', environment: 'production', value: 'only for the published' });
+  const routine = { file, source: saying('gated', '{{ secrets.KEY }}') };
+  await expect(ann.runs.start.mutate({ routine, environment: 'production' })).rejects.toThrow(
+    'this is a draft of "gated". Ask to publish it',
+  );
 });

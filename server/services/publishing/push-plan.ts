@@ -8,8 +8,17 @@ import { nameOfFile } from '@/lib/routine/file-name';
 import { UserError } from '@/server/platform/errors';
 import { MCP_FILE, SETTINGS_FILE } from '@/server/project/layout';
 import { checkSources, type Project } from '@/server/project/project';
+import { pushableIn } from '@/server/project/pushable';
 import { readSourceFile } from '@/server/project/source-file';
-import { allOf, arrange, asSources, isDefinitionPath, isRoutinePath, type Texts } from '@/server/project/texts';
+import {
+  allOf,
+  arrange,
+  asSources,
+  isDefinitionPath,
+  isRoutinePath,
+  isTestPath,
+  type Texts,
+} from '@/server/project/texts';
 
 export interface FileStep {
   file: string;
@@ -28,10 +37,11 @@ interface PushRules {
 
 /** What a push does to each file that differs. Everything that its sender may not do is refused here. */
 export async function planPush(folder: Project, texts: Texts, rules: PushRules): Promise<FileStep[]> {
-  const isGuarded = (file: string) => isRoutinePath(file) && rules.guarded.includes(nameOfFile(file));
+  const isGuarded = (file: string) =>
+    isRoutinePath(file) && !isTestPath(file) && rules.guarded.includes(nameOfFile(file));
   const steps: FileStep[] = [];
   for (const [file, after] of Object.entries(texts)) {
-    if (!isDefinitionPath(file))
+    if (!isDefinitionPath(file) && !isTestPath(file))
       throw new UserError('invalid', `${JSON.stringify(file)} is not a definition's path, so it cannot be pushed.`);
     const problem = textProblem(after);
     if (problem) throw new UserError('invalid', `${file}: ${problem}`);
@@ -40,8 +50,8 @@ export async function planPush(folder: Project, texts: Texts, rules: PushRules):
     if (read?.source === after || (isGuarded(file) && !rules.publishes)) continue;
     steps.push({ file, action: read ? 'changed' : 'added', before: read?.source, after });
   }
-  for (const [file, { source, fault }] of allOf(folder.sources)) {
-    if (!isDefinitionPath(file) || Object.hasOwn(texts, file)) continue;
+  for (const [file, { source, fault }] of await pushableIn(folder)) {
+    if (Object.hasOwn(texts, file)) continue;
     if (rules.prune && isGuarded(file))
       throw new UserError(
         'conflict',
@@ -89,6 +99,7 @@ function refuseAdminsPart({ file, before = '', after = '' }: FileStep): void {
 export function projectAfter(folder: Project, texts: Texts, steps: FileStep[]): Project {
   const files = new Map([...allOf(folder.sources), ...asSources(texts)]);
   for (const { file, action } of steps) if (action === 'removed') files.delete(file);
+  for (const file of Object.keys(texts).filter(isTestPath)) files.delete(file);
   return checkSources(folder.dir, arrange(files, folder.sources.memory));
 }
 

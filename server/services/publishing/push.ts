@@ -1,26 +1,26 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isChecklistFile } from '@/lib/checklist/check';
-import type { PushResult } from '@/lib/publishing/publishing';
+import type { CheckResult, PushResult } from '@/lib/publishing/publishing';
 import { hasRole } from '@/lib/roles';
 import { nameOfFile } from '@/lib/routine/file-name';
 import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import { warn } from '@/server/platform/log';
-import type { Project } from '@/server/project/project';
-import { isRoutinePath, type Texts } from '@/server/project/texts';
+import { isRoutinePath, isTestPath, type Texts } from '@/server/project/texts';
 import { createFile, replaceFile } from '@/server/project/write-file';
 import type { Actor, App } from '../app';
 import { audit } from '../audit';
 import { addVersion, newestVersion, noteEdit, noteOnDisk, recordDisk } from '../files/ledger';
 import { changeFolder } from '../files/write';
-import { lapseStale } from './lapse';
-import { readLiveProject } from './live';
-import { propose } from './proposal';
-import { addPublication, findGuarded, type Guarded, ownText, protectedNames, requireGuarded } from './publications';
+import { lapseStale, openRequests } from './lapse';
+import type { Plan } from './proposal';
+import { findGuarded, type Guarded, ownText, protectedNames } from './publications';
 import { type FileStep, planPush, projectAfter, refuseErrors } from './push-plan';
-import { openRequest } from './requests';
+import { calledFirst, type Release, refuseUnpublishable, release } from './push-release';
+import { attachReplay } from './requests';
+import { testedProposal } from './tests';
 
 interface Push {
   files: Texts;
@@ -32,8 +32,27 @@ interface Push {
   request?: boolean;
 }
 
-/** All or nothing: a failure takes back the rows, and puts back the files. */
+/** Tests cannot run within a transaction, so a dry run comes first, and finds what is to be tested. */
 export async function push(app: App, actor: Actor, given: Push): Promise<PushResult> {
+  const plans: Plan[] = [];
+  const dry = await apply(app, actor, { ...given, dryRun: true }, (plan) => {
+    plans.push(plan);
+    return plan.proposal.checks;
+  });
+  const checks = new Map<string, CheckResult[]>();
+  for (const plan of plans) {
+    const tested = await testedProposal(app.engine, plan);
+    refuseUnpublishable(tested);
+    checks.set(tested.routine, tested.checks);
+  }
+  // A request is tested again before it passes, which covers a change in between.
+  return given.dryRun
+    ? dry
+    : apply(app, actor, given, ({ proposal }) => checks.get(proposal.routine) ?? proposal.checks);
+}
+
+/** All or nothing: a failure takes back the rows, and puts back the files. */
+async function apply(app: App, actor: Actor, given: Push, onPlan: Release['onPlan']): Promise<PushResult> {
   const { files: texts, commit = null, prune = false, dryRun: isDryRun = false } = given;
   const isAdmin = hasRole(actor.role, 'admin');
   const publishes = isAdmin && !given.request;
@@ -57,9 +76,10 @@ export async function push(app: App, actor: Actor, given: Push): Promise<PushRes
       for (const [file, text] of Object.entries(texts).filter(([file]) => hasVersions(file))) {
         const name = nameOfFile(file);
         const its = await findGuarded(sql, name);
-        versions.set(name, await versionOf(sql, actor, { name, text, commit }, its));
+        const { number, isNew } = await versionOf(sql, actor, { name, text, commit }, its);
+        versions.set(name, number);
         if (its && publishes) await noteOnDisk(sql, name, text);
-        else if (its && text !== ownText(its.live.definitions)) files.push({ file, action: 'drafted' });
+        else if (its && isNew && text !== ownText(its.live.definitions)) files.push({ file, action: 'drafted' });
       }
 
       for (const step of isDryRun ? [] : changes) {
@@ -68,27 +88,33 @@ export async function push(app: App, actor: Actor, given: Push): Promise<PushRes
       }
       const after = isDryRun ? whole : await app.project();
       const routines: PushResult['routines'] = [];
+      const open = (await openRequests(sql)).map(({ id }) => id);
+      let isChange = files.some(({ action }) => action !== 'kept');
       for (const name of calledFirst(whole).filter((name) => guarded.includes(name))) {
         const version = versions.get(name);
-        const done = version && (await release(app, sql, actor, after, { name, version, publishes }));
-        if (done) routines.push(isDryRun ? { ...done, request: null } : done);
+        const done = version && (await release(app, sql, actor, after, { name, version, publishes, steps, onPlan }));
+        if (!done) continue;
+        routines.push(isDryRun ? { ...done, request: null } : done);
+        isChange ||= !open.includes(done.request ?? '');
       }
       const detail = {
         commit,
         files: files.filter(({ action }) => action !== 'kept').map(({ file, action }) => `${action} ${file}`),
       };
-      await audit({ database: sql }, actor, { action: 'project.pushed', subject: commit ?? 'project', detail });
+      if (isChange)
+        await audit({ database: sql }, actor, { action: 'project.pushed', subject: commit ?? 'project', detail });
       if (isDryRun) await sql.script('ROLLBACK TO push');
-      return { isDryRun, commit, files, routines };
+      return { isDryRun, isChange, commit, files, routines };
     },
     () => putBack(app.settings.projectDir, written),
   );
   await lapseStale(app);
+  for (const { request } of result.routines) if (request) await attachReplay(app, request);
   app.bus.publish({ type: 'reviews' });
   return result;
 }
 
-const hasVersions = (file: string): boolean => isRoutinePath(file) && !isChecklistFile(file);
+const hasVersions = (file: string): boolean => isRoutinePath(file) && !isChecklistFile(file) && !isTestPath(file);
 
 /** A protected routine's text that is live, or was pushed before, does not push a colleague's draft aside. */
 async function versionOf(
@@ -96,7 +122,7 @@ async function versionOf(
   actor: Actor,
   { name, text, commit }: { name: string; text: string; commit: string | null },
   guarded: Guarded | undefined,
-): Promise<number> {
+): Promise<{ number: number; isNew: boolean }> {
   const [known] = guarded
     ? await sql.query<{ number: number }>(
         `SELECT number FROM "RoutineVersion" JOIN "Routine" r ON r.id = "routineId"
@@ -110,46 +136,7 @@ async function versionOf(
     `UPDATE "RoutineVersion" SET commit = coalesce($3, commit) FROM "Routine" r WHERE r.id = "routineId" AND r.name = $1 AND number = $2`,
     [name, number, commit],
   );
-  return number;
-}
-
-/** Publishes a protected routine, or asks to. Nothing, if it and all that it reaches are as they were published. */
-async function release(
-  app: App,
-  sql: Sql,
-  actor: Actor,
-  folder: Project,
-  { name, version, publishes }: { name: string; version: number; publishes: boolean },
-): Promise<PushResult['routines'][number] | undefined> {
-  const guarded = await requireGuarded(sql, name);
-  const { proposal, definitions } = await propose(sql, await readLiveProject(app, sql, folder), guarded, version);
-  if (proposal.changes.length === 0) return undefined;
-  if (proposal.refusal) {
-    const advice = publishes ? '' : ' If it needs a change to a protected routine that it calls, publish that first.';
-    throw new UserError(
-      'conflict',
-      `Nothing was pushed, since "${name}" could not be published. ${proposal.refusal}${advice}`,
-    );
-  }
-  if (!publishes)
-    return { name, action: 'requested', request: await openRequest(sql, actor, proposal, guarded.live.number) };
-  await addPublication(sql, name, definitions, { origin: 'pushed', by: actor.name });
-  const detail = { version, commit: proposal.commit, past_protection: true };
-  await audit({ database: sql }, actor, { action: 'routine.published', subject: name, detail });
-  return { name, action: 'published', request: null };
-}
-
-/** So that a caller is published with what the same push has published below it. */
-function calledFirst({ routines }: Project): string[] {
-  const [seen, order] = [new Set<string>(), [] as string[]];
-  function visit(name: string): void {
-    if (seen.has(name)) return;
-    seen.add(name);
-    for (const called of routines.get(name)?.calledRoutines ?? []) visit(called);
-    order.push(name);
-  }
-  for (const name of routines.keys()) visit(name);
-  return order;
+  return { number, isNew: !known };
 }
 
 async function write(dir: string, { file, before, after }: Omit<FileStep, 'action'>): Promise<void> {

@@ -6,6 +6,7 @@ import type { PublishRequests } from '../reviews/decide-publish';
 import { type Asked, lapseStale, planOf } from './lapse';
 import { liveProject, readLiveProject } from './live';
 import { addPublication, ownText, writeLiveText } from './publications';
+import { testedProposal } from './tests';
 
 const lapsed = (why: string): string => `This request has lapsed. ${why} Ask again.`;
 
@@ -21,6 +22,10 @@ export const publishRequests: PublishRequests = {
   async publish(app, actor, review, { approvers, close }) {
     const asked: Asked = JSON.parse(review.report ?? '');
     const { routine: name, version, hash } = asked.proposal;
+    // What a test reads, such as a script, can change while the request does not.
+    const seen = await planOf(app.database, await liveProject(app), asked);
+    const { refusal = null } = typeof seen === 'string' ? {} : await testedProposal(app.engine, seen);
+    if (refusal) throw new UserError('conflict', refusal);
     await changeFolder(app, async (sql, dir) => {
       await close(sql);
       await recordDisk(sql, dir, name);

@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { Proposal, PublishRequest } from '@/lib/publishing/publishing';
+import type { Replay } from '@/lib/replay/replay';
 import { refusalToVote } from '@/lib/review/voting';
 import { hasRole } from '@/lib/roles';
 import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
+import { warn } from '@/server/platform/log';
 import type { Actor, App } from '../app';
 import { audit } from '../audit';
 import { asOnlyWriter, newestVersion, recordDisk } from '../files/ledger';
 import { changeFolder, readEditable } from '../files/write';
+import { replayDraft } from '../replay/replay';
 import { closeReview } from '../reviews/close';
 import { readTally, readVoters, voterFor } from '../reviews/votes';
 import { withoutPrivateTexts } from './changes';
@@ -16,9 +19,14 @@ import { type Asked, lapseStale, openRequests } from './lapse';
 import { liveProject, readLiveProject } from './live';
 import { propose } from './proposal';
 import { requireGuarded } from './publications';
+import { testedProposal } from './tests';
 
 function shownTo<Shown extends Proposal>(actor: Actor, proposal: Shown): Shown {
-  return hasRole(actor.role, 'operator') ? proposal : { ...proposal, changes: withoutPrivateTexts(proposal.changes) };
+  if (hasRole(actor.role, 'operator')) return proposal;
+  const { changes, replay } = proposal;
+  // What a draft would give can hold the very settings that are withheld.
+  const runs = replay?.runs.map((run) => ({ ...run, reason: null, error: null, outputs: [] }));
+  return { ...proposal, changes: withoutPrivateTexts(changes), replay: replay && { ...replay, runs } };
 }
 
 /** Of the latest version, unless one is named. */
@@ -29,8 +37,10 @@ export async function previewRequest(
 ): Promise<Proposal> {
   const guarded = await requireGuarded(app.database, wanted.name);
   const version = wanted.version ?? (await latestWithDisk(app, wanted.name));
-  const { proposal } = await propose(app.database, await liveProject(app), guarded, version);
-  return shownTo(actor, proposal);
+  const plan = await propose(app.database, await liveProject(app), guarded, version);
+  // A test can run a program, which takes an author.
+  const proposal = hasRole(actor.role, 'author') ? await testedProposal(app.engine, plan) : plan.proposal;
+  return shownTo(actor, { ...proposal, replay: await replayOf(app, proposal) });
 }
 
 /** A change on disk that no server has noticed yet is the latest version. */
@@ -49,16 +59,22 @@ export async function requestPublication(
   actor: Actor,
   { name, version, hash, note }: { name: string; version: number; hash?: string; note?: string },
 ): Promise<{ id: string }> {
+  const changed = new UserError(
+    'conflict',
+    'This has changed since you saw it, so nothing was asked. Look at it again.',
+  );
+  const seen = await propose(app.database, await liveProject(app), await requireGuarded(app.database, name), version);
+  if (hash !== undefined && hash !== seen.proposal.hash) throw changed;
+  const { refusal, checks } = await testedProposal(app.engine, seen);
+  if (refusal) throw new UserError('conflict', `Version ${version} of "${name}" cannot be published. ${refusal}`);
   const id = await changeFolder(app, async (sql, dir) => {
     const guarded = await requireGuarded(sql, name);
     await recordDisk(sql, dir, name);
     const { proposal } = await propose(sql, await readLiveProject(app, sql, await app.project()), guarded, version);
-    if (hash !== undefined && hash !== proposal.hash)
-      throw new UserError('conflict', 'This has changed since you saw it, so nothing was asked. Look at it again.');
-    if (proposal.refusal)
-      throw new UserError('conflict', `Version ${version} of "${name}" cannot be published. ${proposal.refusal}`);
-    return openRequest(sql, actor, proposal, guarded.live.number, note);
+    if (proposal.hash !== seen.proposal.hash || proposal.refusal) throw changed;
+    return openRequest(sql, actor, { ...proposal, checks }, guarded.live.number, note);
   });
+  await attachReplay(app, id);
   app.bus.publish({ type: 'reviews' });
   return { id };
 }
@@ -111,6 +127,21 @@ async function readRequest({ database }: App, id: string) {
     'not-found',
     `There is no publish request "${id}". "routinely reviews list" shows the open ones.`,
   );
+}
+
+/** Nothing for a version with errors. A replay stops no request, not even by a fault of its own. */
+async function replayOf(app: App, { routine: name, version }: Proposal): Promise<Replay | undefined> {
+  return replayDraft(app, { name, version }).catch((error) => {
+    if (!(error instanceof UserError)) warn(`cannot replay version ${version} of ${name}`, error);
+    return undefined;
+  });
+}
+
+/** After the request's transaction, which would keep others from the database meanwhile. */
+export async function attachReplay(app: App, id: string): Promise<void> {
+  const { asked } = await readRequest(app, id);
+  const proposal = { ...asked.proposal, replay: await replayOf(app, asked.proposal) };
+  await app.database.prisma.review.update({ where: { id }, data: { report: JSON.stringify({ ...asked, proposal }) } });
 }
 
 const STATES: Record<string, PublishRequest['state']> = {

@@ -15,20 +15,25 @@ export interface WantedDraft {
   version?: number;
 }
 
-export interface Draft {
+interface Draft<File = RoutineFile> {
   project: Project;
-  file: RoutineFile & { routine: Routine };
+  file: File;
 }
 
 /** It is never the published version, whatever its text, so it has a draft's rights. */
-export async function findDraft(app: App, { name, source, version }: WantedDraft): Promise<Draft> {
+export async function readDraft(app: App, { name, source, version }: WantedDraft): Promise<Draft> {
   const live = await liveProject(app);
   const known = source === undefined ? findRoutine(live, { name }) : live.routines.get(name);
   const editable = known && source === undefined && !known.checklist ? await readEditable(app, name) : undefined;
   const text = source ?? (editable?.state === 'text' ? editable.text : (known?.source ?? ''));
   const wanted =
     version === undefined ? { file: known?.file ?? `routines/${name}.yaml`, source: text } : { name, version };
-  const { project, file } = await definitionsFor(app, wanted, live);
+  return definitionsFor(app, wanted, live);
+}
+
+/** Refuses one with errors. */
+export async function findDraft(app: App, wanted: WantedDraft): Promise<Draft<RoutineFile & { routine: Routine }>> {
+  const { project, file } = await readDraft(app, wanted);
   const { routine } = file;
   if (routine) return { project, file: { ...file, routine } };
   throw new UserError('invalid', `The draft of ${firstError(file)}`);

@@ -7,7 +7,7 @@ export async function readPastRun(app: App, id: string): Promise<PastRun> {
   const select = { triggerData: true, snapshotHash: true };
   const row = found(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
   const snapshot = await app.snapshots.load(row.snapshotHash);
-  const { created_at: createdAt, version, environment, trigger } = origin;
+  const { created_at: createdAt, version = null, environment, trigger } = origin;
   const triggerData = row.triggerData ? JSON.parse(row.triggerData) : undefined;
   return { id, createdAt, version, environment, trigger, triggerData, inputs, snapshot, state, children: new Map() };
 }

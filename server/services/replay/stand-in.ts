@@ -3,11 +3,10 @@ import type { Json } from '@/lib/json';
 import { type Detail, type Family, stepsOf, takesOf } from '@/lib/replay/recording';
 import { withPlainReferences } from '@/lib/replay/secrets';
 import type { AgentDefinition } from '@/lib/routine/model';
+import { sampleStandIn } from '@/lib/routine-tests/stand-in-output';
 import { changesBetween } from '@/lib/run/compare';
 import type { StepState } from '@/lib/run/state';
 import type { Answer, ArtifactQuestion, Question, StepQuestion } from '@/server/engine/rehearsal/stand-in';
-
-const prefixOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 
 /** Answers a rehearsal from a run's record. A draft gets an answer only where it asks what the run's own definitions ask. */
 export class Recording {
@@ -40,12 +39,12 @@ export class Recording {
     return answer;
   };
 
-  #answer({ kind, path, attempt }: StepQuestion): Answer {
+  #answer({ kind, path, attempt, agent }: StepQuestion): Answer {
     const step = this.#steps.get(path);
     const take = step && takesOf(step, this.detail)[attempt - 1];
     if (!take || kind === 'diagnosis' || (kind === 'call' && this.family.has(`${path}/`))) return 'none';
-    if (kind === 'repair') return { output: 'Repaired, as in the run.' };
-    const { failedCheck, ...result } = take;
+    if (kind === 'repair') return { output: sampleStandIn(agent, {}).output ?? null };
+    const { failedCheck, misfit, errorType, repairer, ...result } = take;
     if (kind === 'call') return result;
     return failedCheck ? { failure: failedCheck } : { output: true };
   }
@@ -71,7 +70,7 @@ export class Recording {
 
   #contentFor({ use, name, path }: ArtifactQuestion): Answer {
     if (use === 'write') return 'none';
-    const { artifacts, routine } = this.family.get(prefixOf(path.slice(0, -name.length))) ?? {};
+    const { artifacts, routine } = this.family.get(path.slice(0, -name.length)) ?? {};
     const stored = artifacts?.stored.get(name);
     if (stored) return { output: stored.value ?? '' };
     const wasMissing = use === 'read' && routine?.artifacts?.definitions.some((each) => each.name === name);

@@ -38,6 +38,7 @@ export class StandIns {
     const turn = question.kind === 'repair' ? this.#turns.get(path)?.repair : this.#nextTurn(question);
     if (!turn) return 'none';
     this.#usedParts.add(turn.range);
+    if (turn.decided) return { output: turn.output ?? null, decided: turn.decided };
     // Which agent a template names is known only now.
     if (turn.run && question.agent.kind === 'program') return 'real';
     const result = turn.run ? { fault: 'Only a program can really run.' } : resultOf(turn, question);
