@@ -32,12 +32,14 @@ test.each([SOURCE, `\ufeff${SOURCE.replaceAll('\n', '\r\n')}`])('a finding has i
 
 test('a message cannot start a command of its own, and a file outside the repository is not placed in it', () => {
   const finding = { severity: 'error', code: 'yaml', line: 1, column: 1, range: { start: 0, end: 3 } };
-  const findings = [{ ...finding, message: '100%0A\r\n::stop-commands::x' }];
+  const findings = [{ ...finding, message: '100%0A\r\n::stop-commands::{0}' }];
   const files = ['a.yaml', '../b.yaml'].map((file) => ({ file, source: 'a\nb', findings }));
   const dir = projectFolder({ '.git': '' });
   expect(githubAnnotations(files, dir)).toEqual([
-    '::error file=a.yaml,line=1,endLine=2,title=yaml::a.yaml:1:1: 100%250A%0D%0A::stop-commands::x',
+    '::error file=a.yaml,line=1,endLine=2,title=yaml::a.yaml:1:1: 100%250A%0D%0A::stop-commands::{0}',
     expect.stringMatching(/^::error title=yaml::\.\.\/b\.yaml:1:1: /),
   ]);
-  expect(sarifLog(files, dir).runs[0].results[1].locations[0].physicalLocation.artifactLocation.uri).toMatch(/^file:/);
+  const { message, locations } = sarifLog(files, dir).runs[0].results[1];
+  expect(message.text).toMatch(/::\{\{0\}\}$/);
+  expect(locations[0].physicalLocation.artifactLocation.uri).toMatch(/^file:/);
 });

@@ -70,6 +70,9 @@ export function githubAnnotations(files: CheckedFile[], projectDir: string): str
   });
 }
 
+/** In SARIF, a single brace belongs to a placeholder. */
+const sarifMessage = (text: string) => ({ text: text.replace(/[{}]/g, '$&$&') });
+
 /** A SARIF 2.1.0 log. */
 export function sarifLog(files: CheckedFile[], projectDir: string): object {
   const placed = place(files, projectDir);
@@ -89,13 +92,13 @@ export function sarifLog(files: CheckedFile[], projectDir: string): object {
         deletedRegion: regionOf(edit),
         insertedContent: { text: edit.text },
       }));
-      return { description: { text: title }, artifactChanges: [{ artifactLocation, replacements }] };
+      return { description: sarifMessage(title), artifactChanges: [{ artifactLocation, replacements }] };
     };
     return findings.map(({ code, severity, message, range, fix }) => ({
       ruleId: code,
       ruleIndex: codes.indexOf(code),
       level: severity,
-      message: { text: message },
+      message: sarifMessage(message),
       locations: [{ physicalLocation: { artifactLocation, region: regionOf(range) } }],
       fixes: fix && [fixOf(fix)],
     }));

@@ -9,7 +9,7 @@ export const SCHEMAS_AT = '#/components/schemas/';
 const NAMES = new Map<unknown, string>(Object.entries(ANSWERS).map(([name, schema]) => [schema, name]));
 
 /** What a caller may send, as JSON Schema. Named schemas become references, but for the one that is being `defined`. */
-export function fromZod(schema: z.ZodType, defined?: z.ZodType): JsonObject {
+export function fromZod(schema: z.ZodType, defined?: z.core.$ZodType): JsonObject {
   const { $schema, ...converted } = z.toJSONSchema(schema, {
     io: 'input',
     unrepresentable: 'any',
