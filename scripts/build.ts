@@ -26,11 +26,11 @@ function runTool(name: string, ...args: string[]): void {
   execFileSync(join('node_modules', '.bin', name), args, { stdio: ['ignore', 2, 2], env: QUIET });
 }
 
-/** Puts the result of reading the catalog in the place of the code that reads it. */
+/** Puts the result of reading the catalog, or the bundled routines, in the place of the code that reads it. */
 const compileCatalog: Plugin = {
   name: 'catalog',
   setup({ onLoad }) {
-    onLoad({ filter: /healing[\\/]compiled-\w+\.ts$/ }, async ({ path }) => {
+    onLoad({ filter: /(healing|project)[\\/]compiled-\w+\.ts$/ }, async ({ path }) => {
       const { load } = await import(pathToFileURL(path).href);
       return { contents: `export const load = () => JSON.parse(${JSON.stringify(JSON.stringify(load()))});` };
     });
@@ -54,6 +54,7 @@ const PARTS: Record<string, Part> = {
           cli: 'server/cli/main.ts',
           'search-worker': 'server/agents/model/tools/search/worker.ts',
           extractor: 'server/agents/model/documents/extractor.ts',
+          'program-tools': 'server/agents/program-tools.ts',
         },
         outdir: 'dist',
         bundle: true,

@@ -1,9 +1,13 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { CONFIG_VARIABLE } from '@/lib/routine/config';
 import type { ProgramAgent } from '@/lib/routine/model';
 import type { Agent } from '@/server/engine/agent';
+import { PACKAGE_DIR } from '@/server/platform/package';
 import { exitFailure, runCommand } from './command';
 import { readJson } from './read-json';
+
+const ROUTINELY_TOOLS = pathToFileURL(join(PACKAGE_DIR, 'dist', 'program-tools.js')).href;
 
 export const programAgent: Agent<ProgramAgent> = {
   safety: () => 'once',
@@ -12,7 +16,7 @@ export const programAgent: Agent<ProgramAgent> = {
       {
         command: { argv: agent.command },
         cwd: resolve(context.workDir, agent.cwd ?? '.'),
-        env: { [CONFIG_VARIABLE]: JSON.stringify(agent.config ?? {}), ...agent.env },
+        env: { [CONFIG_VARIABLE]: JSON.stringify(agent.config ?? {}), ROUTINELY_TOOLS, ...agent.env },
         stdin: `${JSON.stringify(inputs)}\n`,
         logged: ['stderr'],
         needed: ['stdout'],
