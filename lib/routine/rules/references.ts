@@ -74,6 +74,8 @@ function checkPath(reference: Reference, site: Site, scope: Shape, context: Rule
   const word = String(segments[missing]?.key);
   const name = { word, range: rangeAt(missing), candidates: candidatesFor(shape, word) };
   const holder = formatPath(segments.slice(0, missing));
+  // A setting that has a fallback may be left out, but a slip in its name would hide behind that fallback.
+  if (holder === 'config' && reference.isOptional && !nearest(word, name.candidates)) return;
   if (missing === 0) {
     const otherwise = graph.byId.has(word)
       ? `To read that step, write workflow.${word}.output.`
