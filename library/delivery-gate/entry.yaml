@@ -1,0 +1,3 @@
+title: Findings gate, and what the checks share
+group: Delivery pipeline
+needs: [Node.js]
