@@ -1,0 +1,3 @@
+title: Pull-request description check
+group: Delivery pipeline
+uses: [delivery-gate]
