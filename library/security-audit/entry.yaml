@@ -1,0 +1,4 @@
+title: Security audit
+group: Delivery pipeline
+uses: [delivery-gate]
+needs: [Git]
