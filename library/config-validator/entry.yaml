@@ -1,0 +1,4 @@
+title: Config validator
+group: Delivery pipeline
+uses: [delivery-gate]
+needs: [Git]
