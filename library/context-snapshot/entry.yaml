@@ -1,0 +1,4 @@
+title: Context snapshot
+group: Delivery pipeline
+uses: [delivery-gate]
+needs: [Git]
