@@ -1,0 +1,4 @@
+title: Rollback check
+group: Delivery pipeline
+uses: [delivery-gate]
+needs: [Git]
