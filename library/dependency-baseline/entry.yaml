@@ -1,0 +1,3 @@
+title: Dependency baseline gate
+group: Delivery pipeline
+uses: [delivery-gate]
