@@ -1,0 +1,3 @@
+title: API contract guard
+group: Delivery pipeline
+uses: [delivery-gate]
