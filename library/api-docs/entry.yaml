@@ -1,0 +1,3 @@
+title: Documentation generator, for TypeScript and Postman
+group: Delivery pipeline
+uses: [delivery-gate]
