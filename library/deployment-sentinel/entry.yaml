@@ -1,0 +1,3 @@
+title: Deployment sentinel
+group: Delivery pipeline
+uses: [delivery-gate]
