@@ -1,0 +1,3 @@
+title: Requirements to user stories
+group: Delivery pipeline
+uses: [delivery-gate]
