@@ -1,0 +1,2 @@
+title: Alert on a failed delivery check
+group: Delivery pipeline
