@@ -25,6 +25,10 @@ export const commands: Suite = (report) =>
     });
     define('printer', PRINTER);
     await time('run, printing 100,000 lines', 'run', 'printer', '--input', 'lines=100000');
+    for (const steps of [5, 5_000]) {
+      define('many', dataFlow(steps));
+      await time(`run --dry-run --local, ${steps} steps`, 'run', 'many', '--dry-run', '--local');
+    }
     for (const steps of [500, 5_000]) {
       define('many', dataFlow(steps));
       await time(`lint, ${steps} steps`, 'lint');

@@ -87,7 +87,7 @@ export function artifactsOf({ run, snapshot }: Knowledge, { artifacts }: Step): 
 export function reachOf({ snapshot }: Knowledge, agent: AgentDefinition | undefined, inputs: JsonObject = {}): Write[] {
   const { agents, workspace } = snapshot.routine;
   const ANYTHING = 'whatever its commands write';
-  if (!agent || agent.kind === 'routine' || !canWriteFiles(agent)) return [];
+  if (!agent || agent.kind === 'routine' || (agent.kind === 'built-in' && !canWriteFiles(agent))) return [];
   const names = agent.name === 'team' ? [inputs.lead, inputs.members].flat() : [agent.name];
   const team = new Set(names.flatMap((name) => agents[String(name)] ?? []));
   // A set's iterator also visits what is added on the way.
@@ -97,12 +97,11 @@ export function reachOf({ snapshot }: Knowledge, agent: AgentDefinition | undefi
   const places = [...team].flatMap((member) => {
     if (member.kind !== 'model') return ANYTHING;
     const paths = writtenBy(member).map((path) => (path === '.' ? 'any file of the project' : path));
-    const hasServers = member.tools.some((tool) => tool.startsWith('mcp__'));
-    return [
-      ...paths,
-      ...(member.tools.includes('Bash') ? [ANYTHING] : []),
-      ...(hasServers ? ['whatever its MCP tools write'] : []),
-    ];
+    const hooks = [member.hooks, snapshot.routine.hooks, snapshot.models?.hooks].flatMap((each) => each ?? []);
+    if (member.tools.includes('Bash')) paths.push(ANYTHING);
+    if (member.tools.some((tool) => tool.startsWith('mcp__'))) paths.push('whatever its MCP tools write');
+    if (hooks.length > 0) paths.push('whatever its hooks write');
+    return paths;
   });
   return places.map((place) => ({ place: workspace ? `${place}, in its own worktree` : place }));
 }

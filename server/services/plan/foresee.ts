@@ -11,7 +11,7 @@ import { UserError } from '@/server/platform/errors';
 import { causesOfFilter, lendForesight } from './foresight';
 import { Knowledge } from './knowledge';
 
-/** Steps and elements, those of called routines included. All of them are in memory at once. */
+/** Steps, elements and rounds, those of called routines included. All of them are in memory at once. */
 const MAX_STEPS = 50_000;
 
 export interface Foreseen {
@@ -37,10 +37,10 @@ export async function foresee(
   const originals = new Map<Routine, Snapshot>();
   const family = new Map<string, Knowledge>();
   const tooLarge = new AbortController();
-  let steps = 0;
-  const count = (more: number): void => {
-    steps += more;
-    if (steps > MAX_STEPS) tooLarge.abort();
+  const seen = { steps: 0, calls: 0 };
+  const count = (what: keyof typeof seen, more: number): void => {
+    seen[what] += more;
+    if (seen[what] > MAX_STEPS) tooLarge.abort();
   };
 
   function onEnter(run: RunContext, prefix: string): void {
@@ -48,8 +48,8 @@ export async function foresee(
     const earlier = family.get(run.id);
     const knowledge = earlier ?? new Knowledge(run, originals.get(run.snapshot.routine) as Snapshot, prefix, unknowns);
     family.set(run.id, Object.assign(knowledge, { run }));
-    if (!earlier) count(run.snapshot.routine.steps.length);
-    lendForesight(knowledge, setSecrets, count);
+    if (!earlier) count('steps', run.snapshot.routine.steps.length);
+    lendForesight(knowledge, setSecrets, (elements) => count('steps', elements));
   }
 
   const standIn: StandIn = (question) =>
@@ -59,6 +59,8 @@ export async function foresee(
 
   const findAgent: AgentLookup = (definition) => {
     const real = engine.findAgent(definition);
+    // The rounds of a `repeat` are counted nowhere else.
+    count('calls', 1);
     if (definition.kind !== 'built-in' || !['set', 'filter'].includes(definition.name))
       return { ...real, safety: () => 'repeatable' };
     return {
@@ -80,7 +82,7 @@ export async function foresee(
     const limit = MAX_STEPS.toLocaleString('en-US');
     throw new UserError(
       'invalid',
-      `The plan passes the limit of ${limit} steps and elements, with those of called routines. Plan with shorter lists.`,
+      `The plan passes the limit of ${limit} steps, elements and rounds, with those of called routines. Plan with shorter lists.`,
     );
   }
   return { root: family.values().next().value as Knowledge, state, family };
