@@ -41,7 +41,7 @@ export function testCaseOf(past: PastRun, plan: TestPlan): JsonObject {
     config: Object.fromEntries(config),
     secrets: Object.fromEntries(plan.unset.map((name) => [name, null])),
     trigger: /\btrigger[.[ ]/.test(definitions)
-      ? { type: past.trigger, ...trigger, ...(reads('headers') && { headers }) }
+      ? { type: past.trigger, ...trigger, ...(/\btrigger(\.headers|[[ ])/.test(definitions) && { headers }) }
       : undefined,
     artifacts: earlierArtifacts(family),
     steps: standInsOf(family, plan.detail),
