@@ -19,6 +19,7 @@ import { runPage } from './suites/run-page';
 import { runs } from './suites/runs';
 import { sandbox } from './suites/sandbox';
 import { slots } from './suites/slots';
+import { tests } from './suites/tests';
 import { tools } from './suites/tools';
 
 const SUITES: Record<string, Suite> = {
@@ -38,6 +39,7 @@ const SUITES: Record<string, Suite> = {
   'run-page': runPage,
   models,
   tools,
+  tests,
 };
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });

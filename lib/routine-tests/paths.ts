@@ -34,6 +34,11 @@ export function findStep(report: Report, subject: Subject, key: YamlScalar, isEx
     if (!routine) return found && refuse(`"${found.step.id}" calls no routine, so it has no step "${id}".`);
     const step = stepsOf(routine).get(id);
     if (!step) {
+      const repaired = routine.steps.find(({ heal }) => (heal || undefined)?.repair === id);
+      if (repaired)
+        return refuse(
+          `"${id}" is no step. It repairs "${repaired.id}", so give that step's failure "repair: { output: … }".`,
+        );
       const meant = routine.steps.find(({ agent }) => agent === id)?.id;
       const name = { word: id, range: key.range, candidates: stepsOf(routine).keys(), meant };
       return void reportUnknown(report, 'unknown-step', `"${routine.name}" has no step "${id}".`, name);

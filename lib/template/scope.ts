@@ -4,6 +4,8 @@ export interface Scope {
   names: Record<string, unknown>;
   /** Told of each value computed from others, by a filter or an encoding, so that what came from a secret is masked. */
   onFilter?: (args: unknown[], result: unknown) => void;
+  /** What the date filters take for "now", where that is not the machine's time. */
+  now?: () => number;
   /** Present in a plan, where some of the names hold what only a run can tell. */
   foresight?: TemplateForesight;
 }

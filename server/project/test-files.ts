@@ -9,6 +9,7 @@ import { findingAtTop, type SourceFile } from './source-file';
 import { SourceReader } from './source-reader';
 
 const TEST_FOLDERS = [ROUTINES_FOLDER, `${CLAUDE_FOLDER}/${ROUTINES_FOLDER}`, AGENTS_FOLDER];
+const MAX_ERRORS_SHOWN = 10;
 
 export type TestSource = Pick<CheckedFile, 'file' | 'source'> & Pick<SourceFile, 'fault'>;
 
@@ -64,5 +65,11 @@ export function checkTestFile(
       project.agents.get(wanted),
     findRoutine: (wanted) => (project.routines.get(wanted) ?? libraryRoutines().get(wanted))?.routine,
   });
-  return { file, source, routine, ...read };
+  const errors = routine?.findings.filter(({ severity }) => severity === 'error') ?? [];
+  const lines = errors
+    .slice(0, MAX_ERRORS_SHOWN)
+    .map((each) => `${routine?.file}:${each.line}:${each.column} ${each.message}`);
+  const obstacle =
+    errors.length > 0 ? [`${routine?.file} has errors, so no test ran.`, ...lines].join('\n') : undefined;
+  return { file, source, routine, obstacle, ...read };
 }

@@ -31,6 +31,7 @@ export class Stage implements Rehearsing {
   enter(run: RunContext): void {
     const { parentId = '', parentStep } = run.cause;
     const parent = this.runs.get(parentId);
+    run.scope.now = this.clock.now;
     const prefix = parent ? `${parent.prefix}${parentStep}/` : '';
     this.runs.set(run.id, { run, prefix });
     this.onEnter?.(run, prefix);

@@ -113,7 +113,7 @@ async function runTest(engine: Engine, project: Project, own: RoutineFile | unde
 }
 
 function subjectOf(project: Project, own: RoutineFile | undefined, { agent, inputs }: TestCase) {
-  if (!agent || (own && !own.routine)) return { file: own as RoutineFile, inputs: inputs as JsonObject };
+  if (!agent) return { file: own as RoutineFile, inputs: inputs as JsonObject };
   const trial = planTrial(agent, inputs);
   if (trial.problems) throw new UserError('invalid', trial.problems.map(({ message }) => message).join(' '));
   const declared = [...(own?.ownAgents ?? []), agent].map((each) => [each.name, each] as const);
