@@ -17,5 +17,8 @@ test('a finding moves to the line that it quotes, and one that quotes no line is
   expect(run.outputs).toEqual({ findings: [{ ...real, line: 2 }], unplaced: invented });
   expect(run.log).toContain('和.js:2: blocker: Wrong. Add.');
   expect(JSON.stringify(model.bodies[0].messages)).toContain('+  a - b;');
+
+  project.commit();
+  expect((await project.run({ strict: true }, { env: model.env })).outputs).toEqual({ findings: [], unplaced: [] });
   expect(model.bodies).toHaveLength(4);
 });

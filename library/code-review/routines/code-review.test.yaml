@@ -27,6 +27,7 @@ tests:
     steps:
       diff: *diff
       review: { output: { findings: [] } }
+      locate: &none { output: { findings: [], unplaced: [] } }
     expect:
       outputs: { findings: [] }
       steps: { judge: skipped }
@@ -34,6 +35,7 @@ tests:
   - name: with no changes, no model is asked
     steps:
       diff: { output: { stdout: "" } }
+      locate: *none
     expect:
       outputs: { findings: [] }
-      steps: { review: skipped, judge: skipped }
+      steps: { review: skipped, judge: skipped, locate: { inputs: { findings: [] } } }

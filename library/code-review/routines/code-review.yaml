@@ -44,7 +44,10 @@ agents:
     description: Finds the line that each finding quotes, and sets aside those whose line is not in the file.
     command: [node, scripts/code-review/locate.mjs]
     idempotent: true
-    input_schema: *findings
+    input_schema:
+      type: object
+      properties:
+        findings: { type: array, default: [] }
     output_schema:
       type: object
       required: [findings, unplaced]
@@ -74,8 +77,10 @@ workflow:
     inputs:
       findings: "{{ workflow.review.output | map: 'findings' | flatten }}"
 
+  # It follows "diff" too, so that it gives empty lists when the judge was skipped.
   - step: locate
     agent: locator
+    depends_on: [diff]
     inputs:
       findings: "{{ workflow.judge.output.findings }}"
 
@@ -88,5 +93,5 @@ workflow:
     heal: false
 
 outputs:
-  findings: "{{ workflow.locate.output.findings | flatten }}"
-  unplaced: "{{ workflow.locate.output.unplaced | flatten }}"
+  findings: "{{ workflow.locate.output.findings }}"
+  unplaced: "{{ workflow.locate.output.unplaced }}"

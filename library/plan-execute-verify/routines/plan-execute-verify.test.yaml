@@ -14,6 +14,7 @@ tests:
       verify:
         - output:
             findings: [{ file: sum.js, line: 1, problem: An empty list throws., change: Start from 0. }]
+          repair: { output: Started from 0. }
         - output: { findings: [] }
     expect:
       outputs: { changed: [sum.js, sum.test.js] }

@@ -9,6 +9,7 @@ tests:
     steps:
       test:
         - error: { type: test.failed, message: 1 test failed }
+          repair: { output: Made sum add. }
         - output: { stdout: 3 passed }
     expect:
       heals: [{ step: test, action: repair }]
