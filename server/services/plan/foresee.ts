@@ -95,7 +95,7 @@ function loosened(snapshot: Snapshot, originals: Map<Routine, Snapshot>): Snapsh
     ...routine,
     // A caller has checked the inputs already, as far as they are known.
     inputs: Object.fromEntries(
-      Object.entries(routine.inputs).map(([name, schema]) => [
+      Object.entries(routine.inputs).map(([name, schema]): [string, JsonObject] => [
         name,
         schema.default === undefined ? {} : { default: schema.default },
       ]),
