@@ -11,7 +11,8 @@ const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 /** What is required, with a field's name in capitals for its text. */
 function exampleOf(shape: Shape, name: string, depth: number): Json {
   const { choices, types, fields, required = [], element, schema } = shape;
-  if (choices?.[0] !== undefined) return choices[0];
+  const given = (Array.isArray(schema?.examples) ? schema.examples : choices)?.[0];
+  if (given !== undefined) return given;
   const type = types?.[0] ?? (fields ? 'object' : 'string');
   const inner = (part: Shape | undefined, key: string): Json => exampleOf(part ?? {}, key, depth + 1);
   if (type === 'array') return element && depth < MAX_DEPTH ? [inner(element, name)] : [];

@@ -3,12 +3,15 @@ import { type Shape, shapeOfSchema } from '@/lib/routine/shape';
 import { mapValues } from '@/lib/run/references';
 import type { ApiDocument } from './document';
 
-/** Zod writes "this or null" as two alternatives, of which a shape knows nothing. */
-function withNullsFolded(schema: Json): Json {
-  if (Array.isArray(schema)) return schema.map(withNullsFolded);
+/** A list of fields shows neither alternatives nor maps. So "this or null" becomes one type, and a map's values `*`. */
+function simplified(schema: Json): Json {
+  if (Array.isArray(schema)) return schema.map(simplified);
   if (!isJsonObject(schema)) return schema;
-  const folded = mapValues(schema, withNullsFolded);
+  const folded = mapValues(schema, simplified);
   const { anyOf, ...rest } = folded;
+  const values = folded.additionalProperties;
+  if (!folded.properties && isJsonObject(values) && values.properties)
+    return { ...folded, properties: { '*': values } };
   const [own, other, more] = Array.isArray(anyOf) ? anyOf : [];
   const isNullable = isJsonObject(own) && isJsonObject(other) && other.type === 'null' && !more;
   return isNullable ? { ...own, ...rest, nullable: true } : folded;
@@ -16,7 +19,7 @@ function withNullsFolded(schema: Json): Json {
 
 /** One shape, or one for each alternative. */
 export function shapesOf({ components }: ApiDocument, schema: JsonObject): Shape[] {
-  const root = { components: { schemas: withNullsFolded(components.schemas) } };
+  const root = { components: { schemas: simplified(components.schemas) } };
   const alternatives = Array.isArray(schema.oneOf) ? schema.oneOf : [schema];
-  return alternatives.map((alternative) => shapeOfSchema(withNullsFolded(alternative), root));
+  return alternatives.map((alternative) => shapeOfSchema(simplified(alternative), root));
 }

@@ -14,10 +14,13 @@ import { authorised } from './trpc';
 const procedures = (c: HttpContext) => appRouter.createCaller(c.var.context).events;
 
 /** `emit` calls the name `event`, and a stored event calls it `name`. */
-export const eventBody = newEvent.extend({
-  event: z.string().optional().describe("The event's name. Give this or `name`."),
-  name: z.string().optional(),
-});
+export const eventBody = newEvent
+  .extend({
+    event: z.string().optional().describe("The event's name. Give this or `name`."),
+    name: z.string().optional(),
+  })
+  .refine(({ event, name }) => (event ?? name) !== undefined, { path: ['event'], message: 'is required' })
+  .meta({ anyOf: [{ required: ['event'] }, { required: ['name'] }], examples: [{ event: 'built', payload: {} }] });
 
 export const restEvents = new Hono<Http>()
   .post('/events', async (c) => {

@@ -42,6 +42,17 @@ const IDEMPOTENCY_KEY = {
   schema: fromZod(name),
 };
 
+/** Of the query parameters that mean the same on every route. */
+const NOTES: Record<string, string> = {
+  cursor: 'The `next_cursor` of the page before.',
+  limit: 'The most items on a page.',
+  from: 'The first day, such as `2030-01-31`.',
+  to: 'The last day.',
+  time_zone: 'Of the days, such as `Asia/Kolkata`.',
+  text: 'Text to search for.',
+  error_type: 'Such as `network.503`.',
+};
+
 export const asJson = (schema: JsonObject): JsonObject => ({ 'application/json': { schema } });
 const asBytes = (types: string[]): JsonObject => Object.fromEntries(types.map((type) => [type, {}]));
 
@@ -51,7 +62,7 @@ function parametersOf({ route, params, query, takesIdempotencyKey }: Operation):
     return { name: key, in: 'path', required: true, schema: schema ? fromZod(schema) : { type: 'string' } };
   });
   const inQuery = Object.entries(query?.shape ?? {}).map(([key, field]) => {
-    const { description, anyOf, ...rest } = fromZod(field);
+    const { description = NOTES[key], anyOf, ...rest } = fromZod(field);
     // An address cannot say null.
     const [own] = Array.isArray(anyOf) ? anyOf.filter(isJsonObject) : [];
     const required = !field.safeParse(undefined).success;
