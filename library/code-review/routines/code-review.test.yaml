@@ -38,4 +38,4 @@ tests:
       locate: *none
     expect:
       outputs: { findings: [] }
-      steps: { review: skipped, judge: skipped, locate: { inputs: { findings: [] } } }
+      steps: { review: skipped, judge: skipped, locate: succeeded }
