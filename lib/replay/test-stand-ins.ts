@@ -24,7 +24,7 @@ export function standInsOf(family: Family, detail: Detail): JsonObject {
     }
   }
   // Elements that all gave the same share one stand-in.
-  const entries = [...groups].flatMap(([key, members]) => {
+  const entries = [...groups].flatMap(([key, members]): [string, Json][] => {
     const [, first = null] = members[0] ?? [];
     const text = JSON.stringify(first);
     const isShared = !Array.isArray(first) && members.every(([, each]) => JSON.stringify(each) === text);
