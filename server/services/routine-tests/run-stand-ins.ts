@@ -113,7 +113,8 @@ export class StandIns {
         add: toYaml(sample),
       };
     }
-    const message = `Step "${path}" would call "${agent.name}", and has no stand-in. Add this to the test:`;
+    const advice = key.includes('/') ? `Give "${key.split('/', 1)[0]}" one as a whole, or add` : 'Add';
+    const message = `Step "${path}" would call "${agent.name}", and has no stand-in. ${advice} this to the test:`;
     return { code, range, message, add: toYaml({ steps: { [key]: sample } }) };
   }
 }
