@@ -131,6 +131,7 @@ describe('the OpenAPI document', () => {
     }
 
     await ask('setSecret', 200, ['development', 'HOOK'], { value: 'a secret of the hook' });
+    await ask('planRun', 200, ['release'], { inputs: { version: '1' } });
     const run = await ask('startRun', 200, ['release'], { inputs: { version: '1' }, wait: true });
     expect(run).toMatchObject({ heals: [{ status: 'success' }], reviews: [{ kind: 'approval' }] });
     const review = run.reviews[0].id;
