@@ -81,6 +81,7 @@ test('a run becomes a test, a change is tested, replayed and tried, and its requ
     await button(dialog, 'Run the step').click();
     await expect(runStatus(page)).toHaveText('Succeeded');
     await expect(log(page).getByText('released 1.2.0', { exact: true })).toBeVisible();
+    await expect(node(page, 'build')).toContainText('From a past run');
     expect(onDisk('builds.txt')).toBe('built\n');
     await button(page, 'Undo').click();
   });
@@ -106,7 +107,7 @@ test('a run becomes a test, a change is tested, replayed and tried, and its requ
     const checker = await joinAs(browser, server, 'checker', 'operator');
     await button(page, 'File').click();
     await page.getByRole('menuitem', { name: 'Protect…' }).click();
-    await page.getByLabel('Approvals needed').fill('1');
+    await page.getByLabel('Approvals needed').selectOption('1');
     await button(dialog, 'Protect').click();
     await button(page, 'File').click();
     await expect(page.getByRole('menuitem', { name: 'Rename…' })).toContainText('It is protected');
@@ -128,6 +129,15 @@ test('a run becomes a test, a change is tested, replayed and tried, and its requ
     await expect(checker.getByRole('region', { name: 'Tests' })).toContainText('1 passed');
     await expect(checker.getByRole('region', { name: 'Replay' })).toContainText('1 run replayed: 1 same.');
     await expect(button(checker, /^Approve/)).toBeEnabled();
+
+    server.command('people', 'role', 'checker', 'viewer');
+    await checker.goto('/reviews');
+    await expect(button(checker, 'All open')).toHaveAttribute('aria-pressed', 'true');
+    await expect(checker.getByRole('region', { name: 'Tests' })).toContainText('1 passed');
+    await checker.goto('/routines/ship?view=canvas&panel=tests');
+    await expect(line(checker.getByRole('region', { name: 'Tests' }), '# mine')).toBeVisible();
+    await expect(button(checker, /^(Run tests|Save tests|Replay)$/)).toHaveCount(0);
+    await checker.close();
   });
 
   await test.step('a first test is written from nothing, with the stand-in that it lacks', async () => {
@@ -141,7 +151,7 @@ test('a run becomes a test, a change is tested, replayed and tried, and its requ
     await expect(tally).toHaveText('1 passed');
     await button(tests, 'Save tests').click();
     await expect(tests.getByText('Unsaved')).toBeHidden();
-    expect(server.command('test', 'fresh')).toContain('1 passed');
+    expect(onDisk('routines/fresh.test.yaml')).toContain('make:');
     expect(existsSync(join(server.project, 'made.txt'))).toBe(false);
   });
 });

@@ -94,6 +94,7 @@ test('one edits a protected routine, two approve, it runs, a gate needs two, and
     expect(onDisk()).toBe(SHIP);
     await confirm(owner, 'Approve');
     await expect(approvals(editor)).toContainText('2 of 2');
+    await expect(review(editor)).toContainText('Approved by checker and owner');
     expect(onDisk()).toContain('echo new build');
   });
 

@@ -103,7 +103,8 @@ export const StepCard = memo(function StepCard(props: StepCardProps): ReactNode 
   );
 });
 
-function captionOf({ status, startedAt, endedAt }: StepState): string {
+function captionOf({ status, startedAt, endedAt, attempts }: StepState): string {
   if (status !== 'succeeded' || startedAt === undefined || endedAt === undefined) return STATUSES[status].label;
+  if (attempts.at(-1)?.cached) return 'From a past run';
   return `Done in ${formatDuration(endedAt - startedAt)}`;
 }

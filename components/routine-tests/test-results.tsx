@@ -98,8 +98,8 @@ function Problem(props: { test: TestResult; problem: TestProblem; isWarning: boo
 }
 
 const SIDES = {
-  '-': { Tag: 'del', word: 'expected', tone: 'bg-bad/10' },
-  '+': { Tag: 'ins', word: 'got', tone: 'bg-good/10' },
+  '-': { Tag: 'del', word: 'expected', tone: 'bg-good/10' },
+  '+': { Tag: 'ins', word: 'got', tone: 'bg-bad/10' },
   ' ': { Tag: 'span', word: '', tone: 'text-muted' },
 } as const;
 

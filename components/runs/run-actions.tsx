@@ -20,7 +20,7 @@ import { triedAgent } from '@/lib/routine/trial/name';
 import { blobReferenceIn } from '@/lib/run/references';
 import { planResume } from '@/lib/run/resume';
 import { mayHaveTakenEffect, type StepState } from '@/lib/run/state';
-import { hasEnded } from '@/lib/run/status';
+import { hasEnded, isSettled } from '@/lib/run/status';
 import { select } from './selection';
 import type { Run } from './use-run';
 
@@ -33,7 +33,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
   const mayOperate = useCan('operator');
   const isOneStep = routineOfStepTrial(routine) !== undefined;
   const isTrial = isOneStep || triedAgent(routine) !== undefined;
-  const mayBeTest = useCan('author') && !isTrial && ['succeeded', 'failed'].includes(run.state.status);
+  const mayBeTest = useCan('author') && !isTrial && isSettled(run.state.status);
   const comments = useQuery(api.comments.list.queryOptions({ kind: 'run', id })).data?.length ?? 0;
   return (
     <>

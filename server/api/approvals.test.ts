@@ -88,6 +88,9 @@ test('two of a group approve the same values, and an approval lapses when those 
     values: { region: 'us' },
   });
   expect((await show(id)).tally.approved_by).toEqual(['c', 'a']);
+  const listed = (await as.a.get(`/api/v1/reviews?state=closed&run=${run}`)).json.items[0];
+  for (const { closed } of [listed, (await show(id)).review])
+    expect(closed).toMatchObject({ by: 'a', approved_by: ['c', 'a'] });
 });
 
 test('approvals at once open a gate once, in bulk too, and one rejection ends it', async () => {

@@ -35,11 +35,11 @@ export function ReplayPane(): ReactNode {
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const isBusy = canRun && (query.isFetching || source !== text);
+  const isBusy = query.isFetching || source !== text;
   return (
     <section aria-label="Replay" className="flex min-h-0 flex-1 flex-col">
-      <PaneBar>
-        <p role="status" className="min-w-0 flex-1 truncate">
+      <PaneBar className="h-auto min-h-10 py-1.5">
+        <p role="status" className="min-w-0 flex-1">
           {canRun && query.data && query.data.runs.length > 0 && (
             <span className="mr-2 font-medium">{summaryOf(query.data)}</span>
           )}
@@ -64,7 +64,7 @@ export function ReplayPane(): ReactNode {
         </Button>
       </PaneBar>
       <div aria-busy={isBusy} className={cn('flex min-h-0 flex-1 flex-col overflow-auto', isBusy && 'opacity-60')}>
-        {canRun ? (
+        {canRun || source !== text ? (
           <Loaded query={query} what="the replay" skeletonRows={3}>
             {(replay) =>
               replay.runs.length > 0 ? (

@@ -52,7 +52,7 @@ function Content({ file, run, onShowLine }: ResultsProps): ReactNode {
       </EmptyState>
     );
   }
-  if (!run.isRoutine) return <HasErrors />;
+  if (run.hasErrors) return <HasErrors />;
   return (
     <Loaded query={run.query} what="the results" skeletonRows={3}>
       {({ result }) =>

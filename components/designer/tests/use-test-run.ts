@@ -31,9 +31,10 @@ export function useTestRun(typedTests: string) {
   });
   return {
     query,
-    isRoutine,
+    // Most keystrokes pass through a text with errors, which must not make the results flicker.
+    hasErrors: !isRoutine && !isTyping,
     canRun,
-    isBusy: canRun && (isTyping || query.isFetching),
+    isBusy: isTyping || query.isFetching,
     runNow(): void {
       isAsked.current = true;
       void query.refetch();

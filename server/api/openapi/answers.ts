@@ -102,7 +102,15 @@ const Review = z.object({
   assignee: text.nullable(),
   approvers: z.array(text).describe('Empty where any operator may answer.'),
   quorum: count,
-  closed: z.object({ at: time, outcome: text, by: text.nullable(), comment: text.nullable() }).nullable(),
+  closed: z
+    .object({
+      at: time,
+      outcome: text,
+      by: text.nullable(),
+      approved_by: z.array(text).optional(),
+      comment: text.nullable(),
+    })
+    .nullable(),
 });
 
 const Tick = z.object({
