@@ -39,6 +39,8 @@ test("the checker knows an agent's keys in that agent alone, and limits their si
   expect(messages(`${routineWith('{ tier: 2 }')}outputs: { a: "{{ config.tier }}" }`)).toEqual([
     expect.stringContaining('config has no field "tier"'),
   ]);
+  const withFallbacks = 'outputs: { a: "{{ config.owner | default: 1 }}", b: "{{ config.regoin | default: 1 }}" }';
+  expect(messages(routineWith('{ tier: 2 }') + withFallbacks)).toEqual([expect.stringContaining('no field "regoin"')]);
   expect(messages(routineWith(`{ tier: ${'x '.repeat(16_001)} }`))).toEqual([expect.stringContaining('32 kB')]);
 });
 

@@ -38,9 +38,15 @@ workflow:
     agent: set
     if: workflow.announce.status != "skipped"
     inputs:
-      errors: "{{ workflow.errors.output.size }}"
-      checked: "{{ workflow.all.output.checked }}"
-    check: [output.errors == 0, output.checked > 0]
+      why: |-
+        Errors: {{ workflow.errors.output.size }}. Checked: {{ workflow.all.output.checked }}.
+        {%- for error in workflow.errors.output limit: 4 %}
+        {{ error.file | default: '.' }}:{{ error.line | default: 1 }}: {{ error.message | default: '' }} {{ error.change | default: '' }}
+        {%- endfor %}
+    check:
+      # The command puts the findings in the run's error. Tests run no command, so there the condition fails the step.
+      - command: echo {{ output.why }}; exit 1
+      - workflow.verdict.output.passed
     heal: false
 outputs:
   passed: "{{ workflow.verdict.output.passed }}"

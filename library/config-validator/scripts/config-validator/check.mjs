@@ -12,7 +12,7 @@ const REFERENCE = /^$|^[$<{%]|^[A-Z][A-Z_]+$|^(?:ENC\[|vault:|arn:|op:\/\/)/;
 
 export default function check({ files: globs, schema: schemaFile, same_keys }, report) {
   const schema = schemaFile && readMap(schemaFile).value;
-  const files = listFiles(globs).filter((file) => /\.(?:json|ya?ml)$/.test(file) && file !== normalize(schemaFile));
+  const files = listFiles(globs).filter((file) => /\.(?:json|ya?ml)$/i.test(file) && file !== normalize(schemaFile));
   if (files.length === 0) {
     throw new CannotCheck(
       { file: globs.join(', ') },
@@ -33,7 +33,7 @@ export default function check({ files: globs, schema: schemaFile, same_keys }, r
 
 function read(file, report) {
   const { documents, faults } = readDocuments(file);
-  if (faults.length === 0 && file.endsWith('.json')) faults.push(...jsonFaults(readText(file)));
+  if (faults.length === 0 && /\.json$/i.test(file)) faults.push(...jsonFaults(readText(file)));
   for (const { line, message } of faults) report.error('syntax', { file, line }, message, 'Mend that line.');
   if (faults.length === 0 && documents.every(({ value }) => value === null)) {
     report.error('empty', { file }, 'This file has no settings.', 'Fill it in, or delete it.');
@@ -64,7 +64,7 @@ function checkText(keys, text, at, report) {
   const name = `"${keys.join('.')}"`;
   const kind = secretIn(text);
   const change = 'Replace it, and read the new one from the environment.';
-  if (PLACEHOLDER.test(text))
+  if (PLACEHOLDER.test(text.trim()))
     report.error('placeholder', at(...keys), `${name} is a placeholder.`, 'Give it its real value.');
   else if (kind) report.error('secret', at(...keys), `${name} looks like ${kind}.`, change);
   else if (SECRET_KEY.test(keys.at(-1)) && !REFERENCE.test(text)) {

@@ -25,9 +25,11 @@ export function readText(file, change = 'Add it, or name another.') {
   return decode(readFileSync(file));
 }
 
-/** Drops a byte order mark. PowerShell writes UTF-16. */
+/** Drops a byte order mark, and ends each line with LF. PowerShell writes UTF-16. */
 export function decode(bytes) {
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8')
+    .decode(bytes)
+    .replace(/\r\n?/g, '\n');
 }
 
 export function writeText(file, text) {

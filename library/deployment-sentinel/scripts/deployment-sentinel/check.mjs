@@ -5,7 +5,7 @@ export default function check({ url, expect, max_failures, answers, failure = ''
   // So that 1.2.1 is not found in 1.2.10.
   const wanted = new RegExp(`(?<![\\d.])${expect.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\w-]|\\.\\d)`);
   const faults = answers.map((answer) => {
-    if (!answer) return `The request failed. ${failure.split('\n')[0]}`;
+    if (!answer) return `${failure.split('\n')[0].replace(/^.*?probe\[\d+\]: /, '') || 'The request failed'}.`;
     if (DOWN.test(answer.body?.status)) return `It says that its status is "${answer.body.status}".`;
     const text = typeof answer.body === 'string' ? answer.body : JSON.stringify(answer.body);
     return expect && !wanted.test(text) ? `Its answer does not hold "${expect}".` : undefined;

@@ -19,7 +19,7 @@ const HAZARDS = [
     'changes a type that',
     BESIDE,
   ],
-  ['delete', /\b(?:TRUNCATE|DELETE\s+FROM)\b/i, 'deletes rows that', LATER],
+  ['delete', /\b(?<!(?:BEFORE|AFTER|OR|GRANT|REVOKE)\s)TRUNCATE\b|\bDELETE\s+FROM\b/i, 'deletes rows that', LATER],
   [
     'not-null',
     /\bSET\s+NOT\s+NULL\b|\bADD\s+(?!CONSTRAINT|CHECK)(?![\s\S]*\b(?:DEFAULT|GENERATED)\b)[\s\S]*\bNOT\s+NULL\b/i,

@@ -44,7 +44,8 @@ export const DEFAULT_RULES = [
   {
     id: 'sql-injection',
     files: CODE,
-    pattern: /\b(?:query|execute)\((?:`|f["'])(?:select|insert|update|delete)\b[^{]{0,300}\{/i,
+    pattern:
+      /\b(?:query|execute)\((?:`(?:select|insert|update|delete)\b[^`]{0,300}\$|f["'](?:select|insert|update|delete)\b[^{]{0,300})\{/i,
     severity: 'warning',
     message: 'A value is written into SQL.',
     change: 'Pass it as a parameter.',
