@@ -130,7 +130,7 @@ test('a run becomes a test, a change is tested, replayed and tried, and its requ
     await expect(checker.getByRole('region', { name: 'Replay' })).toContainText('1 run replayed: 1 same.');
     await expect(button(checker, /^Approve/)).toBeEnabled();
 
-    server.command('people', 'role', 'checker', 'viewer');
+    server.command('people', 'set', 'checker', '--role', 'viewer');
     await checker.goto('/reviews');
     await expect(button(checker, 'All open')).toHaveAttribute('aria-pressed', 'true');
     await expect(checker.getByRole('region', { name: 'Tests' })).toContainText('1 passed');
