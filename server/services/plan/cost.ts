@@ -1,7 +1,7 @@
 import type { CostEstimate } from '@/lib/plan/plan';
 import { NEVER, plus, type Span } from '@/lib/plan/plan';
 import { isSecretCause } from '@/lib/plan/unknowns';
-import { callsInWords, counted } from '@/lib/plan/words';
+import { callsInWords, counted, dollars } from '@/lib/plan/words';
 import { DEFAULT_MAX_TURNS } from '@/lib/providers/models';
 import { costOf } from '@/lib/providers/prices';
 import type { ModelAgent } from '@/lib/routine/model';
@@ -55,7 +55,7 @@ function fromPastRuns(costs: number[]): CostEstimate {
 }
 
 function fromPrompts(calls: CountedCall[], provider: ProviderSettings | undefined): CostEstimate {
-  const groups = new Map<string, { name: string; words: string; count: Span; promptTokens?: number }>();
+  const groups = new Map<string, CallCost & { name: string; count: Span }>();
   let [low, high, isAnyPriced] = [0, 0 as number | null, false];
   for (const call of calls) {
     const { agent, count } = call;
@@ -66,22 +66,32 @@ function fromPrompts(calls: CountedCall[], provider: ProviderSettings | undefine
     isAnyPriced ||= cost.low !== null;
     low += (cost.low ?? 0) * count.min;
     high = high === null || cost.high === null || count.max === null ? null : high + cost.high * count.max;
+    // The call with the longest prompt speaks for its group.
     const group = groups.get(agent.name + cost.words);
-    groups.set(agent.name + cost.words, {
-      name: agent.name,
-      words: cost.words,
-      count: plus(group?.count ?? NEVER, count),
-      promptTokens: cost.promptTokens && Math.max(cost.promptTokens, group?.promptTokens ?? 0),
-    });
+    const largest = group && (group.promptTokens ?? 0) > (cost.promptTokens ?? 0) ? group : cost;
+    groups.set(agent.name + cost.words, { ...largest, name: agent.name, count: plus(group?.count ?? NEVER, count) });
   }
-  const details = [...groups.values()].map(({ name, words, count, promptTokens }) => {
-    const prompt = promptTokens ? `, with a prompt of about ${counted(promptTokens, 'token')}` : '';
-    return `${name}: ${callsInWords(count)}${prompt}. ${words}`;
-  });
+  const details = [...groups.values()].map(describeGroup);
   if (!isAnyPriced) return { basis: 'unknown', low_usd: null, typical_usd: null, high_usd: null, details };
   const method =
     'From the size of the prompts, the turns and the prices. The least is one turn with a short reply, and the most is every turn with a full one.';
   return { basis: 'prompts', low_usd: low, typical_usd: null, high_usd: high, details: [method, ...details] };
+}
+
+function describeGroup({
+  name,
+  count,
+  words,
+  promptTokens,
+  low,
+  high,
+}: CallCost & { name: string; count: Span }): string {
+  const prompt = promptTokens ? `, with a prompt of about ${counted(promptTokens, 'token')}` : '';
+  const each =
+    low === null
+      ? ''
+      : ` A call costs ${high === null ? `from ${dollars(low)}` : `${dollars(low)} to ${dollars(high)}`}.`;
+  return `${name}: ${callsInWords(count)}${prompt}. ${words}${each}`;
 }
 
 function costOfCall(

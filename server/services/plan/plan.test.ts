@@ -109,6 +109,21 @@ outputs: { known: "{{ workflow.known.output.size }}", open: "{{ workflow.open.ou
   expect(plan.outputs).toEqual({ known: 12, open: '«unknown: open»', polls: '«unknown: poll»' });
 });
 
+test('where data names the agent of an element, each that it may name is shown', async () => {
+  const plan = await planOf(`
+agents:
+  - { name: a, command: [./a] }
+  - { name: b, command: [./b] }
+  - name: chooser
+    command: [./choose]
+    output_schema: { type: array, items: { enum: [a, b] } }
+workflow:
+  - { step: choose, agent: chooser }
+  - { step: each, agent: "{{ item }}", for_each: "{{ workflow.choose.output }}" }`);
+  expect(plan.actions.each).toBe('./a\n./b');
+  expect(plan.counts).toEqual({ chooser: [1, 1], a: [0, null], b: [0, null] });
+});
+
 test('a called routine is planned too, with its calls, approvals, artifacts and outputs', async () => {
   const child = `
 inputs: { name: { type: string }, size: { type: integer } }
