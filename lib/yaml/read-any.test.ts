@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readYaml } from './program-tools';
+import { readYaml } from './read-any';
 
 test('gives each document its value and the lines of its keys, with a BOM and CRLF too', () => {
   const text = '\uFEFFbase: &base\r\n  名字: !Ref x\r\nuse: *base\r\n---\r\n200:\r\n  - a\r\n  - b\r\n';
