@@ -51,6 +51,18 @@ test('a checklist is not saved over, hidden, renamed or archived', async () => {
   rmSync(pathOf('list.md'));
 });
 
+// Before there is an author, and with that a sandbox.
+test("a draft's tests start a program only when that is asked for", async () => {
+  const command = [process.execPath, '-e', 'fs.writeFileSync("ran.txt", "ran"); console.log(1)'];
+  const source = JSON.stringify({ agents: [{ name: 'mark', command }], workflow: [{ step: 'a', agent: 'mark' }] });
+  const tests = 'tests: [{ name: real, steps: { a: { run: true } } }]';
+  const run = (mayRunPrograms) => api.tests.run.mutate({ name: 'unsaved', source, tests, mayRunPrograms });
+  expect(await run(false)).toBeNull();
+  expect(() => onDisk('../ran.txt')).toThrow('ENOENT');
+  expect(await run(true)).toMatchObject({ file: 'routines/unsaved.test.yaml', passed: 1 });
+  expect(onDisk('../ran.txt')).toBe('ran');
+});
+
 test('a save keeps every byte in the file and in a version; one with no change does nothing', async () => {
   const opened = await given('exact');
   const { ino } = statSync(pathOf('exact.yaml'));
@@ -325,15 +337,4 @@ test('a stale save of tests writes nothing, and tests follow their routine', asy
   expect(onDisk('archive/proven.test.yaml')).toBe(text);
   await files.unarchive.mutate({ file, name: 'returned' });
   expect(await api.tests.read.query({ name: 'returned' })).toMatchObject({ file: 'routines/returned.test.yaml', text });
-});
-
-test("a draft's tests start a program only when that is asked for", async () => {
-  const command = [process.execPath, '-e', 'fs.writeFileSync("routines/ran.txt", "ran"); console.log(1)'];
-  const source = JSON.stringify({ agents: [{ name: 'mark', command }], workflow: [{ step: 'a', agent: 'mark' }] });
-  const tests = 'tests: [{ name: real, steps: { a: { run: true } } }]';
-  const run = (mayRunPrograms) => api.tests.run.mutate({ name: 'unsaved', source, tests, mayRunPrograms });
-  expect(await run(false)).toBeNull();
-  expect(() => onDisk('ran.txt')).toThrow('ENOENT');
-  expect(await run(true)).toMatchObject({ file: 'routines/unsaved.test.yaml', passed: 1 });
-  expect(onDisk('ran.txt')).toBe('ran');
 });
