@@ -7,13 +7,14 @@ import './globals.css';
 
 export const metadata: Metadata = {
   title: { default: 'Routinely', template: '%s · Routinely' },
-  icons: '/icon.svg',
 };
 
 export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
   return (
     <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`} suppressHydrationWarning>
       <head>
+        {/* Metadata leaves the page during a navigation, and the browser then asks for /favicon.ico. */}
+        <link rel="icon" href="/icon.svg" />
         <script>{APPLY_STORED_THEME}</script>
       </head>
       <body>{children}</body>

@@ -96,13 +96,13 @@ function Details({ entry }: { entry: Preview }): ReactNode {
           {entry.starts.map((when) => `${when}.`).join('\n')}
         </Notice>
       )}
-      <div className="relative flex h-72 shrink-0 flex-col overflow-hidden rounded-lg border">
+      <div className="relative flex h-72 md:h-88 shrink-0 flex-col overflow-hidden rounded-lg border">
         {view === 'graph' ? (
           <LazyGraph routine={entry.routine} selected={selected} onSelect={setSelected} />
         ) : (
           <YamlView source={entry.source} isMarked={(number) => number === line} revealLine={line} />
         )}
-        <div className="absolute top-2 right-4 z-10">
+        <div className="absolute top-2 right-4 z-10 rounded-lg border bg-raised p-0.5">
           <Segmented label="View" value={view} options={VIEWS} onChange={setView} />
         </div>
       </div>

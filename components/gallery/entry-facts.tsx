@@ -47,7 +47,7 @@ export function EntryNeeds({ entry: { needs, routine, uses } }: { entry: Preview
 
 export function EntryFiles({ files }: Pick<Preview, 'files'>): ReactNode {
   return (
-    <Section title="Its files. None of yours is overwritten">
+    <Section title={`Its ${files.length} files. None of yours is overwritten`}>
       <ul className="space-y-1 text-xs">
         {files.map(({ file, fate }) => (
           <li key={file} className="flex justify-between gap-3">

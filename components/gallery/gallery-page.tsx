@@ -42,14 +42,12 @@ export function GalleryPage(): ReactNode {
             <p className="text-muted">
               Working routines to start from. Each comes with its tests, and is yours to change.
             </p>
-            <div className="max-w-full overflow-x-auto whitespace-nowrap">
-              <Segmented
-                label="Group"
-                value={group ?? ''}
-                options={FILTERS}
-                onChange={(chosen) => setSearchParams({ group: chosen || undefined })}
-              />
-            </div>
+            <Segmented
+              label="Group"
+              value={group ?? ''}
+              options={FILTERS}
+              onChange={(chosen) => setSearchParams({ group: chosen || undefined })}
+            />
           </div>
           <Loaded query={query} what="the library">
             {(all) => (

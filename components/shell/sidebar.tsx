@@ -35,7 +35,8 @@ const CONNECTIONS: Record<Connection, { label: string; dot: string }> = {
 /** A column on a desk, a bar of icons on a phone. */
 export function Sidebar(): ReactNode {
   const me = useMe();
-  const section = `/${usePathname().split('/')[1]}`;
+  const first = usePathname().split('/')[1];
+  const section = first === 'library' ? '/routines' : `/${first}`;
   return (
     <header className="flex shrink-0 gap-1 p-2 max-md:items-center md:w-50 md:flex-col">
       <div className="flex items-center gap-2.5 px-1 md:mb-1 md:h-12 md:px-2" title={me && `Routinely ${me.version}`}>

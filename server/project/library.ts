@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { parse } from 'yaml';
 import { z } from 'zod';
 import { LIBRARY_GROUPS } from '@/lib/library';
+import { Report } from '@/lib/report';
 import { didYouMean } from '@/lib/routine/suggest';
+import { parseYaml } from '@/lib/yaml/parse';
+import { toJson } from '@/lib/yaml/tree';
 import { UserError } from '@/server/platform/errors';
 import { PACKAGE_DIR } from '@/server/platform/package';
 import { AGENTS_FOLDER, listFolder, ROUTINES_FOLDER } from './layout';
@@ -34,7 +36,7 @@ export function readEntry(name: string): LibraryEntry {
     throw new UserError('not-found', `There is no template "${name}".${hint}`);
   }
   const dir = join(LIBRARY_DIR, name);
-  const about = entryFile.parse(parse(readFileSync(join(dir, ENTRY_FILE), 'utf8')));
+  const about = entryFile.parse(toJson(parseYaml(new Report(readFileSync(join(dir, ENTRY_FILE), 'utf8')))));
   return { ...about, name, files: readFolders(dir, INSTALLED_FOLDERS) };
 }
 

@@ -14,7 +14,8 @@ import { describeEntry } from './catalog';
 
 type Listed = Pick<PlannedFile, 'file' | 'fate'>;
 
-const listed = (planned: PlannedFile[]): Listed[] => planned.map(({ file, fate }) => ({ file, fate }));
+const listed = (planned: PlannedFile[]): Listed[] =>
+  planned.map(({ file, fate }) => ({ file, fate })).sort((a, b) => a.file.localeCompare(b.file, 'en'));
 
 /** An entry, and what installing it would do to this project. */
 export function previewEntry(app: App, name: string) {
