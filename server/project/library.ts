@@ -36,7 +36,8 @@ export function readEntry(name: string): LibraryEntry {
     throw new UserError('not-found', `There is no template "${name}".${hint}`);
   }
   const dir = join(LIBRARY_DIR, name);
-  const about = entryFile.parse(toJson(parseYaml(new Report(readFileSync(join(dir, ENTRY_FILE), 'utf8')))));
+  const root = parseYaml(new Report(readFileSync(join(dir, ENTRY_FILE), 'utf8')));
+  const about = entryFile.parse(root && toJson(root));
   return { ...about, name, files: readFolders(dir, INSTALLED_FOLDERS) };
 }
 
