@@ -7,7 +7,7 @@ import type { RunEnding, StepStatus } from '@/lib/run/status';
 export const DEFAULT_REPLAYED_RUNS = 20;
 export const MAX_REPLAYED_RUNS = 200;
 
-/** The gravest first. A run gets the first that applies. */
+/** The gravest first. */
 export const VERDICTS = ['breaks', 'path', 'outputs', 'unknown', 'same'] as const;
 
 export type Verdict = (typeof VERDICTS)[number];

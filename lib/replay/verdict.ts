@@ -1,9 +1,10 @@
-import { type Json, ownValue } from '@/lib/json';
+import { type Json, type JsonObject, ownValue } from '@/lib/json';
 import { changesBetween, type ValueChange } from '@/lib/run/compare';
 import { culpritsOf, fileStepId, fileSteps } from '@/lib/run/elements';
 import { isFatalFailure } from '@/lib/run/reducer';
 import type { RunState, StepState } from '@/lib/run/state';
 import type { StepStatus } from '@/lib/run/status';
+import { doubtBeyondRecord } from './doubts';
 import { type Family, stepsOf } from './recording';
 import type { PathChange, ReplayedRun } from './replay';
 import { withPlainReferences } from './secrets';
@@ -18,6 +19,8 @@ interface Evidence {
   real: Family;
   /** The run's own definitions, rehearsed as the draft was. Times and ids that differ from the real run's show here too. */
   baseline: Family;
+  /** The outputs of one more such rehearsal. What differs from the baseline's is a random id. */
+  repeated: JsonObject;
   draft: Family;
   /** By path, why the record could not answer for a step. */
   gaps: Map<string, string>;
@@ -28,7 +31,7 @@ const rootOf = (family: Family): RunState => family.get('') as RunState;
 const didRun = (status: StepStatus | null): boolean =>
   status === 'succeeded' || status === 'failed' || status === 'running';
 
-export function judge({ real, baseline, draft, gaps }: Evidence): Judgement {
+export function judge({ real, baseline, repeated, draft, gaps }: Evidence): Judgement {
   const [before, after] = [stepsOf(real), stepsOf(draft)];
   const isKnown = knownDespite(draft, [...gaps.keys()]);
   const newlyReached = [...gaps.keys()].flatMap((step): PathChange[] => {
@@ -50,9 +53,11 @@ export function judge({ real, baseline, draft, gaps }: Evidence): Judgement {
   if (turn) return { ...SAME, verdict: 'path', step: turn.step, reason: turnText(turn), path };
   const [gap] = gaps;
   if (gap) return { ...SAME, verdict: 'unknown', step: gap[0], reason: gap[1] };
+  const doubt = doubtBeyondRecord(real, draft);
+  if (doubt) return { ...SAME, verdict: 'unknown', ...doubt };
   if (was.status !== is.status)
     return { ...SAME, verdict: 'path', reason: `The run ${was.status}, and would now have ${is.status}.` };
-  const outputs = outputChanges(was, rootOf(baseline), is);
+  const outputs = outputChanges(was, rootOf(baseline), repeated, is);
   const [first] = outputs;
   if (!first) return SAME;
   const reason = `"${first.path}" was ${first.a ?? 'absent'}, and would be ${first.b ?? 'absent'}.`;
@@ -125,16 +130,19 @@ function breakIn(
   return undefined;
 }
 
-/** An output that no rehearsal repeats, such as a time, counts only if the draft makes it in another way. */
-function outputChanges(real: RunState, baseline: RunState, draft: RunState): ValueChange[] {
+/**
+ * The draft is held against the baseline, which has the same clock and run id. A random id counts only if the draft
+ * makes the output in another way.
+ */
+function outputChanges(real: RunState, baseline: RunState, repeated: JsonObject, draft: RunState): ValueChange[] {
   return [...new Set([...Object.keys(real.outputs), ...Object.keys(draft.outputs)])].flatMap((name) => {
-    const [was, again, now] = [real, baseline, draft].map(({ outputs }) =>
-      withPlainReferences(Object.hasOwn(outputs, name) ? { [name]: outputs[name] ?? null } : {}),
-    );
+    const only = (outputs: JsonObject) =>
+      withPlainReferences(Object.hasOwn(outputs, name) ? { [name]: outputs[name] ?? null } : {});
     const [before, after] = [real, draft].map(({ routine }) => ownValue(routine.outputs, name));
-    const varies = new Set(
-      areEqual(before, after) ? changesBetween(was ?? null, again ?? null).map(({ path }) => path) : [],
-    );
-    return areEqual(again, now) ? [] : changesBetween(was ?? null, now ?? null).filter(({ path }) => !varies.has(path));
+    const random = areEqual(before, after) ? changesBetween(only(baseline.outputs), only(repeated)) : [];
+    const fromReal = changesBetween(only(real.outputs), only(draft.outputs));
+    return changesBetween(only(baseline.outputs), only(draft.outputs))
+      .filter(({ path }) => !random.some((each) => each.path === path))
+      .map((change) => fromReal.find(({ path }) => path === change.path) ?? change);
   });
 }

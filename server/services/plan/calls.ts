@@ -3,6 +3,7 @@ import { isJsonObject, type JsonObject, textEntries, textOf } from '@/lib/json';
 import type { PlannedCall, PlannedWrite } from '@/lib/plan/plan';
 import type { AgentDefinition, Check, Step } from '@/lib/routine/model';
 import { writtenBy } from '@/lib/routine/rules/permissions';
+import { teamOf } from '@/lib/routine/team-of';
 import { fileStepId } from '@/lib/run/elements';
 import { outputOf, type StepState } from '@/lib/run/state';
 import { renderCommand } from '@/lib/template/command';
@@ -88,13 +89,7 @@ export function reachOf({ snapshot }: Knowledge, agent: AgentDefinition | undefi
   const { agents, workspace } = snapshot.routine;
   const ANYTHING = 'whatever its commands write';
   if (!agent || agent.kind === 'routine' || (agent.kind === 'built-in' && !canWriteFiles(agent))) return [];
-  const names = agent.name === 'team' ? [inputs.lead, inputs.members].flat() : [agent.name];
-  const team = new Set(names.flatMap((name) => agents[String(name)] ?? []));
-  // A set's iterator also visits what is added on the way.
-  for (const member of team) {
-    for (const name of (member.kind === 'model' && member.subagents) || []) if (agents[name]) team.add(agents[name]);
-  }
-  const places = [...team].flatMap((member) => {
+  const places = teamOf(agents, agent.name, inputs).flatMap((member) => {
     if (member.kind !== 'model') return ANYTHING;
     const paths = writtenBy(member).map((path) => (path === '.' ? 'any file of the project' : path));
     const hooks = [member.hooks, snapshot.routine.hooks, snapshot.models?.hooks].flatMap((each) => each ?? []);

@@ -164,6 +164,31 @@ test('a draft takes another path, gives other outputs, or leaves the record', as
   await expect(replayed('quote', 'workflow: 3')).rejects.toThrow('has errors');
 });
 
+test('an output that holds an id is still compared, and a limit that the run would pass is not the same', async () => {
+  const source = `name: slow
+workflow:
+  - { step: nap, agent: shell, inputs: { command: sleep 1.1 } }
+  - { step: pick, agent: set, inputs: { word: one } }
+  - { step: tell, agent: emit, inputs: { event: napped } }
+outputs:
+  label: "{{ run.id }} {{ workflow.pick.output.word }}"
+  event: "{{ workflow.tell.output }}"
+`;
+  workspace.write({ 'routines/slow.yaml': source });
+  await run('slow');
+  expect(await replayed('slow', source)).toEqual([]);
+  expect(await replayed('slow', edited(source, 'agent: shell,', 'agent: shell, timeout: 50s,'))).toEqual([]);
+  expect(await replayed('slow', edited(source, 'word: one', 'word: two'))).toMatchObject([
+    { verdict: 'outputs', outputs: [{ path: 'label', b: expect.stringContaining('two') }] },
+  ]);
+  expect(await replayed('slow', edited(source, 'agent: shell,', 'agent: shell, timeout: 1s,'))).toMatchObject([
+    { verdict: 'unknown', step: 'nap', reason: expect.stringContaining('time-out') },
+  ]);
+  expect(await replayed('slow', `${source}constraints: { timeout: 1s }`)).toMatchObject([
+    { verdict: 'unknown', step: null, reason: expect.stringContaining('time-out') },
+  ]);
+});
+
 test('one step of a draft runs for real, after what a past run gave', async () => {
   const calls = onDisk('calls');
   const request = { name: 'quote', source: edited(QUOTE, 'echo large', 'echo huge'), step: 'warn', run: large };

@@ -8,6 +8,7 @@ import { holdsSecret } from '@/lib/replay/secrets';
 import { type Judgement, judge, SAME } from '@/lib/replay/verdict';
 import type { Routine, Snapshot } from '@/lib/routine/model';
 import { readRunInputs } from '@/lib/routine/run-inputs';
+import type { RunState } from '@/lib/run/state';
 import type { RunEnding } from '@/lib/run/status';
 import { rehearse } from '@/server/engine/rehearsal/rehearse';
 import type { Engine } from '@/server/engine/run-context';
@@ -66,8 +67,15 @@ async function replayRun(engine: Engine, past: PastRun, draft: Snapshot): Promis
       'What happened here turned on something that the run did not record, such as a file or the time.',
     );
   const { recording, baseline, options } = found;
-  const { family } = await rehearse(engine, draft, read.inputs, recording.forDraft, options);
-  return signal.aborted ? late : judge({ real: familyOf(past), baseline, draft: family, gaps: recording.gaps });
+  const { family, state } = await rehearse(engine, draft, read.inputs, recording.forDraft, options);
+  if (signal.aborted) return late;
+  const { outputs } = baseline.get('') as RunState;
+  const repeated = isDeepStrictEqual(outputs, state.outputs)
+    ? outputs
+    : (await rehearse(engine, past.snapshot, past.inputs, recording.asItWas, options)).state.outputs;
+  return signal.aborted
+    ? late
+    : judge({ real: familyOf(past), baseline, repeated, draft: family, gaps: recording.gaps });
 }
 
 const unknown = (step: string | null, reason: string): Judgement => ({ ...SAME, verdict: 'unknown', step, reason });
