@@ -3,7 +3,7 @@ import type { Range } from '@/lib/finding';
 import { isJsonObject, type Json, ownValue } from '@/lib/json';
 import { joinPath } from '@/lib/routine/contract';
 import { didYouMean } from '@/lib/routine/suggest';
-import { toJson, type YamlNode } from '@/lib/yaml/tree';
+import { toJson, type YamlMap, type YamlNode } from '@/lib/yaml/tree';
 import { toYaml } from '@/lib/yaml/write';
 
 export const MATCHERS = ['$contains', '$equals', '$not'];
@@ -32,6 +32,10 @@ export function mismatchesOf(node: YamlNode, actual: Json | undefined, path: str
   }
   const fields = [...node.entries].filter(([key]) => isExact || !MATCHERS.includes(key));
   const matchers = isExact ? [] : [...node.entries].filter(([key]) => MATCHERS.includes(key));
+  if (!isExact && cannotHoldWhatIsDenied(node, actual))
+    return whole(
+      actual === undefined ? undefined : ' "$contains" reads a text or a list. Name the field that it is to read.',
+    );
   if (matchers.some(([key, { value }]) => !holds(key, value, actual))) return whole();
   if (fields.length === 0 && matchers.length > 0) return [];
   if (!isJsonObject(actual) || (isExact && Object.keys(actual).some((key) => !node.entries.has(key)))) return whole();
@@ -39,6 +43,13 @@ export function mismatchesOf(node: YamlNode, actual: Json | undefined, path: str
     const found = mismatchesOf(value, ownValue(actual, key), joinPath(path, key), isExact);
     return Object.hasOwn(actual, key) ? found : found.map((each) => ({ ...each, hint: hintOnKey(key, actual) }));
   });
+}
+
+/** `$not: { $contains: … }` could never fail on a misspelt field, or on a map. */
+function cannotHoldWhatIsDenied(node: YamlMap, actual: Json | undefined): boolean {
+  const denied = node.entries.get('$not')?.value;
+  const isReadable = actual === null || typeof actual === 'string' || Array.isArray(actual);
+  return denied?.kind === 'map' && denied.entries.has('$contains') && !isReadable;
 }
 
 function holds(matcher: string, node: YamlNode, actual: Json | undefined): boolean {

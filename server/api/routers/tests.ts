@@ -10,7 +10,7 @@ export const tests = router({
     .query(({ ctx, input }) => readTestFile(ctx.app, input.name)),
   run: procedureFor('author')
     .input(z.object({ name, source: z.string(), tests: z.string(), mayRunPrograms: z.boolean() }))
-    .mutation(({ ctx, input }) => runDraftTests(ctx.app, input)),
+    .mutation(({ ctx, input, signal }) => runDraftTests(ctx.app, input, signal)),
   save: procedureFor('author')
     .input(z.object({ name, text: z.string(), baseHash: z.string().nullable() }))
     .mutation(({ ctx, input }) => saveTestFile(ctx.app, ctx.actor, input)),

@@ -14,12 +14,16 @@ interface DraftTests {
 }
 
 /** Runs unsaved tests against an unsaved routine. Null if it would take a program that may not run. */
-export async function runDraftTests(app: App, request: DraftTests): Promise<TestFileResult | null> {
+export async function runDraftTests(
+  app: App,
+  request: DraftTests,
+  signal?: AbortSignal,
+): Promise<TestFileResult | null> {
   const { project, file: routine } = await findDraft(app, { name: request.name, source: request.source });
   const tests = { file: routine.file.replace(/\.\w+$/, '.test.yaml'), source: request.tests };
   if (!request.mayRunPrograms) {
     const standIns = checkTestFile(project, tests, routine).tests.flatMap((test) => [...test.standIns.values()]);
     if (standIns.some(({ turns }) => turns.some((turn) => turn.run || turn.repair?.run))) return null;
   }
-  return runTests(app.engine, project, { tests, routine });
+  return runTests(app.engine, project, { tests, routine, signal });
 }

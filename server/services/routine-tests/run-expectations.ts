@@ -7,6 +7,7 @@ import { allBeneath, elementsOf } from '@/lib/run/elements';
 import type { StepError } from '@/lib/run/failure';
 import { reportHeals } from '@/lib/run/report';
 import { outputOf, type RunState, type StepState } from '@/lib/run/state';
+import { isNull, toJson, type YamlNode } from '@/lib/yaml/tree';
 import { systemPromptOf, userMessageOf } from '@/server/agents/model/prompt';
 import type { Rehearsal } from '@/server/engine/rehearsal/rehearse';
 import type { StepQuestion } from '@/server/engine/rehearsal/stand-in';
@@ -23,7 +24,8 @@ export interface Outcome extends Rehearsal {
 /** Where what came of a test departs from what it expects. */
 export function unmetExpectations(test: TestCase, outcome: Outcome): Found[] {
   const { state, family } = outcome;
-  const status = test.expected.has('error') ? 'failed' : 'succeeded';
+  const error = test.expected.get('error');
+  const status = error && !isNull(error) ? 'failed' : 'succeeded';
   const unsaid = !test.expected.has('status') && state.status !== status;
   const mismatches: Mismatch[] = [
     ...(unsaid ? [{ path: 'status', range: test.range, expected: status, actual: state.status }] : []),
@@ -62,13 +64,22 @@ function foundOf(mismatch: Mismatch): Found {
 function compare(expected: Expected, lead: string, actualOf: (key: string) => Json | undefined): Mismatch[] {
   return [...expected].flatMap(([key, node]) => {
     const actual = actualOf(key);
-    if (key !== 'error' || !isJsonObject(actual)) return mismatchesOf(node, actual, lead + key);
-    // An error as text is its type or a part of its message, and `$contains` alone reads the message.
-    const message = String(actual.message);
-    if (node.kind === 'scalar' && node.value !== null && (actual.type === node.text || message.includes(node.text)))
-      return [];
-    return mismatchesOf(node, node.kind === 'map' && node.entries.has('$contains') ? message : actual, lead + key);
+    return (key === 'error' ? errorMismatches : mismatchesOf)(node, actual, lead + key);
   });
+}
+
+/** An error as text is its type or a part of its message, and `$contains` alone reads the message. So too under `$not`. */
+function errorMismatches(node: YamlNode, actual: Json | undefined, path: string): Mismatch[] {
+  if (!isJsonObject(actual)) return mismatchesOf(node, actual, path);
+  const message = String(actual.message);
+  if (node.kind === 'scalar' && node.value !== null && (actual.type === node.text || message.includes(node.text)))
+    return [];
+  if (node.kind !== 'map') return mismatchesOf(node, actual, path);
+  const denied = node.entries.get('$not')?.value;
+  if (denied && errorMismatches(denied, actual, path).length === 0)
+    return [{ path, range: node.range, expected: toJson(node), actual }];
+  const entries = new Map([...node.entries].filter(([key]) => key !== '$not'));
+  return mismatchesOf({ ...node, entries }, entries.has('$contains') ? message : actual, path);
 }
 
 function errorOf(error: StepError | undefined): Json {

@@ -195,6 +195,33 @@ test('a wrong expectation gives its line and a diff', async () => {
 });
 
 test.each([
+  ['{ error: { $not: human.rejected } }', 'failed'],
+  ['{ error: { $not: { $contains: Rejected } } }', 'failed'],
+  ['{ error: { $not: { type: human.rejected } } }', 'failed'],
+  ['{ error: { $not: network.503 } }', 'passed'],
+  ['{ error: { $not: { $contains: timed out } } }', 'passed'],
+  ['{ status: failed, steps: { build: { output: { $not: { $contains: ok } } } } }', 'failed'],
+  ['{ status: failed, steps: { build: { output: { stdot: { $not: { $contains: ok } } } } } }', 'failed'],
+  ['{ status: failed, steps: { build: { output: { stdout: { $not: { $contains: bad } } } } } }', 'passed'],
+])('"$not" is no check that cannot fail: %s has %s', async (expectation, status) => {
+  const steps = PASSING.replace('approve: true', 'approve: false');
+  const { tests } = await run(RELEASE, `\n  - name: t\n    ${steps}\n    expect: ${expectation}`);
+  expect(tests).toMatchObject([{ status, problems: status === 'failed' ? [{ code: 'expectation' }] : [] }]);
+});
+
+test('to expect no error is to expect success', async () => {
+  await passes(RELEASE, `\n  - name: t\n    ${PASSING}\n    expect: { error: null }`);
+});
+
+test('tests stop when nobody waits for them', async () => {
+  const source = 'agents: [{ name: slow, command: [sleep, "600"] }]\nworkflow: [{ step: a, agent: slow }]';
+  const dir = projectFolder({ 'routines/main.yaml': source });
+  const tests = { file: 'routines/main.test.yaml', source: 'tests: [{ name: t, steps: { a: { run: true } } }]' };
+  const [engine, project] = [engineFor(readSettings(dir, {})), await loadProject(dir)];
+  await expect(runTests(engine, project, { tests, signal: AbortSignal.timeout(100) })).rejects.toThrow('aborted');
+});
+
+test.each([
   ['steps: { biuld: {} }', 'Did you mean "build"?'],
   ['stesp: {}', 'Did you mean "steps"?'],
   ['steps: { build: { ouptut: {} } }', 'Did you mean "output"?'],

@@ -25,6 +25,8 @@ export interface TestRequest {
   routine?: { file: string; source: string } | RoutineFile;
   /** Which tests to run, by their names. Without it, all. */
   only?(name: string): boolean;
+  /** Stops the test under way, and throws. */
+  signal?: AbortSignal;
 }
 
 interface Trial {
@@ -35,7 +37,7 @@ interface Trial {
 
 /** Runs one test file. On a server `engine` is the app's, so that a program which really runs is in the sandbox. */
 export async function runTests(engine: Engine, project: Project, request: TestRequest): Promise<TestFileResult> {
-  const { routine: given, only = () => true } = request;
+  const { routine: given, only = () => true, signal } = request;
   const draft = given && ('findings' in given ? given : checkRoutineText(project, given.file, given.source));
   const checked = checkTestFile(project, request.tests, draft);
   const { file, source, routine, obstacle } = checked;
@@ -53,10 +55,11 @@ export async function runTests(engine: Engine, project: Project, request: TestRe
     const startedAt = performance.now();
     const trial = hasErrors(test.findings)
       ? unrun(foundAmong(test.findings, 'error'))
-      : await runTest(engine, project, routine, test).catch((error) => {
+      : await runTest(engine, project, routine, test, signal).catch((error) => {
           if (!(error instanceof UserError)) throw error;
           return unrun([{ code: 'invalid', range: test.range, message: error.message }]);
         });
+    signal?.throwIfAborted();
     trials.push({ ...trial, test, duration_ms: Number((performance.now() - startedAt).toFixed(1)) });
   }
 
@@ -93,20 +96,27 @@ function unrun(problems: Found[]): Trial {
 }
 
 /** Throws a `UserError` for what would keep a run from starting. */
-async function runTest(engine: Engine, project: Project, own: RoutineFile | undefined, test: TestCase): Promise<Trial> {
+async function runTest(
+  engine: Engine,
+  project: Project,
+  own: RoutineFile | undefined,
+  test: TestCase,
+  stop?: AbortSignal,
+): Promise<Trial> {
   const { file, inputs } = subjectOf(project, own, test);
   const plan = planLaunch(project, file, { inputs, environment: test.environment });
   const snapshot = underTest(snapshotOf(project, file, plan.pinned, plan.environment), test.config);
   const standIns = new StandIns(test);
   const { type = 'command', ...triggerData } = test.trigger;
-  const signal = AbortSignal.timeout(TEST_SECONDS * 1000);
+  const limit = AbortSignal.timeout(TEST_SECONDS * 1000);
+  const signal = stop ? AbortSignal.any([limit, stop]) : limit;
   const rehearsal = await rehearse(engine, snapshot, plan.inputs, standIns.answer, {
     ...{ trigger: String(type), triggerData, environment: plan.environment },
     ...{ secrets: test.secrets, startAt: test.startAt, signal },
   });
   const steps = mapValues(rehearsal.report.steps, ({ status }) => status);
   const late: Found = { code: 'timeout', range: test.range, message: `It passed the limit of ${TEST_SECONDS} s.` };
-  const faults = signal.aborted ? [late] : standIns.faults(rehearsal);
+  const faults = limit.aborted ? [late] : standIns.faults(rehearsal);
   if (faults.length > 0) return { problems: faults, uses: [], steps };
   const problems = unmetExpectations(test, { ...rehearsal, snapshot, workDir: engine.workDir, calls: standIns.calls });
   return { problems, uses: problems.length > 0 ? [] : [...standIns.uses(rehearsal)], steps };
