@@ -382,3 +382,25 @@ test('a request needs its tests to pass, and shows what changed in them and a re
     'this is a draft of "gated". Ask to publish it',
   );
 });
+
+test("a test's program runs for no viewer, in the sandbox, and with no stored secret", async () => {
+  const script = 'cat > marked.txt; touch routines/marked.txt; echo 1';
+  const marking = (word) =>
+    JSON.stringify({
+      agents: [{ name: 'mark', command: ['sh', '-c', script] }],
+      workflow: [{ step: 'a', agent: 'mark', inputs: { word, key: '{{ secrets.MARK }}' } }],
+    });
+  const tests = 'tests: [{ name: real, environment: production, steps: { a: { run: true } } }]';
+  await owner.secrets.set.mutate({ name: 'MARK', environment: 'production', value: 'only for the published' });
+  await ann.publishing.push.mutate({
+    files: { 'routines/marker.yaml': marking('one'), 'routines/marker.test.yaml': tests },
+  });
+  await owner.publishing.protect.mutate({ name: 'marker' });
+  await save(ann, 'marker', marking('two'));
+
+  expect((await viewer.publishing.preview.query({ name: 'marker' })).checks).toMatchObject([{ name: 'Checker' }]);
+  expect(workspace.has('marked.txt')).toBe(false);
+  expect((await ann.publishing.preview.query({ name: 'marker' })).checks[1].summary).toBe('1 passed, 0 failed');
+  expect(JSON.parse(onDisk('marked.txt'))).toEqual({ word: 'two', key: 'made-up-MARK-value' });
+  expect(workspace.has('routines/marked.txt')).toBe(false);
+});
