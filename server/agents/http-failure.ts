@@ -43,7 +43,7 @@ export function refusalOf(
     json: text.length > FAILURE_TEXT_LENGTH ? jsonOf(text, context) : undefined,
     retryAfterSeconds: retryAfterSeconds((name) => headers[name], at) ?? limitSeconds,
     // After a redirect, the server that sent it may already have acted.
-    effect: (isTurnedAway(status) || limitSeconds !== undefined) && redirects === 0 ? 'none' : undefined,
+    effect: isTurnedAway(status) && redirects === 0 ? 'none' : undefined,
   };
 }
 

@@ -114,9 +114,11 @@ describe('github-comment', () => {
     const github = await serveGitHub();
     const say = (body) =>
       call('github-comment', { ...place, body }, { ...github, secrets: { GITHUB_TOKEN: 'ghs_app' } });
-    github.refusals.POST = { status: 403, message: 'You have exceeded a secondary rate limit.' };
+    github.refusals.POST = { status: 429, message: 'You have exceeded a secondary rate limit.' };
     expect((await say('one')).waited).toBeGreaterThan(50);
     expect((await say('two')).output).toMatchObject({ action: 'updated' });
+    github.refusals.PATCH = { status: 403, message: 'You have exceeded a secondary rate limit.' };
+    expect((await say('three')).output).toMatchObject({ action: 'updated' });
     expect(github.comments).toHaveLength(1);
   });
 
@@ -127,7 +129,9 @@ describe('github-comment', () => {
     expect(github.requests).toEqual([]);
     github.refusals.POST = { status: 502, message: 'Server Error' };
     expect((await call('github-comment', inputs, github)).status).toBe('failed');
-    expect(github.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
+    github.refusals.POST = { status: 403, message: 'You have exceeded a secondary rate limit.' };
+    expect((await call('github-comment', inputs, github)).status).toBe('failed');
+    expect(github.requests.filter(({ method }) => method === 'POST')).toHaveLength(2);
   });
 });
 

@@ -118,6 +118,13 @@ describe('the effect of a failed POST', () => {
     expect(output).toMatchObject({ status, body: { a: 1 } });
   });
 
+  // A gateway may pass this on after it has acted, and the last request that a limit allows has these headers too.
+  test('is not none after a 403 that tells of a rate limit', async () => {
+    const headers = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '1000000000' };
+    const { failure } = await post((await answering(403, headers, 'secondary rate limit')).url);
+    expect(failure).toMatchObject({ status: 403, retryAfterSeconds: 0, effect: undefined });
+  });
+
   test('is none when it never connected', async () => {
     const { url, close } = await answering(200);
     await close();
