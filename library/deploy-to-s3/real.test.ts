@@ -48,7 +48,13 @@ test('each breach of the policy is named, and nothing is sent', async () => {
   const store = await serve((_, response) => response.end());
   const key = `AKIA${'Q'.repeat(16)}`;
   const project = app(
-    { 'site/.env': 'A=1', 'site/app.js': `one\r\nconst key = '${key}';`, 'site/app.js.map': '{}' },
+    {
+      'site/.env': 'A=1',
+      'site/app.js': `one\r\nconst key = '${key}';`,
+      'site/app.js.map': '{}',
+      'site/chat.js': `const model = 'sk-ant-${'a'.repeat(40)}';`,
+      'site/maps.js': `const maps = 'AIza${'a'.repeat(35)}', header = '-----BEGIN PRIVATE KEY-----';`,
+    },
     { 'node_modules/a/node_modules/@x/both': { version: '2.0.0', license: 'MIT AND AGPL-3.0' } },
   );
   const { status, steps, log } = await project.run(INPUTS, secretsFor(store.url));
@@ -57,6 +63,7 @@ test('each breach of the policy is named, and nothing is sent', async () => {
     ['dist/.env', null, 'Files of this kind hold secrets.'],
     ['dist/app.js', 2, 'It holds an AWS access key.'],
     ['dist/app.js.map', null, 'A source map publishes the source.'],
+    ['dist/chat.js', 1, 'It holds an API key.'],
     ['package-lock.json', 15, '@x/both 2.0.0 is under MIT AND AGPL-3.0, which the policy does not allow.'],
   ]);
   expect(log).not.toContain(key);

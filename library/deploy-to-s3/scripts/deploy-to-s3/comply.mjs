@@ -3,16 +3,16 @@ import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { checkLicences } from './licences.mjs';
 
+const { SECRET_FORMS } = await import(process.env.ROUTINELY_TOOLS);
+
 const MEGABYTE = 1024 * 1024;
 const PRIVATE_NAME = /^(\.env(\..*)?|\.git|\.npmrc|\.netrc|id_(rsa|ecdsa|ed25519)|.*\.(p12|pfx))$/i;
 const SOURCE_MAP = /\.([cm]?js|css)\.map$/i;
 const SECRETS = [
   // A library that reads keys holds the first line alone.
   ['a private key', /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\[rn]){1,20}(?:[A-Za-z\d+/]{40}|Proc-Type)/],
-  ['an AWS access key', /\b(?:AKIA|ASIA)[A-Z2-7]{16}\b/],
-  ['a GitHub token', /\b(?:gh[pousr]_[A-Za-z\d]{36}|github_pat_\w{60})/],
-  ['a Slack token', /\bxox[abprs]-\d{6,20}-[\w-]{10}/],
-  ['a Stripe key', /\b[rs]k_live_[A-Za-z\d]{20}/],
+  // A web page's Google API key is meant to be seen.
+  ...SECRET_FORMS.filter(([kind]) => kind !== 'a private key' && kind !== 'a Google API key'),
 ];
 
 const { policy } = JSON.parse(readFileSync(0, 'utf8'));
