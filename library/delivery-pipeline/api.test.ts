@@ -76,3 +76,15 @@ test('api-tests: a server that keeps its document passes, and one that drops a f
   expect(failed.status).toBe('failed');
   expect(failed.log).toMatch(/openapi.yaml:7: error: GET \/users\/\{id\} failed.*500/);
 });
+
+test.each([
+  ['healthy', 'unhealthy', false],
+  ['1.2.1', 'v1.2.10', false],
+  ['1.2.1', 'v1.2.1', true],
+  ['', 'DOWN\n', false],
+])('deployment-sentinel: expecting "%s", the answer %j passes: %s', async (wanted, answer, passed) => {
+  const { url } = await serve((_, response) => response.end(answer));
+  const { run } = installed('deployment-sentinel', { 'routinely.yaml': 'network: { allow: [127.0.0.1] }' });
+  const { outputs } = await run({ url, expect: wanted, samples: 1, interval: 0, enforce: false });
+  expect(outputs.passed).toBe(passed);
+});

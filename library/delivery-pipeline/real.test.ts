@@ -69,12 +69,17 @@ test('delivery-pipeline: a sound repository reaches the approval with no model, 
     deploy: { status: 'blocked' },
   });
 
-  write({ 'notes.txt': TOKEN, 'api-contract.yaml': 'GET /gone:' });
+  write({ 'notes.txt': `${TOKEN}\n`.repeat(6), 'api-contract.yaml': 'GET /gone:' });
   const bad = await run({ skip: ['config', 'dependencies', 'docs', 'rollback'] });
   expect(bad.status).toBe('failed');
   expect([bad.steps.security, bad.steps.contract].map(({ output }) => output.findings[0].rule)).toEqual([
     'secret',
     'missing-operation',
+  ]);
+  // The run's error has room for only the first few.
+  expect(bad.steps.list.output.stdout.match(/^\S+(?=: error: )/gm)).toEqual([
+    ...[1, 2, 3, 4, 5, 6].map((line) => `notes.txt:${line}`),
+    'api-contract.yaml:1',
   ]);
   expect(JSON.stringify(bad)).not.toContain(TOKEN);
 });

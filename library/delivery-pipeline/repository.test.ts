@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lockFile, placesIn, TOKEN } from '../testing/delivery';
 import { installed } from '../testing/installed';
@@ -124,6 +126,10 @@ DROP TABLE b;`,
     'migrations/1.sql': '',
     'migrations/3.up.sql':
       'ALTER TABLE a\r\n  ADD size numeric(4, 1) NOT NULL,\r\n  ADD b int DEFAULT 0,\r\n  drop column id;',
+    'migrations/4.sql': `ALTER TABLE a ADD checked_at date NOT NULL,
+DROP primary_email,
+RENAME index_no TO rank,
+ADD  CHECK (id IS NOT NULL), RENAME  CONSTRAINT one TO two;`,
   });
   commit();
   expect(placesIn(await run({ enforce: false }))).toEqual([
@@ -131,6 +137,9 @@ DROP TABLE b;`,
     'migrations/3.up.sql:1 no-down',
     'migrations/3.up.sql:2 not-null',
     'migrations/3.up.sql:4 drop',
+    'migrations/4.sql:1 not-null',
+    'migrations/4.sql:2 drop',
+    'migrations/4.sql:3 rename',
   ]);
   expect((await run({ to: 'v0' })).status).toBe('failed');
 });
@@ -162,4 +171,36 @@ test('dependency-baseline: it needs a baseline, passes with one, and names each 
     'go.mod:2 new-package',
   ]);
   expect(bad.log).toContain('a went from 1.0.0 to 1.1.0. These changed too: license, install_script.');
+});
+
+test('dependency-baseline: a package without a checksum is held to its whole address', async () => {
+  const locked = (repository, tarball) => ({
+    'package-lock.json': lockFile({
+      'node_modules/a': { version: '1.0.0', resolved: `git+ssh://git@example.com/${repository}` },
+      'node_modules/b': { version: '1.0.0', ...tarball },
+    }),
+  });
+  const { run, write } = installed(
+    'dependency-baseline',
+    locked('a.git#1', { resolved: 'https://example.com/b.tgz', integrity: 'one' }),
+  );
+  await run({ update: true });
+  write(locked('a.git#2', { resolved: 'https://example.com/other.tgz' }));
+  expect(placesIn(await run({ enforce: false }))).toEqual([
+    'package-lock.json:5 changed',
+    'package-lock.json:9 changed',
+  ]);
+});
+
+test('dependency-baseline: an update replaces a baseline and no other file, nor one behind a link', async () => {
+  const manifest = '{ "scripts": { "test": "true" } }';
+  const { run, read, has, dir } = installed('dependency-baseline', {
+    'package.json': manifest,
+    'requirements.txt': 'flask==3.0.0',
+  });
+  symlinkSync(join(dir, 'unborn.json'), join(dir, 'link.json'));
+  const update = async (baseline) => (await run({ update: true, baseline })).status;
+  expect([await update('package.json'), await update('link.json')]).toEqual(['failed', 'failed']);
+  expect([read('package.json'), has('unborn.json')]).toEqual([manifest, false]);
+  expect([await update('own.json'), await update('own.json')]).toEqual(['succeeded', 'succeeded']);
 });

@@ -40,6 +40,7 @@ workflow:
     inputs:
       why: |-
         Errors: {{ workflow.errors.output.size }}. Checked: {{ workflow.all.output.checked }}.
+        {%- if workflow.errors.output.size > 4 %} The first 4:{% endif %}
         {%- for error in workflow.errors.output limit: 4 %}
         {{ error.file | default: '.' }}:{{ error.line | default: 1 }}: {{ error.message | default: '' }} {{ error.change | default: '' }}
         {%- endfor %}

@@ -9,6 +9,7 @@ tests:
       contract: *passed
       docs: { output: { passed: true, checked: 2, findings: [], files: [] } }
       rollback: { output: { passed: true, checked: 2, findings: [], target: v1.0.0 } }
+      list: {}
     expect:
       outputs: { checked: 13, deployed: false }
       steps: { sign-off: skipped, deploy: skipped, roll-back: skipped }
@@ -17,10 +18,19 @@ tests:
     config: &settings { deploy_command: ./up, rollback_command: ./down, health_url: "https://app.example.com/health" }
     steps:
       <<: *clean
-      security: { output: { passed: false, checked: 2, findings: [{ severity: error }] } }
+      security:
+        output:
+          passed: false
+          checked: 2
+          findings:
+            - { check: security-audit, severity: error, rule: secret, file: a.js, line: 3, message: A token., change: Revoke it. }
     expect:
       status: failed
-      steps: { gate: failed, sign-off: blocked, roll-back: skipped }
+      steps:
+        list: { inputs: { stdin: "a.js:3: error: A token. Revoke it. [security-audit: secret]\n" } }
+        gate: failed
+        sign-off: blocked
+        roll-back: skipped
   - name: an unhealthy deployment is rolled back to the last release
     inputs: { deploy: true }
     config: *settings

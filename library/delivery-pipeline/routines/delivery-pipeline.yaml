@@ -51,8 +51,8 @@ workflow:
     agent: rollback-check
     if: (inputs.skip contains "rollback") == false
     inputs: { enforce: false, to: "{{ inputs.base }}" }
-  - step: gate
-    agent: delivery-gate
+  - step: gather
+    agent: set
     inputs:
       reports:
         - "{{ workflow.snapshot.output }}"
@@ -63,6 +63,25 @@ workflow:
         - "{{ workflow.contract.output }}"
         - "{{ workflow.docs.output }}"
         - "{{ workflow.rollback.output }}"
+  - step: list
+    description: Each check logs to a run of its own, so this puts all their findings in the pipeline's log.
+    agent: shell
+    idempotent: true
+    inputs:
+      command: cat
+      stdin: |-
+        {%- assign findings = workflow.gather.output.reports | compact | map: 'findings' | flatten -%}
+        {%- for each in findings -%}
+        {{ each.file }}:{{ each.line }}: {{ each.severity }}: {{ each.message }} {{ each.change }} [{{ each.check }}: {{ each.rule }}]
+        {% endfor -%}
+        {%- assign rules = findings | map: 'rule' -%}
+        {%- if rules contains 'cannot-check' -%}
+        A check's inputs go in its step in routines/delivery-pipeline.yaml. To leave a check out, name it in the input "skip".
+        {% endif -%}
+  - step: gate
+    agent: delivery-gate
+    depends_on: [list]
+    inputs: { reports: "{{ workflow.gather.output.reports }}" }
 
   - step: settings
     description: Fails before anyone is asked, if a deployment could not be watched or undone.

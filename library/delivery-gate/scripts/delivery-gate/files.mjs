@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { CannotCheck } from './report.mjs';
 
@@ -11,7 +11,13 @@ export const lineAt = (text, offset) => text.slice(0, offset).split('\n').length
 /** Paths come from a run's inputs, so none may lead out of the folder, through a link either. */
 function inside(file) {
   let existing = resolve(file);
-  while (!existsSync(existing)) existing = dirname(existing);
+  while (!existsSync(existing)) {
+    // Writing would create its target, wherever that is.
+    if (lstatSync(existing, { throwIfNoEntry: false })) {
+      throw new CannotCheck({ file }, 'This path has a link that leads nowhere.', 'Remove the link.');
+    }
+    existing = dirname(existing);
+  }
   const [first] = relative(realpathSync('.'), realpathSync(existing)).split(sep);
   if (first !== '..' && first !== '.git' && first !== '.routinely') return file;
   throw new CannotCheck({ file }, "This path is outside the project's own files.", 'Name one inside the project.');

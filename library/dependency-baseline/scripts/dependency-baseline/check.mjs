@@ -19,7 +19,7 @@ export default function check({ files: named, baseline, update }, report) {
     report.error('unpinned', place(), `${name} has no exact version.`, 'Pin it to one.');
   }
   const pinned = found.filter(({ version }) => version);
-  if (update) return writeText(baseline, jsonText(baselineOf(pinned)));
+  if (update) return replaceBaseline(baseline, baselineOf(pinned));
 
   const { value: accepted, at } = readMap(baseline, 'Run dependency-baseline with update=true, and commit this file.');
   for (const { file, name, version, facts, place } of pinned) {
@@ -58,8 +58,18 @@ export default function check({ files: named, baseline, update }, report) {
   }
 }
 
+const kindOf = (file) => basename(file).replace(/^requirements.*\.txt$/, 'requirements.txt');
+
+/** Its name is an input, which could be that of package.json. */
+function replaceBaseline(file, baseline) {
+  if (existsSync(file) && !Object.keys(readMap(file).value).every((key) => KNOWN.includes(kindOf(key)))) {
+    throw new CannotCheck({ file }, 'This file is not a baseline, so it is left alone.', 'Name another "baseline".');
+  }
+  writeText(file, jsonText(baseline));
+}
+
 function readerOf(file) {
-  const name = basename(file).replace(/^requirements.*\.txt$/, 'requirements.txt');
+  const name = kindOf(file);
   if (KNOWN.includes(name)) return READERS[name];
   throw new CannotCheck({ file }, 'This kind of file cannot be read.', `Name a ${KNOWN.join(' or ')}.`);
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { linesOf, readMap, readText } from '../delivery-gate/files.mjs';
 import { CannotCheck } from '../delivery-gate/report.mjs';
 
@@ -5,6 +6,12 @@ import { CannotCheck } from '../delivery-gate/report.mjs';
 
 /** Without the path, and without credentials. */
 const sourceOf = (url) => (URL.canParse(url) ? `${new URL(url).protocol}//${new URL(url).host}` : undefined);
+
+/** Without a checksum, the rest of the address decides what is installed. It is hashed, as it may hold a token. */
+function originOf(url, integrity) {
+  const rest = !integrity && url?.replace(/^[^/]*\/\/[^/]*/, '');
+  return { source: sourceOf(url), integrity: rest ? createHash('sha256').update(rest).digest('hex') : integrity };
+}
 
 function npm(file) {
   const { value, at } = readMap(file);
@@ -15,7 +22,7 @@ function npm(file) {
     .map(([path, { name, version, license, resolved, integrity, hasInstallScript }]) => ({
       name: name ?? path.split('node_modules/').at(-1),
       version,
-      facts: { license, source: sourceOf(resolved), integrity, install_script: hasInstallScript },
+      facts: { license, ...originOf(resolved, integrity), install_script: hasInstallScript },
       place: () => at('packages', path),
     }));
 }
@@ -24,7 +31,7 @@ function pnpm(file) {
   const { value, at } = readMap(file);
   return Object.entries(value.packages ?? {}).map(([key, { resolution }]) => {
     const [, name = key, version] = /^\/?(@?[^@]+)@([^(]+)/.exec(key) ?? [];
-    const facts = { source: sourceOf(resolution?.tarball), integrity: resolution?.integrity };
+    const facts = originOf(resolution?.tarball, resolution?.integrity);
     return { name, version, facts, place: () => at('packages', key) };
   });
 }

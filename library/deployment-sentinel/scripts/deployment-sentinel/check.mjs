@@ -2,12 +2,15 @@ const DOWN = /^(?:down|fail|failed|error|unhealthy|out_of_service)$/i;
 
 export default function check({ url, expect, max_failures, answers, failure = '' }, report) {
   report.checked = answers.length;
-  // So that 1.2.1 is not found in 1.2.10.
-  const wanted = new RegExp(`(?<![\\d.])${expect.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\w-]|\\.\\d)`);
+  // 1.2.1 is found in v1.2.1 but not in 1.2.10, nor "healthy" in "unhealthy".
+  const wanted = new RegExp(
+    `(?<![\\w.])(?:v(?=\\d))?${expect.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\w-]|\\.\\d)`,
+  );
   const faults = answers.map((answer) => {
     if (!answer) return `${failure.split('\n')[0].replace(/^.*?probe\[\d+\]: /, '') || 'The request failed'}.`;
-    if (DOWN.test(answer.body?.status)) return `It says that its status is "${answer.body.status}".`;
-    const text = typeof answer.body === 'string' ? answer.body : JSON.stringify(answer.body);
+    const text = typeof answer.body === 'string' ? answer.body : JSON.stringify(answer.body ?? '');
+    const status = answer.body?.status ?? text.trim();
+    if (DOWN.test(status)) return `It says that its status is "${status}".`;
     return expect && !wanted.test(text) ? `Its answer does not hold "${expect}".` : undefined;
   });
   const bad = faults.filter(Boolean);

@@ -8,11 +8,11 @@ const BESIDE = 'Add the new one beside it, and remove the old one in a later rel
 const HAZARDS = [
   [
     'drop',
-    /\bDROP\s+(?!INDEX|CONSTRAINT|DEFAULT|NOT\s+NULL|TRIGGER|POLICY|FOREIGN|PRIMARY|KEY|CHECK)\S/i,
+    /\bDROP\s+(?!(?:INDEX|CONSTRAINT|DEFAULT|NOT\s+NULL|TRIGGER|POLICY|FOREIGN|PRIMARY|KEY|CHECK)\b)\S/i,
     'drops what',
     LATER,
   ],
-  ['rename', /\bRENAME\s+(?!INDEX|CONSTRAINT)/i, 'renames what', BESIDE],
+  ['rename', /\bRENAME\s+(?!(?:INDEX|CONSTRAINT)\b)\S/i, 'renames what', BESIDE],
   [
     'type-change',
     /\bALTER\s+(?:COLUMN\s+)?(?!TABLE\b)\S+\s+(?:SET\s+DATA\s+)?TYPE\b|\b(?:MODIFY|CHANGE)\s+COLUMN\b/i,
@@ -22,7 +22,7 @@ const HAZARDS = [
   ['delete', /\b(?<!(?:BEFORE|AFTER|OR|GRANT|REVOKE)\s)TRUNCATE\b|\bDELETE\s+FROM\b/i, 'deletes rows that', LATER],
   [
     'not-null',
-    /\bSET\s+NOT\s+NULL\b|\bADD\s+(?!CONSTRAINT|CHECK)(?![\s\S]*\b(?:DEFAULT|GENERATED)\b)[\s\S]*\bNOT\s+NULL\b/i,
+    /\bSET\s+NOT\s+NULL\b|\bADD\s+(?!\s|(?:CONSTRAINT|CHECK)\b)(?![\s\S]*\b(?:DEFAULT|GENERATED)\b)[\s\S]*\bNOT\s+NULL\b/i,
     'forbids nulls that',
     'Give the column a default, or require it in a later release.',
   ],
