@@ -15,6 +15,12 @@ export async function replay(routine: string, options: ReplayOptions): Promise<n
   const result = await withClient(options, (client) => client.replay.run.mutate({ ...draft, last: options.last }));
   if (options.json) printJson(result);
   else console.log(replayText(result));
+  if ('source' in draft && result.runs.length === 0)
+    console.error(
+      harmless(
+        `warning: Nothing was compared. A file is replayed against the routine of its name, here "${draft.name}".`,
+      ),
+    );
   return result.counts.breaks > 0 ? EXIT.failed : EXIT.succeeded;
 }
 

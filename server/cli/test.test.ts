@@ -15,17 +15,20 @@ outputs: { text: "{{ workflow.say.output.stdout }}" }
       outputs: { text: bye }
 `.replaceAll('\n', '\r\n'),
   'routines/bare.yaml': 'workflow: [{ step: a, agent: set }]\n',
+  'tests/greet.test.yaml': 'tests: [{ name: astray }]\n',
   'agents/writer.yaml': 'role: Write.\n',
   'agents/writer.test.yaml': 'tests: [{ name: writes, output: text }]\n',
 };
 
 test('runs tests with no database, and reports them to people, scripts and CI', async () => {
   const { run, json, has, lines, write } = await testWorkspace(FILES, { storage: false });
-  const [all, one, none, unknown] = await Promise.all([
+  const [all, one, none, unknown, byPath, astray] = await Promise.all([
     run('test --junit out/junit.xml'),
     json('test 你好 --routine=greet'),
     run('test bare'),
     run('test gret'),
+    run('test routines/greet.yaml'),
+    run('test tests/greet.test.yaml'),
   ]);
   expect(all.code).toBe(1);
   expect(all.stdout).toMatch(/routines\/greet.test.yaml:8:24 outputs.text is not as expected.*- bye\n +\+ hello/s);
@@ -40,6 +43,8 @@ test('runs tests with no database, and reports them to people, scripts and CI', 
     stdout: expect.stringContaining('No tests found. They go in routines/bare.test'),
   });
   expect(unknown).toMatchObject({ code: 2, stderr: expect.stringContaining('Did you mean "greet"?') });
+  expect(byPath.stdout).toMatch(/\n1 passed, 1 failed\n$/);
+  expect(astray).toMatchObject({ code: 2, stderr: expect.stringContaining('Tests go in routines/NAME.test.yaml') });
   expect([has('.routinely'), has('said')]).toEqual([false, false]);
 
   write({ 'routines/bare.test.yaml': 'tests: [{ name: t, expcet: {} }]\n', 'routines/gret.test.yaml': 'tests: []\n' });

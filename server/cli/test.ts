@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { didYouMean } from '@/lib/routine/suggest';
@@ -43,7 +44,7 @@ export async function test(name: string | undefined, options: TestOptions): Prom
   return tally.failed > 0 ? EXIT.failed : EXIT.succeeded;
 }
 
-/** `name` is that of a routine or an agent, the path of a test file, or else a part of the names of tests. */
+/** `name` is that of a routine or an agent, the path of its file or its test file, or else a part of the names of tests. */
 function choose(project: Project, all: TestSource[], name?: string, routine?: string): TestRequest[] {
   const owners = [...project.routines.keys(), ...project.agents.keys(), ...all.map(({ file }) => testedName(file))];
   if (routine !== undefined && !owners.includes(routine))
@@ -55,7 +56,10 @@ function choose(project: Project, all: TestSource[], name?: string, routine?: st
   if (name === undefined) return files.map((tests) => ({ tests }));
 
   const paths = [resolve(name), resolve(project.dir, name)];
-  const named = files.filter(({ file }) => testedName(file) === name || paths.includes(resolve(project.dir, file)));
+  const isGiven = (file: string): boolean => paths.includes(resolve(project.dir, file));
+  const named = files.filter(
+    ({ file }) => testedName(file) === name || isGiven(file) || isGiven(file.replace(/\.test(?=\.\w+$)/i, '')),
+  );
   const isOwner = routine === undefined && owners.includes(name) && project.agents.get(name)?.kind !== 'built-in';
   if (named.length > 0 || isOwner) return named.map((tests) => ({ tests }));
 
@@ -63,6 +67,11 @@ function choose(project: Project, all: TestSource[], name?: string, routine?: st
   const titles = files.map((tests) => checkTestFile(project, tests).tests.map((each) => each.name));
   const matching = files.filter((_, index) => titles[index]?.some(only));
   if (matching.length > 0) return matching.map((tests) => ({ tests, only }));
+  if (/\.ya?ml$/i.test(name) && paths.some((path) => existsSync(path)))
+    throw new UserError(
+      'invalid',
+      `${name} is not read as a test file${routine ? ` of "${routine}"` : ''}. Tests go in routines/NAME.test.yaml or agents/NAME.test.yaml.`,
+    );
   const advice = didYouMean(name, [...owners, ...titles.flat()]) || ' With no name, all tests run.';
   throw new UserError('not-found', `There is no routine, agent or test "${name}".${advice}`);
 }
