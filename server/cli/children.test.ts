@@ -50,3 +50,14 @@ test('with no server, cancelling a child ends the runs above it, with their clea
   expect(workspace.lines('log')).toEqual(['first', 'tidy']);
   expect((await workspace.json(`runs show ${id}`)).json.status).toBe('failed');
 });
+
+test('a failed check in a child says that a resume would judge the same outputs', async () => {
+  const { run } = await testWorkspace({
+    'routines/judge.yaml':
+      'workflow: [{ step: stop, agent: set, inputs: { ok: false }, check: output.ok, heal: false }]\n',
+    'routines/audit.yaml': 'workflow: [{ step: gate, agent: judge }]\n',
+  });
+  const { code, stdout, stderr } = await run('run audit');
+  expect(code).toBe(1);
+  expect(stdout + stderr).toMatch(/start a new run: a resume keeps their outputs.\n.*routinely resume/);
+});

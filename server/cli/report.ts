@@ -101,7 +101,13 @@ function nextSteps(report: RunReport, barred?: Map<string, string[]>): string[] 
   const deed = failed.some(([, step]) => step.can_continue)
     ? 'go on where it was broken off'
     : 'run the failed steps again';
-  return failed.length > 0 ? [`To ${deed}: routinely resume ${id}`] : [];
+  if (failed.length === 0) return [];
+  // A routine that judges its inputs is given the same ones again, whatever has been mended since.
+  const wasJudged = failed.some(([, step]) => step.child_run && step.error?.type === 'check.failed');
+  const afresh = wasJudged
+    ? ['If you have changed what earlier steps read, start a new run: a resume keeps their outputs.']
+    : [];
+  return [...afresh, `To ${deed}: routinely resume ${id}`];
 }
 
 function reviewSteps(
