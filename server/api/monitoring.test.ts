@@ -27,7 +27,7 @@ beforeAll(async () => {
   workspace = await createWorkspace(ROUTINES);
   server = workspace.start('serve --port 0 --log-format json');
   ({ url } = JSON.parse((await server.printed(/^.*"serving".*(?=\n)/m))[0]));
-  for (const role of ['viewer', 'operator'])
+  for (const role of ['viewer', 'operator', 'admin'])
     tokens[role] = (await workspace.run(`token create ${role} --role ${role}`)).stdout.trim();
 });
 afterAll(() => workspace.remove());
@@ -100,6 +100,19 @@ test('/metrics counts those runs, and the manual names each metric', async () =>
   expect(served).toEqual(expect.arrayContaining(namedIn('grafana.json')));
 });
 
+test('a draft that fails is not counted as a failure of its protected routine', async () => {
+  const { trpc } = withToken(url, tokens.admin);
+  await trpc.publishing.protect.mutate({ name: 'greet' });
+  const source =
+    'name: greet\nworkflow: [{ step: a, agent: set, inputs: { n: 1 }, check: output.n == 2, heal: false }]';
+  expect(
+    (await trpc.runs.execute.mutate({ routine: { file: 'routines/greet.yaml', source }, wait: true })).status,
+  ).toBe('failed');
+  expect(await metrics()).toContain(
+    'routinely_runs_ended_total{routine="greet",environment="development",status="failed"} 0',
+  );
+});
+
 test.runIf(hasPromtool)("promtool accepts /metrics, the manual's alerts and the dashboard's queries", async () => {
   function check(args, input = '') {
     const { status, stdout, stderr } = spawnSync('promtool', ['check', ...args], { cwd: workspace.dir, input });
@@ -129,6 +142,10 @@ test("the JSON log tells of those runs, with no link and none of a run's data", 
     { level: 'error', event: 'run.ended', status: 'failed' },
   ]);
   expect(records).toContainEqual(expect.objectContaining({ event: 'review.opened', routine: 'gate' }));
+  expect(records.filter(({ routine, event }) => routine === 'greet' && event === 'run.ended')).toEqual([
+    expect.not.objectContaining({ draft: true }),
+    expect.objectContaining({ status: 'failed', draft: true }),
+  ]);
   expect(stdout).not.toMatch(/token=|private-words|世界/);
   expect(stderr).toBe('');
 });

@@ -11,6 +11,7 @@ export function logEvent(run: StoredRun, event: RunEvent): void {
       run: run.id,
       routine: run.snapshot.routine.name,
       environment: run.environment ?? DEFAULT_ENVIRONMENT,
+      ...(run.snapshot.standing?.isDraft && { draft: true }),
     };
     logRecord(level, message, { event: event.type, ...about, ...fields });
   };

@@ -44,7 +44,7 @@ export class Metrics {
       if (!step || !attempt) return;
       const labels = { role: step.definition.agent, outcome: event.failure ? 'failed' : 'succeeded' };
       this.#calls.observe(labels, (event.at - attempt.startedAt) / 1000);
-    } else if (event.type === 'run.ended') {
+    } else if (event.type === 'run.ended' && !run.snapshot.standing?.isDraft) {
       this.#ends.inc({ routine, environment: run.environment ?? DEFAULT_ENVIRONMENT, status: event.status });
       this.#durations.observe({ routine }, (event.at - (state.startedAt ?? event.at)) / 1000);
     } else if (event.type === 'heal.decided') {
