@@ -214,4 +214,14 @@ describe('calling one agent', () => {
     expect(second.json).toMatchObject({ id: first.json.id, status: 'succeeded' });
     expect((await keyed({ text: 'a', tags: [] })).status).toBe(409);
   });
+
+  test('keeps the keys of two agents of one name apart', async () => {
+    for (const name of ['one', 'two']) {
+      const agents = `agents: [{ name: twin, command: [echo, '"${name}"'] }]`;
+      workspace.write({ [`routines/${name}.yaml`]: `${agents}\nworkflow: [{ step: a, agent: twin }]` });
+    }
+    const keyed = async (routine) => (await call(admin, 'twin', { routine }, { 'idempotency-key': 'k' })).json.outputs;
+    for (const name of ['one', 'two'])
+      await expect.poll(() => keyed(name), { timeout: 30_000 }).toEqual({ result: name });
+  });
 });

@@ -52,7 +52,8 @@ export async function callAgent(app: App, actor: Actor, call: AgentCall, signal?
   }
   const { environment, wait, idempotencyKey, trigger } = call;
   const request = { ...trial, environment, wait, idempotencyKey, trigger };
-  return executeRun(app, actor, { ...request, agentCall: { name: agent.name, value: call.inputs } }, signal);
+  const agentCall = { name: agent.name, home: home?.name, value: call.inputs };
+  return executeRun(app, actor, { ...request, agentCall }, signal);
 }
 
 /** The agent's contract as the checker reads it: one that names its fields has no others, unless it says so. */

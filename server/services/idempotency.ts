@@ -7,6 +7,8 @@ import type { RoutineSource } from './launch';
 
 export interface AgentCalled {
   name: string;
+  /** The routine that declares it, if it is not shared. */
+  home?: string;
   value: Json;
 }
 
@@ -28,7 +30,9 @@ export function idempotencyOf(
   const sorted = (_: string, value: unknown): unknown =>
     isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   return {
-    idempotencyKey: sha256(JSON.stringify([actor.name, agentCall?.name ?? routine, idempotencyKey])),
+    idempotencyKey: sha256(
+      JSON.stringify([actor.name, agentCall ? [agentCall.home, agentCall.name] : routine, idempotencyKey]),
+    ),
     requestHash: sha256(JSON.stringify([inputs, environment, agentCall?.value], sorted)),
   };
 }
