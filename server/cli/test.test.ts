@@ -15,7 +15,7 @@ outputs: { text: "{{ workflow.say.output.stdout }}" }
       outputs: { text: bye }
 `.replaceAll('\n', '\r\n'),
   'routines/bare.yaml': 'workflow: [{ step: a, agent: set }]\n',
-  'tests/greet.test.yaml': 'tests: [{ name: astray }]\n',
+  'tests/astray.test.yaml': 'tests: [{ name: astray }]\n',
   'agents/writer.yaml': 'role: Write.\n',
   'agents/writer.test.yaml': 'tests: [{ name: writes, output: text }]\n',
 };
@@ -28,7 +28,7 @@ test('runs tests with no database, and reports them to people, scripts and CI', 
     run('test bare'),
     run('test gret'),
     run('test routines/greet.yaml'),
-    run('test tests/greet.test.yaml'),
+    run('test tests/astray.test.yaml'),
   ]);
   expect(all.code).toBe(1);
   expect(all.stdout).toMatch(/routines\/greet.test.yaml:8:24 outputs.text is not as expected.*- bye\n +\+ hello/s);
@@ -52,4 +52,9 @@ test('runs tests with no database, and reports them to people, scripts and CI', 
     { file: 'routines/bare.test.yaml', code: 'unknown-key' },
     { file: 'routines/gret.test.yaml', message: expect.stringContaining('Did you mean "greet"?') },
   ]);
+});
+
+test("refuses to run all tests while a routine's stand in a folder that is not read", async () => {
+  const { run } = await testWorkspace({ ...FILES, 'tests/greet.test.yaml': 'tests: []' }, { storage: false });
+  expect(await run('test')).toMatchObject({ code: 2, stderr: expect.stringContaining('tests/greet.test.yaml is not') });
 });

@@ -7,7 +7,7 @@ import { describeProblem, describeTally, type TestFileResult, tallyOf } from '@/
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
 import { readSettings } from '@/server/platform/settings';
 import { loadProject, type Project } from '@/server/project/project';
-import { checkTestFile, readTestFiles, type TestSource, testedName } from '@/server/project/test-files';
+import { checkTestFile, readTestFiles, strayTestFiles, type TestSource, testedName } from '@/server/project/test-files';
 import { engineFor } from '@/server/runtime';
 import { runTests, type TestRequest } from '@/server/services/routine-tests/run';
 import { EXIT } from './exit';
@@ -26,6 +26,9 @@ export async function test(name: string | undefined, options: TestOptions): Prom
   const project = await loadProject(settings.projectDir);
   const engine = engineFor(settings);
   const stream = options.json ? process.stderr : process.stdout;
+  // A run of all tests that left one out would let CI pass on nothing.
+  const [stray] = name === undefined && options.routine === undefined ? strayTestFiles(project) : [];
+  if (stray) throw misplaced(stray);
   const files: TestFileResult[] = [];
   for (const request of choose(project, await readTestFiles(project.dir), name, options.routine)) {
     const result = await runTests(engine, project, request);
@@ -67,13 +70,16 @@ function choose(project: Project, all: TestSource[], name?: string, routine?: st
   const titles = files.map((tests) => checkTestFile(project, tests).tests.map((each) => each.name));
   const matching = files.filter((_, index) => titles[index]?.some(only));
   if (matching.length > 0) return matching.map((tests) => ({ tests, only }));
-  if (/\.ya?ml$/i.test(name) && paths.some((path) => existsSync(path)))
-    throw new UserError(
-      'invalid',
-      `${name} is not read as a test file${routine ? ` of "${routine}"` : ''}. Tests go in routines/NAME.test.yaml or agents/NAME.test.yaml.`,
-    );
+  if (/\.ya?ml$/i.test(name) && paths.some((path) => existsSync(path))) throw misplaced(name, routine);
   const advice = didYouMean(name, [...owners, ...titles.flat()]) || ' With no name, all tests run.';
   throw new UserError('not-found', `There is no routine, agent or test "${name}".${advice}`);
+}
+
+function misplaced(file: string, routine?: string): UserError {
+  return new UserError(
+    'invalid',
+    `${file} is not read as a test file${routine ? ` of "${routine}"` : ''}. Tests go in routines/NAME.test.yaml or agents/NAME.test.yaml.`,
+  );
 }
 
 function describeFile({ file, tests }: TestFileResult, stream: NodeJS.WriteStream): string {

@@ -32,6 +32,13 @@ export async function readTestFiles(dir: string): Promise<TestSource[]> {
   return (await Promise.all(folders)).flatMap((sources) => [...sources].map(([file, read]) => ({ file, ...read })));
 }
 
+/** Tests of the project's routines or agents in a folder where people expect them to be read, and they are not. */
+export function strayTestFiles({ dir, routines, agents }: Project): string[] {
+  return ['test', 'tests']
+    .flatMap((folder) => listFolder(join(dir, folder)).map((name) => `${folder}/${name}`))
+    .filter((file) => isTestName(file) && (routines.has(testedName(file)) || agents.has(testedName(file))));
+}
+
 /** Checks tests against the routine or agent of their file's name, or against `draft`. */
 export function checkTestFile(
   project: Project,
