@@ -104,7 +104,7 @@ test('a burst of typing is checked once, and a save in the midst of it misses no
 });
 
 test('a new context is checked against', () => {
-  const { document, state } = open('workflow: [{ step: a, agent: set, if: config.on }]');
+  const { document, state } = open('workflow: [{ step: a, agent: set, inputs: { a: "{{ config.on }}" } }]');
   document.setContext({ ...state().context, config: { off: true } });
   expect(state()).toMatchObject({ findings: [{ code: 'unknown-field' }], canUndo: false });
 });
