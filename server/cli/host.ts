@@ -4,7 +4,7 @@ import { socketListener } from '@/server/api/listeners';
 import { appRouter } from '@/server/api/router';
 import type { Context } from '@/server/api/trpc';
 import { openDatabase } from '@/server/platform/database/open';
-import { SHORT_LIFE_FLAG } from '@/server/platform/database/short-life';
+import { LATE_TIERING_FLAG } from '@/server/platform/database/wasm-tiering';
 import type { Holder } from '@/server/platform/folder-lock';
 import type { Settings } from '@/server/platform/settings';
 import { openRuntime } from '@/server/runtime';
@@ -27,7 +27,7 @@ export function commandContext(app: App): () => Promise<Context> {
 
 /** Opens the database in this command. With the embedded one it also serves other commands, until they have ended. */
 export async function hostInProcess(settings: Settings, holder: Holder | undefined): Promise<Connection> {
-  setFlagsFromString(SHORT_LIFE_FLAG);
+  setFlagsFromString(LATE_TIERING_FLAG);
   const database = await openDatabase(settings);
   const runtime = await openRuntime(settings, database, { role: 'command' });
   const context = commandContext(runtime.app);

@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync 
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { SHORT_LIFE_FLAG } from '@/server/platform/database/short-life';
 import { createStorage } from '@/server/platform/database/testing/storage';
+import { LATE_TIERING_FLAG } from '@/server/platform/database/wasm-tiering';
 import { PACKAGE_DIR } from '@/server/platform/package';
 import { writeFiles } from '@/server/project/testing/folder';
 
@@ -30,7 +30,7 @@ export async function createWorkspace(files = {}, { storage: options = {} } = {}
   /** `args` is a list, or words with spaces between them. */
   function start(args, { env = {}, stdin = '' } = {}) {
     const words = Array.isArray(args) ? args : args.split(' ');
-    const child = spawn(process.execPath, [SHORT_LIFE_FLAG, '--', COMMAND, ...words], {
+    const child = spawn(process.execPath, [LATE_TIERING_FLAG, '--', COMMAND, ...words], {
       cwd: dir,
       env: { ...baseEnv, ...env },
     });
