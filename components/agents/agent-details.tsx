@@ -1,11 +1,11 @@
 import { Pencil } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { AgentIcon } from '@/components/graph/agent-icon';
 import { routinePath } from '@/components/routines/routine-path';
 import { Badge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { formatCount } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Fact, Facts, Section } from '@/components/ui/section';
@@ -45,7 +45,7 @@ export function AgentDetails({ listed }: { listed: ListedAgent }): ReactNode {
           )}
         </div>
         {editor && (
-          <Link href={editor} prefetch={false} className={buttonClass()}>
+          <Link href={editor} className={buttonClass()}>
             <Pencil className="size-3.5" /> Edit
           </Link>
         )}
@@ -85,7 +85,7 @@ function Definition({ agent, usedBy, warnings }: ListedAgent): ReactNode {
           <span className="flex flex-wrap gap-x-3">
             {usedBy.length === 0 && <span className="text-faint">No routine</span>}
             {usedBy.map((name) => (
-              <Link key={name} href={routinePath(name)} prefetch={false} className="text-accent hover:underline">
+              <Link key={name} href={routinePath(name)} className="text-accent hover:underline">
                 {name}
               </Link>
             ))}

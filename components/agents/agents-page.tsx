@@ -2,7 +2,6 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { ArrowLeft, SearchX, TriangleAlert } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -11,6 +10,7 @@ import { PageHeader } from '@/components/shell/page-header';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { SearchField } from '@/components/ui/fields';
+import { Link } from '@/components/ui/link';
 import { useWideScreen } from '@/components/ui/measure';
 import { Notice } from '@/components/ui/notice';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';

@@ -1,5 +1,4 @@
 import { ArrowRight } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Loaded } from '@/components/api/loaded';
 import { ErrorNotice } from '@/components/runs/inspector/error-notice';
@@ -8,6 +7,7 @@ import { type Run, useRun } from '@/components/runs/use-run';
 import { HealCount, StatusBadge } from '@/components/status/status';
 import { buttonClass } from '@/components/ui/button';
 import { formatCost } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Elapsed } from '@/components/ui/time';
 import { costOf } from '@/lib/run/report';
 import { outputOf } from '@/lib/run/state';
@@ -41,7 +41,7 @@ function Outcome({ run: { origin, state } }: { run: Run }): ReactNode {
         <HealCount count={state.healCount} />
         {state.startedAt !== undefined && <Elapsed from={state.startedAt} to={state.endedAt} />}
         {costOf(state) !== 0 && formatCost(costOf(state))}
-        <Link href={`/runs/${origin.id}`} prefetch={false} className={buttonClass('ghost', 'ml-auto')}>
+        <Link href={`/runs/${origin.id}`} className={buttonClass('ghost', 'ml-auto')}>
           Open the run <ArrowRight className="size-3.5" />
         </Link>
       </div>

@@ -2,7 +2,6 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { ChevronRight, Download, SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -10,6 +9,7 @@ import { Badge } from '@/components/ui/badge';
 import { Button, buttonClass } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { SearchField } from '@/components/ui/fields';
+import { Link } from '@/components/ui/link';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { EmptyState } from '@/components/ui/states';
 import { TONE_TEXT, type Tone } from '@/components/ui/tone';

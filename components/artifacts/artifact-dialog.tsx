@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useMemo, useState } from 'react';
 import { client } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -10,6 +9,7 @@ import { buttonClass } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Dialog } from '@/components/ui/dialog';
 import { formatBytes } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Markdown } from '@/components/ui/markdown';
 import { Segmented } from '@/components/ui/segmented';
 import { ValueTree } from '@/components/ui/value-tree';
@@ -38,7 +38,7 @@ export function ArtifactDialog(props: ArtifactProps): ReactNode {
         <CopyButton label="Copy the checksum" text={() => `sha256:${sha256}`} />
         <span className="flex-1" />
         {fromRun && (
-          <Link href={runPath(fromRun)} prefetch={false} className="shrink-0 text-accent hover:underline">
+          <Link href={runPath(fromRun)} className="shrink-0 text-accent hover:underline">
             Its run
           </Link>
         )}

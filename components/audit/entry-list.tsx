@@ -1,5 +1,4 @@
 import { ChevronDown } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { pathWith } from '@/components/healing/address';
 import { routinePath } from '@/components/routines/routine-path';
@@ -7,6 +6,7 @@ import { runPath } from '@/components/runs/run-path';
 import { IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { formatClock, formatExactTime } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { ValueTree } from '@/components/ui/value-tree';
 import type { AuditEntry, Way } from '@/lib/audit/entry';
 import { sentenceOf, type Words } from '@/lib/audit/sentences';
@@ -88,7 +88,6 @@ function Piece({ words: { text, kind }, entry }: { words: Words; entry: AuditEnt
   return (
     <Link
       href={path}
-      prefetch={false}
       className={cn(
         'font-medium hover:underline',
         kind === 'actor' ? 'text-ink' : 'text-accent',

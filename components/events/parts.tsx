@@ -1,10 +1,10 @@
 import { ChevronRight, ChevronsLeft, X } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { CopyButton } from '@/components/ui/copy-button';
+import { Link } from '@/components/ui/link';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Section } from '@/components/ui/section';
 import type { Tone } from '@/components/ui/tone';
@@ -29,7 +29,7 @@ export function OutcomeBadge({ outcome }: { outcome: Outcome }): ReactNode {
 
 export function TextLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
   return (
-    <Link href={href} prefetch={false} className="text-accent hover:underline">
+    <Link href={href} className="text-accent hover:underline">
       {children}
     </Link>
   );

@@ -1,6 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
@@ -11,6 +10,7 @@ import { LazyGraph } from '@/components/graph/lazy-graph';
 import { routinePath } from '@/components/routines/routine-path';
 import { Button, buttonClass } from '@/components/ui/button';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Segmented } from '@/components/ui/segmented';
 import { YamlView } from '@/components/ui/yaml-view';
@@ -66,7 +66,7 @@ export function EntryDialog({ name, listed, onClose }: EntryDialogProps): ReactN
         )}
         <Button onClick={onClose}>Close</Button>
         {fate && fate !== 'new' && !busy && (
-          <Link href={routinePath(name)} prefetch={false} className={buttonClass()}>
+          <Link href={routinePath(name)} className={buttonClass()}>
             Open {name}
           </Link>
         )}

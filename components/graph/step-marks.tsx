@@ -1,8 +1,8 @@
 import { ArrowUpRight, DatabaseZap, HeartPulse, type LucideIcon } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { cn } from '@/components/ui/cn';
+import { Link } from '@/components/ui/link';
 import type { Tone } from '@/components/ui/tone';
 import type { StepFace } from './elements';
 
@@ -84,7 +84,6 @@ export function OpenLink({ href, label, tabIndex }: OpenLinkProps): ReactNode {
   return (
     <Link
       href={href}
-      prefetch={false}
       aria-label={label}
       title={label}
       tabIndex={tabIndex}

@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { buttonClass } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
+import { Link } from '@/components/ui/link';
 
 interface CardProps {
   title: string;
@@ -21,7 +21,7 @@ export function Card({ title, definition, link, className, children }: CardProps
           {definition && <p className="text-faint text-xs">{definition}</p>}
         </div>
         {link && (
-          <Link href={link.href} prefetch={false} className={buttonClass('ghost', '-my-1 -mr-2')}>
+          <Link href={link.href} className={buttonClass('ghost', '-my-1 -mr-2')}>
             {link.label}
           </Link>
         )}

@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
+import { Link } from '@/components/ui/link';
 
 export interface Figure {
   name: string;
@@ -17,7 +17,7 @@ export function Figures({ figures, className }: { figures: Figure[]; className: 
     <ul aria-label="Figures" className="col-span-full flex flex-wrap gap-px overflow-hidden rounded-lg border bg-line">
       {figures.map(({ name, value, parts, definition, href }) => (
         <li key={name} className={cn('min-w-0 grow bg-surface', className)}>
-          <Link href={href} prefetch={false} className="block h-full px-4 py-3 transition-colors hover:bg-hover">
+          <Link href={href} className="block h-full px-4 py-3 transition-colors hover:bg-hover">
             <div className="font-medium text-muted text-xs">{name}</div>
             <div className="mt-0.5 font-semibold text-xl tabular-nums tracking-tight">{value}</div>
             {parts && <div className="text-muted text-xs tabular-nums">{parts}</div>}

@@ -1,9 +1,9 @@
 import { ArrowUpRight } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { Button, buttonClass } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { formatNumber } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import type { FilterParams, RunSet } from '@/lib/analytics/filter';
 import type { Ranking } from '@/lib/analytics/report';
 import { narrow, runsPath } from './address';
@@ -82,7 +82,6 @@ export function RankingTable<Row>(props: RankingProps<Row>): ReactNode {
               <td className="text-right">
                 <Link
                   href={runsPath(set, { ...filter, ...row.filter })}
-                  prefetch={false}
                   aria-label={`Runs of ${row.name}`}
                   title="Show the runs"
                   className={buttonClass('ghost', 'w-7 px-0 align-middle text-faint')}

@@ -1,6 +1,5 @@
 import { useQueries, useQuery } from '@tanstack/react-query';
 import { CircleCheck, type LucideIcon } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -11,6 +10,7 @@ import { RunTable } from '@/components/runs/run-table';
 import { Badge } from '@/components/ui/badge';
 import { cn } from '@/components/ui/cn';
 import { formatNumber } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { TimeAgo } from '@/components/ui/time';
 import { TONE_TEXT } from '@/components/ui/tone';
 import type { ReviewSummary } from '@/lib/review/review';
@@ -59,7 +59,6 @@ function ReviewRow({ review, alike }: { review: ReviewSummary; alike: number | u
     <li className="border-b">
       <Link
         href={reviewPath(review.id)}
-        prefetch={false}
         className="flex h-10 items-center gap-2 whitespace-nowrap px-4 transition-colors hover:bg-hover"
       >
         <Icon role="img" aria-label={label} className={cn('size-3.5 shrink-0', TONE_TEXT[tone])} />

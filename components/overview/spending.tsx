@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { inViewerZone, runsPath } from '@/components/healing/address';
 import { Card, CardRows } from '@/components/healing/card';
 import { formatCost, formatCount, formatNumber, formatSpending } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import type { Spending } from '@/lib/analytics/report';
 
 const ROWS = 5;
@@ -43,7 +43,6 @@ function Row({ row: { routine, runs, cost_usd, unpriced_runs }, total }: { row: 
     <li className="border-b">
       <Link
         href={runsPath('started', { routine })}
-        prefetch={false}
         className="flex h-10 items-center gap-4 whitespace-nowrap px-4 tabular-nums transition-colors hover:bg-hover"
       >
         <span className="@2xl:w-48 @max-2xl:flex-1 truncate font-medium">{routine}</span>

@@ -1,9 +1,9 @@
 import { GitCommitHorizontal, GitPullRequestArrow, PencilLine, ShieldCheck } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { reviewPath } from '@/components/reviews/words';
 import { Badge } from '@/components/ui/badge';
 import { formatCount } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import type { Protection } from '@/lib/publishing/publishing';
 import { shortCommit } from '@/lib/run/standing';
 import { hasChanges, useProtection } from './use-protection';
@@ -19,7 +19,7 @@ export function ProtectionBadges({ name }: { name: string }): ReactNode {
         <span className="@max-xl:sr-only">Published</span> v{protection.live.version}
       </PublishedBadge>
       {request ? (
-        <Link href={reviewPath(request.id)} prefetch={false} className="relative flex rounded-full hover:underline">
+        <Link href={reviewPath(request.id)} className="relative flex rounded-full hover:underline">
           <Badge tone="accent">
             <GitPullRequestArrow className="size-3" /> <span className="@max-xl:sr-only">In review</span>
           </Badge>

@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
 import { ShieldCheck } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -9,6 +8,7 @@ import { reviewPath } from '@/components/reviews/words';
 import { Badge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
+import { Link } from '@/components/ui/link';
 import { RadioRow } from '@/components/ui/radio-row';
 import { EmptyState } from '@/components/ui/states';
 import { TimeAgo } from '@/components/ui/time';
@@ -68,7 +68,7 @@ export function PublicationsDialog({ name, onClose }: { name: string; onClose: (
       </div>
       <DialogFooter>
         {chosen?.request && (
-          <Link href={reviewPath(chosen.request)} prefetch={false} className={buttonClass('ghost', 'mr-auto')}>
+          <Link href={reviewPath(chosen.request)} className={buttonClass('ghost', 'mr-auto')}>
             View its request
           </Link>
         )}

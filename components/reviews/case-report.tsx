@@ -1,9 +1,9 @@
 import { BookOpen } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ErrorNotice } from '@/components/runs/inspector/error-notice';
 import { HealTree } from '@/components/runs/inspector/heal-tree';
 import { Fields } from '@/components/runs/inspector/values';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Section } from '@/components/ui/section';
 import { type Heal, isBeyondAllowed, type Remedy } from '@/lib/heal/record';
@@ -80,7 +80,6 @@ function Cause({ diagnosis, message }: { diagnosis: Heal; message: string | unde
   const article = errorType !== 'unknown' && (
     <Link
       href={`/knowledge?type=${encodeURIComponent(errorType)}`}
-      prefetch={false}
       className="flex items-center gap-1 text-accent text-xs hover:underline"
     >
       <BookOpen className="size-3" />

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { LogRow } from '@/components/runs/log/log-row';
+import { Link } from '@/components/ui/link';
 import { Section } from '@/components/ui/section';
 import type { StepCase } from '@/lib/review/review';
 import { stepPath } from './words';
@@ -13,7 +13,7 @@ export function LogTail({ stepCase }: { stepCase: StepCase }): ReactNode {
   const query = useQuery(api.logs.read.queryOptions(log, { enabled: log.limit > 0 }));
   if (log.limit === 0 || query.data?.lines.length === 0) return null;
   const whole = (
-    <Link href={`${stepPath(stepCase)}&pane=log`} prefetch={false} className="text-accent text-xs hover:underline">
+    <Link href={`${stepPath(stepCase)}&pane=log`} className="text-accent text-xs hover:underline">
       Whole log
     </Link>
   );

@@ -1,10 +1,10 @@
 import { ArrowDown } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Run } from '@/components/runs/use-run';
 import { StatusBadge } from '@/components/status/status';
 import { Button, buttonClass } from '@/components/ui/button';
 import { KeyHint } from '@/components/ui/key-hint';
+import { Link } from '@/components/ui/link';
 import { TimeAgo } from '@/components/ui/time';
 import { isApproval } from '@/lib/review/approval';
 import { closersOf, type ReviewSummary } from '@/lib/review/review';
@@ -59,7 +59,6 @@ export function Outcome({ closed, pause, run, stepId, onNext }: OutcomeProps): R
           {(step.review || (step.status === 'failed' && !isApproval(step.definition))) && (
             <Link
               href={step.review ? reviewPath(step.review.id) : stepPath({ run: run.origin.id, step: stepId })}
-              prefetch={false}
               className={buttonClass('secondary', 'ml-auto text-ink')}
             >
               {step.review ? 'Open its new review' : 'Fix it on the run'}

@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
 import dynamic from 'next/dynamic';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { api } from '@/components/api/client';
@@ -9,6 +8,7 @@ import { Comments } from '@/components/comments/comments';
 import { routinePath } from '@/components/routines/routine-path';
 import { useRun } from '@/components/runs/use-run';
 import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import { NotFound, Skeleton } from '@/components/ui/states';
 import { TimeAgo } from '@/components/ui/time';
 import type { ReviewDetail, ReviewSummary } from '@/lib/review/review';
@@ -125,7 +125,6 @@ function Heading({ review }: { review: ReviewSummary }): ReactNode {
         </Badge>
         <Link
           href={routinePath(review.routine) + (review.step && `?step=${encodeURIComponent(review.step)}`)}
-          prefetch={false}
           className="wrap-anywhere hover:text-ink hover:underline"
         >
           {review.step ? `${review.routine} › ${review.step}` : review.routine}
@@ -133,11 +132,7 @@ function Heading({ review }: { review: ReviewSummary }): ReactNode {
         <TimeAgo at={review.created_at} />
         {review.expires_at && !review.closed && <Expiry at={review.expires_at} />}
         {runPath && (
-          <Link
-            href={runPath}
-            prefetch={false}
-            className="flex items-center gap-1.5 text-accent hover:underline md:ml-auto"
-          >
+          <Link href={runPath} className="flex items-center gap-1.5 text-accent hover:underline md:ml-auto">
             View the run <ActiveKey shortcut="viewRun" onPress={() => router.push(runPath)} />
           </Link>
         )}

@@ -1,10 +1,10 @@
 import { ChevronRight } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { runPath } from '@/components/runs/run-path';
 import { STATUSES, StatusIcon } from '@/components/status/status';
 import { Badge } from '@/components/ui/badge';
 import { formatCount } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { TimeAgo } from '@/components/ui/time';
 import type { Tone } from '@/components/ui/tone';
 import { type Replay, type ReplayedRun, VERDICTS, type Verdict } from '@/lib/replay/replay';
@@ -67,7 +67,7 @@ function RunRow({ run, onShowStep }: { run: ReplayedRun } & Pick<ReplayResultsPr
       <div className="flex flex-wrap items-center gap-x-2 text-faint text-xs">
         <StatusIcon status={status} />
         <span className="sr-only">{STATUSES[status].label}</span>
-        <Link href={runPath(id, isInRun ? own : undefined)} prefetch={false} className={`${LINK} font-mono`}>
+        <Link href={runPath(id, isInRun ? own : undefined)} className={`${LINK} font-mono`}>
           {id}
         </Link>
         {version !== null && <span>v{version}</span>}

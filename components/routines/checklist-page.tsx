@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
 import { Bot, FileCheck, History, Play, SquareTerminal } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { api, type Outputs } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -8,6 +7,7 @@ import { useCan } from '@/components/api/use-can';
 import { PageHeader } from '@/components/shell/page-header';
 import { Badge } from '@/components/ui/badge';
 import { Button, buttonClass } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Section } from '@/components/ui/section';
 import { LazyRunDialog } from './lazy-run-dialog';
@@ -24,7 +24,7 @@ export function ChecklistPage({ name }: { name: string }): ReactNode {
   const canRun = useCan('operator');
   const actions = (
     <>
-      <Link href={`/runs?routine=${encodeURIComponent(name)}`} prefetch={false} className={buttonClass()}>
+      <Link href={`/runs?routine=${encodeURIComponent(name)}`} className={buttonClass()}>
         <History className="size-3.5" /> Runs
       </Link>
       {canRun && (

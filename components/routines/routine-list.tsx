@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
 import { FilePlus, Play, Workflow } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { api, type Outputs } from '@/components/api/client';
 import { useCan } from '@/components/api/use-can';
@@ -12,6 +11,7 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { formatCount, formatExactTime, formatSpending } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { EmptyState } from '@/components/ui/states';
 import { TimeAgo } from '@/components/ui/time';
 import { TONE_TEXT } from '@/components/ui/tone';
@@ -79,7 +79,7 @@ function RoutineRow({ routine, spending, schedule, onRun }: RoutineRowProps): Re
       </span>
       <div className="min-w-0 flex-1">
         <div className="flex items-center gap-2">
-          <Link href={routinePath(name)} prefetch={false} className="truncate font-medium after:absolute after:inset-0">
+          <Link href={routinePath(name)} className="truncate font-medium after:absolute after:inset-0">
             {name}
           </Link>
           {routine.isBlank ? (
@@ -129,7 +129,6 @@ function RecentStatuses({ runs }: { runs: RunSummary[] }): ReactNode {
           <Link
             key={slot}
             href={`/runs/${run.id}`}
-            prefetch={false}
             tabIndex={slot === 0 ? 0 : -1}
             title={title}
             aria-label={title}

@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { api, client } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -7,6 +6,7 @@ import { PublishedBadge } from '@/components/publishing/badges';
 import { useProtection } from '@/components/publishing/use-protection';
 import { buttonClass } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { routinePath } from './routine-path';
 import { RunForm, type RunFormProps } from './run-form';

@@ -1,6 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { CircleStop, GitCompareArrows, MessageSquare, RotateCw, StepForward } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { api, client, messageOf } from '@/components/api/client';
@@ -12,6 +11,7 @@ import { Button, buttonClass } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import { formatCount } from '@/components/ui/format';
 import { KeyHint } from '@/components/ui/key-hint';
+import { Link } from '@/components/ui/link';
 import { setSearchParams } from '@/components/ui/search-params';
 import { useShortcut } from '@/components/ui/shortcuts';
 import type { Json, JsonObject } from '@/lib/json';
@@ -47,7 +47,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
           {comments}
         </Button>
       )}
-      <Link href={`/runs/compare?b=${id}`} prefetch={false} className={buttonClass('ghost')}>
+      <Link href={`/runs/compare?b=${id}`} className={buttonClass('ghost')}>
         <GitCompareArrows className="size-3.5" /> <span className="max-md:sr-only">Compare</span>
       </Link>
       {mayBeTest && <SaveAsTest runId={id} />}

@@ -1,9 +1,9 @@
 import { CornerDownRight } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { HealCount, STATUSES, StatusIcon } from '@/components/status/status';
 import { cn } from '@/components/ui/cn';
 import { formatCost } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Elapsed, TimeAgo } from '@/components/ui/time';
 import type { RunSummary } from '@/lib/run/report';
 import { standingOf } from '@/lib/run/standing';
@@ -68,7 +68,6 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
           {run.parent && <CornerDownRight role="img" aria-label="Child run" className="size-3.5 shrink-0 text-faint" />}
           <Link
             href={`/runs/${run.id}`}
-            prefetch={false}
             className="max-w-full shrink-0 truncate font-medium after:absolute after:inset-0"
           >
             {run.routine}

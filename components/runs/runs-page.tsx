@@ -2,7 +2,6 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { Activity, ListFilter, SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { api, client } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -14,6 +13,7 @@ import { STATUSES } from '@/components/status/status';
 import { Button, buttonClass } from '@/components/ui/button';
 import { Select } from '@/components/ui/fields';
 import { FilterSearch } from '@/components/ui/filter-fields';
+import { Link } from '@/components/ui/link';
 import { PaneBar } from '@/components/ui/pane-bar';
 import { SearchFurther } from '@/components/ui/search-further';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';

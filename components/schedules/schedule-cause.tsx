@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
+import { Link } from '@/components/ui/link';
 import type { RunOrigin } from '@/lib/run/report';
 import { inBothZones } from '@/lib/schedule/times';
 import { schedulePath } from './schedule-path';
@@ -12,7 +12,7 @@ export function ScheduleCause({ origin }: { origin: RunOrigin }): ReactNode {
   const { scheduled_at: at, timezone } = useQuery(query).data ?? {};
   return (
     <>
-      <Link href={schedulePath(origin.routine)} prefetch={false} className="text-accent hover:underline">
+      <Link href={schedulePath(origin.routine)} className="text-accent hover:underline">
         Its schedule
       </Link>
       {typeof at === 'string' && typeof timezone === 'string' && (

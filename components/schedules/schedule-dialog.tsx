@@ -1,6 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Pause, Play } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { api, client, codeOf, messageOf, queryClient } from '@/components/api/client';
@@ -9,6 +8,7 @@ import { useCan } from '@/components/api/use-can';
 import { routinePath } from '@/components/routines/routine-path';
 import { Button, buttonClass } from '@/components/ui/button';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Fact, Facts } from '@/components/ui/section';
 import { TimeAgo } from '@/components/ui/time';
@@ -37,7 +37,7 @@ export function ScheduleDialog({ routine, onClose }: { routine: string; onClose:
       </div>
       {schedule && (
         <DialogFooter>
-          <Link href={routinePath(routine)} prefetch={false} className={buttonClass()}>
+          <Link href={routinePath(routine)} className={buttonClass()}>
             Open the routine
           </Link>
           {canPause && <PauseButton schedule={schedule} />}

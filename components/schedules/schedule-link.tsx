@@ -1,6 +1,6 @@
 import { CalendarClock } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
 import { setSearchParams } from '@/components/ui/search-params';
 import type { ScheduleReport } from '@/lib/schedule/tick';
 import { SCHEDULE_PARAM, schedulePath } from './schedule-path';
@@ -11,7 +11,6 @@ export function ScheduleLink({ schedule }: { schedule: ScheduleReport }): ReactN
   return (
     <Link
       href={schedulePath(schedule.routine)}
-      prefetch={false}
       title={describeTimes(schedule)}
       onNavigate={(event) => {
         event.preventDefault();

@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { CalendarClock } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Card, CardRows } from '@/components/healing/card';
 import { formatNumber } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import type { ScheduleReport } from '@/lib/schedule/tick';
 import { schedulePath } from './schedule-path';
 import { describeTimes, ScheduleState } from './schedule-state';
@@ -29,7 +29,6 @@ export function SchedulesCard(): ReactNode {
             <li key={schedule.routine} className="border-b">
               <Link
                 href={schedulePath(schedule.routine)}
-                prefetch={false}
                 title={describeTimes(schedule)}
                 className="flex h-10 items-center gap-2 whitespace-nowrap px-4 transition-colors hover:bg-hover"
               >

@@ -1,11 +1,11 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api, codeOf } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { STATUSES, StatusIcon } from '@/components/status/status';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { Section } from '@/components/ui/section';
 import type { Tone } from '@/components/ui/tone';
 import { explainTick, type TickOutcome, type TickReport } from '@/lib/schedule/tick';
@@ -72,11 +72,7 @@ function TickRow({ tick }: { tick: TickReport }): ReactNode {
         {note && <p className="wrap-anywhere whitespace-pre-wrap text-faint">{note}</p>}
       </div>
       {run_id && run_status && (
-        <Link
-          href={`/runs/${run_id}`}
-          prefetch={false}
-          className="flex shrink-0 items-center gap-1.5 text-accent hover:underline"
-        >
+        <Link href={`/runs/${run_id}`} className="flex shrink-0 items-center gap-1.5 text-accent hover:underline">
           <StatusIcon status={run_status} />
           {outcome === 'ran' ? STATUSES[run_status].label : 'That run'}
         </Link>

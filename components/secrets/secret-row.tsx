@@ -1,6 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
-import Link from 'next/link';
 import { Fragment, type ReactNode, useState } from 'react';
 import { api, type Outputs } from '@/components/api/client';
 import { routinePath } from '@/components/routines/routine-path';
@@ -8,6 +7,7 @@ import { QUICK_CHANGE } from '@/components/settings/panel';
 import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
+import { Link } from '@/components/ui/link';
 import { TimeAgo } from '@/components/ui/time';
 import { refreshSecrets, type SecretPlace } from './secret-dialog';
 
@@ -80,7 +80,6 @@ function Uses({ uses, verb }: { uses: Secret['used_by']; verb: string }): ReactN
           {index > 0 && ', '}
           <Link
             href={kind === 'provider' ? '/settings' : routinePath(name)}
-            prefetch={false}
             className="text-muted underline underline-offset-2 hover:text-ink"
           >
             {name}

@@ -1,9 +1,9 @@
 'use client';
 
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useMe } from '@/components/api/use-can';
+import { NavLink } from '@/components/ui/link';
 import { hasRole, type Role } from '@/lib/roles';
 import { PageHeader } from './page-header';
 
@@ -26,14 +26,14 @@ export function SettingsLayout({ children }: { children: ReactNode }): ReactNode
       <PageHeader title="Settings">
         <nav aria-label="Settings" className="flex min-w-0 gap-0.5 overflow-x-auto">
           {TABS.filter((tab) => hasRole(role, tab.role)).map(({ href, label }) => (
-            <Link
+            <NavLink
               key={href}
               href={href}
               aria-current={href === path ? 'page' : undefined}
               className="flex h-7 shrink-0 items-center rounded-md px-2.5 font-medium text-muted text-xs -outline-offset-2 transition-colors hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink"
             >
               {label}
-            </Link>
+            </NavLink>
           ))}
         </nav>
       </PageHeader>

@@ -1,6 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Activity, BookOpen, Bot, HeartPulse, House, Inbox, LogOut, Radio, Settings, Workflow } from 'lucide-react';
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
@@ -9,6 +8,7 @@ import { type Connection, useLiveUpdates } from '@/components/api/live';
 import { useMe } from '@/components/api/use-can';
 import { IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
+import { NavLink } from '@/components/ui/link';
 import { Logo } from './logo';
 import { ThemeToggle } from './theme-toggle';
 
@@ -48,7 +48,7 @@ export function Sidebar(): ReactNode {
       </div>
       <nav aria-label="Main" className="flex min-w-0 flex-1 overflow-x-auto md:flex-col md:gap-0.5">
         {PAGES.map(({ href, label, icon: Icon }) => (
-          <Link
+          <NavLink
             key={href}
             href={href}
             aria-current={href === section ? 'page' : undefined}
@@ -58,18 +58,18 @@ export function Sidebar(): ReactNode {
             <Icon className="size-4" strokeWidth={1.75} />
             <span className="max-md:sr-only">{label}</span>
             {href === '/reviews' && <OpenReviews />}
-          </Link>
+          </NavLink>
         ))}
       </nav>
       <ConnectionState />
       <div className="flex items-center md:border-t md:pt-2 md:pl-2">
-        <Link
+        <NavLink
           href="/settings/account"
           title="Your account"
           className="min-w-0 flex-1 truncate text-xs hover:underline max-md:hidden"
         >
           <span className="font-medium">{me?.name}</span> <span className="text-faint">{me?.role}</span>
-        </Link>
+        </NavLink>
         <ThemeToggle />
         <SignOut />
       </div>

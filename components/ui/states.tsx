@@ -1,7 +1,7 @@
 import { Compass, type LucideIcon, RotateCw, TriangleAlert } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Button, buttonClass } from './button';
+import { Link } from './link';
 
 interface EmptyStateProps {
   icon: LucideIcon;

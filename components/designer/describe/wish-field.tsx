@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { FIELD_CLASS, isComposing } from '@/components/ui/fields';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { MAX_WISH_LENGTH } from '@/lib/describe/rounds';
 
@@ -25,7 +25,7 @@ export function NoProvider(): ReactNode {
   return (
     <Notice tone="neutral" title="This needs a model">
       Set <code className="text-xs">ANTHROPIC_API_KEY</code> where Routinely starts, or add a provider in{' '}
-      <Link href="/settings" prefetch={false} className="text-accent hover:underline">
+      <Link href="/settings" className="text-accent hover:underline">
         Settings
       </Link>
       .

@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { ChevronRight, LibraryBig } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { api, client } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { routinePath } from '@/components/routines/routine-path';
+import { Link } from '@/components/ui/link';
 import { isSameName } from '@/lib/files/name';
 import { firstWishes } from '../describe/address';
 import { NoProvider, WishField } from '../describe/wish-field';

@@ -1,11 +1,11 @@
 import { GitPullRequestArrow } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { DraftBadge, PublishedBadge } from '@/components/publishing/badges';
 import { RequestDialog } from '@/components/publishing/request-dialog';
 import { hasChanges, useProtection } from '@/components/publishing/use-protection';
 import { reviewPath } from '@/components/reviews/words';
 import { Button, buttonClass } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import type { Protection } from '@/lib/publishing/publishing';
 import { Bar } from './bar';
 import { useOpenFile, useRoutineFile } from './context';
@@ -58,7 +58,7 @@ export function PublishingNotices(): ReactNode {
           key={id}
           tone="neutral"
           actions={
-            <Link href={reviewPath(id)} prefetch={false} className={buttonClass()}>
+            <Link href={reviewPath(id)} className={buttonClass()}>
               View the request
             </Link>
           }

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { PencilLine } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useEffect, useState } from 'react';
 import { api } from '@/components/api/client';
 import { routinePath } from '@/components/routines/routine-path';
+import { Link } from '@/components/ui/link';
 import { Drafts } from './drafts';
 
 /** Links to the routines that have a draft in this browser. For one whose file is gone, it is the only way back. */
@@ -28,12 +28,7 @@ export function UnsavedWork(): ReactNode {
         <PencilLine className="size-3.5 text-accent" /> Unsaved changes:
       </span>
       {names.map((name) => (
-        <Link
-          key={name}
-          href={routinePath(name)}
-          prefetch={false}
-          className="wrap-anywhere font-medium text-accent hover:underline"
-        >
+        <Link key={name} href={routinePath(name)} className="wrap-anywhere font-medium text-accent hover:underline">
           {name}
         </Link>
       ))}

@@ -1,5 +1,4 @@
 import { ArrowUpRight, X } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import { Loaded } from '@/components/api/loaded';
 import { DraftBadge } from '@/components/publishing/badges';
@@ -10,6 +9,7 @@ import { firstTrouble } from '@/components/runs/selection';
 import type { Run } from '@/components/runs/use-run';
 import { StatusBadge } from '@/components/status/status';
 import { buttonClass, IconButton } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { useWideScreen } from '@/components/ui/measure';
 import { Split } from '@/components/ui/panes';
 import { setSearchParams } from '@/components/ui/search-params';
@@ -37,7 +37,7 @@ export function RunSummary(): ReactNode {
             {run.state.startedAt !== undefined && <Elapsed from={run.state.startedAt} to={run.state.endedAt} />}
           </span>
           {!hasEnded(run.state.status) && <CancelRun run={run} />}
-          <Link href={`/runs/${run.origin.id}`} prefetch={false} className={buttonClass('ghost')}>
+          <Link href={`/runs/${run.origin.id}`} className={buttonClass('ghost')}>
             Open the run <ArrowUpRight className="size-3.5" />
           </Link>
         </>

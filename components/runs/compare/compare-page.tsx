@@ -2,7 +2,6 @@
 
 import { skipToken, useQuery } from '@tanstack/react-query';
 import { ArrowLeftRight, GitCompareArrows } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api, client, codeOf } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -13,6 +12,7 @@ import { Button } from '@/components/ui/button';
 import { DiffView } from '@/components/ui/diff-view';
 import { Select } from '@/components/ui/fields';
 import { formatAgo } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Section } from '@/components/ui/section';
@@ -107,7 +107,7 @@ function Side({ name, run, onChoose }: { name: string; run: RunSummary; onChoose
     <section aria-label={`Run ${name}`} className="flex min-w-0 flex-col gap-2 rounded-lg border p-3">
       <div className="flex items-center gap-2">
         <span className="grid size-5 shrink-0 place-items-center rounded bg-pressed font-semibold text-xs">{name}</span>
-        <Link href={runPath(run.id)} prefetch={false} className="truncate font-medium text-accent hover:underline">
+        <Link href={runPath(run.id)} className="truncate font-medium text-accent hover:underline">
           {run.routine}
         </Link>
         <StatusBadge status={run.status} />

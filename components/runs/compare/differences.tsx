@@ -1,9 +1,9 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { STATUSES, StatusIcon } from '@/components/status/status';
 import { Badge } from '@/components/ui/badge';
 import { cn } from '@/components/ui/cn';
 import { formatCost, formatCount } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { formatDuration } from '@/lib/duration';
 import { errorChanges, type RunComparison, type StepSide, type ValueChange } from '@/lib/run/compare';
 import { runPath } from '../run-path';
@@ -74,7 +74,7 @@ export function StepTable({ comparison }: { comparison: RunComparison }): ReactN
 function StepCell({ name, side, href }: { name: string; side: StepSide | null; href: string }): ReactNode {
   if (!side) return <span className="text-faint text-xs">Not in {name}</span>;
   return (
-    <Link href={href} prefetch={false} className="flex flex-wrap items-center gap-x-2 text-muted hover:text-ink">
+    <Link href={href} className="flex flex-wrap items-center gap-x-2 text-muted hover:text-ink">
       <span className="sr-only">{name}: </span>
       <StatusIcon status={side.status} />
       {STATUSES[side.status].label}

@@ -1,9 +1,9 @@
 import { ArrowUpRight } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { reviewPath } from '@/components/reviews/words';
 import { STATUSES, StatusIcon } from '@/components/status/status';
 import { formatNumber, formatSpending } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Section } from '@/components/ui/section';
 import { type ChildRun, childrenOf } from '@/lib/run/children';
 import type { StepState } from '@/lib/run/state';
@@ -17,7 +17,7 @@ export function ChildRuns({ runId, steps }: { runId: string; steps: StepState[] 
   const children = steps.flatMap((step) => childrenOf(step).map((child) => ({ step: step.definition.id, child })));
   if (children.length === 0) return null;
   const all = children.length > MAX_SHOWN && (
-    <Link href={`/runs?parent=${runId}`} prefetch={false} className="text-accent text-xs hover:underline">
+    <Link href={`/runs?parent=${runId}`} className="text-accent text-xs hover:underline">
       See all {formatNumber(children.length)}
     </Link>
   );
@@ -39,7 +39,6 @@ function Child({ child, step }: { child: ChildRun; step: string | undefined }): 
     <li>
       <Link
         href={runPath(id)}
-        prefetch={false}
         className="flex items-center gap-2 px-3 py-2 hover:bg-hover focus-visible:-outline-offset-2"
       >
         <StatusIcon status={status} />
@@ -53,7 +52,7 @@ function Child({ child, step }: { child: ChildRun; step: string | undefined }): 
         reviews.slice(0, MAX_SHOWN).map((review) => (
           <p key={review.id} className="truncate px-3 pb-2 pl-8.5 text-faint text-xs">
             Waits for{' '}
-            <Link href={reviewPath(review.id)} prefetch={false} className="text-accent hover:underline">
+            <Link href={reviewPath(review.id)} className="text-accent hover:underline">
               {review.title}
             </Link>
           </p>

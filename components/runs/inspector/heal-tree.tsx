@@ -1,9 +1,9 @@
 import { BookOpen, HeartPulse, Stethoscope } from 'lucide-react';
 import dynamic from 'next/dynamic';
-import Link from 'next/link';
 import { type ReactNode, useMemo } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { cn } from '@/components/ui/cn';
+import { Link } from '@/components/ui/link';
 import type { Tone } from '@/components/ui/tone';
 import type { Heal } from '@/lib/heal/record';
 import { type HealEnding, type Leaf, type Phase, type StoryStep, storyOf } from '@/lib/heal/story';
@@ -58,7 +58,6 @@ export function HealTree(props: HealProps): ReactNode {
             {phase.name === 'DIAGNOSE' && heal.errorType !== 'unknown' && (
               <Link
                 href={`/knowledge?type=${encodeURIComponent(heal.errorType)}`}
-                prefetch={false}
                 className="flex w-fit items-center gap-1 text-accent hover:underline"
               >
                 <BookOpen className="size-3" />

@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { routinePath } from '@/components/routines/routine-path';
 import { RoutineSource } from '@/components/routines/routine-source';
 import { IconButton } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { PaneBar } from '@/components/ui/pane-bar';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
@@ -80,7 +80,7 @@ export function Inspector({ run, selection }: { run: Run; selection: Selection }
         <>
           <p className="wrap-anywhere border-b px-4 py-2 text-faint text-xs">
             <span className="font-mono text-muted">{run.snapshot.file}</span> as it was when this run started.{' '}
-            <Link href={designer} prefetch={false} className="text-accent hover:underline">
+            <Link href={designer} className="text-accent hover:underline">
               Open in the designer
             </Link>
           </p>

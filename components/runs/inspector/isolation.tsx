@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { StatusBadge } from '@/components/status/status';
 import { CopyButton } from '@/components/ui/copy-button';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Fact } from '@/components/ui/section';
 import { describeLimit } from '@/lib/run/slot';
@@ -15,7 +15,7 @@ const LINE_REFRESH_MS = 2_000;
 
 function RunLink({ id }: { id: string }): ReactNode {
   return (
-    <Link href={`/runs/${id}`} prefetch={false} className="font-mono text-accent text-xs hover:underline">
+    <Link href={`/runs/${id}`} className="font-mono text-accent text-xs hover:underline">
       {id}
     </Link>
   );

@@ -1,5 +1,4 @@
 import { HeartPulse } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ArtifactList } from '@/components/artifacts/artifact-list';
 import { Comments } from '@/components/comments/comments';
@@ -8,6 +7,7 @@ import { routinePath } from '@/components/routines/routine-path';
 import { ScheduleCause } from '@/components/schedules/schedule-cause';
 import { CopyButton } from '@/components/ui/copy-button';
 import { formatCost, formatCount, formatNumber } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Fact, Facts, Section } from '@/components/ui/section';
 import { Elapsed, TimeAgo } from '@/components/ui/time';
 import { DEFAULT_ENVIRONMENT } from '@/lib/environments';
@@ -36,7 +36,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
       <SlotNotice run={run} />
       <Facts>
         <Fact name="Routine">
-          <Link href={routinePath(origin.routine)} prefetch={false} className="text-accent hover:underline">
+          <Link href={routinePath(origin.routine)} className="text-accent hover:underline">
             {origin.routine}
           </Link>
         </Fact>
@@ -66,11 +66,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
         {origin.environment !== DEFAULT_ENVIRONMENT && <Fact name="Environment">{origin.environment}</Fact>}
         {origin.parent && (
           <Fact name="Called by">
-            <Link
-              href={runPath(origin.parent.id, origin.parent.step)}
-              prefetch={false}
-              className="text-accent hover:underline"
-            >
+            <Link href={runPath(origin.parent.id, origin.parent.step)} className="text-accent hover:underline">
               {origin.parent.step}
             </Link>
             <span className="text-faint"> in the parent run</span>

@@ -1,10 +1,10 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ArtifactList } from '@/components/artifacts/artifact-list';
 import { StepEvent } from '@/components/events/step-event';
 import { TeachOffer } from '@/components/reviews/teach/teach-offer';
 import { StatusBadge, StatusIcon } from '@/components/status/status';
 import { formatCount, formatExactTime } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { setSearchParams } from '@/components/ui/search-params';
 import { Fact, Facts } from '@/components/ui/section';
@@ -67,7 +67,7 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
         {attempt?.cached && (
           <Fact name="Cached">
             from{' '}
-            <Link href={runPath(attempt.cached.run)} prefetch={false} className="text-accent hover:underline">
+            <Link href={runPath(attempt.cached.run)} className="text-accent hover:underline">
               a run
             </Link>
             , <TimeAgo at={attempt.cached.at} />. Nothing was called.

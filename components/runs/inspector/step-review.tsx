@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -11,6 +10,7 @@ import { SafeToRepeat } from '@/components/reviews/safe-to-repeat';
 import { Votes } from '@/components/reviews/votes';
 import { KINDS, outcomeLabel, reviewPath } from '@/components/reviews/words';
 import { cn } from '@/components/ui/cn';
+import { Link } from '@/components/ui/link';
 import { Section } from '@/components/ui/section';
 import { TimeAgo } from '@/components/ui/time';
 import { TONE_TEXT } from '@/components/ui/tone';
@@ -58,7 +58,7 @@ function ReviewHeading({ review: { id, kind, title, expiresAt } }: { review: Rev
       <div className="min-w-0">
         <h3 className="wrap-anywhere font-medium">{title}</h3>
         <div className="flex flex-wrap gap-x-3 text-xs">
-          <Link href={reviewPath(id)} prefetch={false} className="text-accent hover:underline">
+          <Link href={reviewPath(id)} className="text-accent hover:underline">
             Open the review
           </Link>
           {expiresAt !== undefined && <Expiry at={expiresAt} />}
@@ -83,11 +83,7 @@ export function Rulings({ step }: { step: StepState }): ReactNode {
                 <span className="font-medium text-ink">{outcomeLabel(action, pause)}</span> by {by}, <TimeAgo at={at} />
               </p>
               {review && (
-                <Link
-                  href={`${reviewPath(review)}&status=closed`}
-                  prefetch={false}
-                  className="shrink-0 text-accent hover:underline"
-                >
+                <Link href={`${reviewPath(review)}&status=closed`} className="shrink-0 text-accent hover:underline">
                   Review
                 </Link>
               )}

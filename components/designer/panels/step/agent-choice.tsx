@@ -1,10 +1,10 @@
 import { ArrowUpRight, Pencil } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { agentPath } from '@/components/agents/agent-path';
 import { agentsOf } from '@/components/designer/canvas/gestures';
 import { useDocument, useDocumentState } from '@/components/designer/document/context';
 import { buttonClass, IconButton } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { hasTemplate } from '@/lib/template/syntax';
 import { Choice } from '../form/choice';
 import { useEdit, useForm } from '../form/context';
@@ -42,7 +42,6 @@ export function AgentChoice(props: ControlProps): ReactNode {
       <Link
         href={agentPath(step.agent)}
         target="_blank"
-        prefetch={false}
         aria-label={`About the agent ${name}`}
         title={`About the agent ${name}`}
         className={buttonClass('ghost', 'size-6 px-0')}
