@@ -40,7 +40,7 @@ export function useLiveUpdates(): Connection {
     const onShow = (): void => {
       if (leave) return;
       leave = join();
-      refreshAfter({ runs: [], project: true, all: true });
+      refreshAfter({ runs: [], logs: [], project: true, all: true });
     };
     addEventListener('pagehide', onHide);
     addEventListener('pageshow', onShow);

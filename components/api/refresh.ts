@@ -4,6 +4,7 @@ import { api, queryClient } from './client';
 
 export interface Poke {
   runs: { id: string; status: RunStatus }[];
+  logs: string[];
   project: boolean;
   schedules?: true;
   events?: true;
@@ -12,6 +13,7 @@ export interface Poke {
 }
 
 const LIVE_RUN = 'live-run';
+const LOG_PAUSE_MS = 15;
 const RUN_PAUSE_MS = 100;
 const LIST_PAUSE_MS = 500;
 const CHART_PAUSE_MS = 3_000;
@@ -21,10 +23,16 @@ export function liveRunKey(id: string): QueryKey {
   return [LIVE_RUN, id];
 }
 
-/** Lets a poke for new log lines be told from one for a new status. */
+/** Queries under this key are also fetched again when only its log has grown. */
+export function liveLogKey(id: string): QueryKey {
+  return [...liveRunKey(id), 'log'];
+}
+
+/** Lets a poke for a step's progress be told from one for a new status. */
 const activeRuns = new Map<string, RunStatus>();
 
 export function refreshAfter(poke: Poke): void {
+  for (const id of poke.logs) void refresh(liveLogKey(id), LOG_PAUSE_MS);
   let statusChanged = false;
   for (const { id, status } of poke.runs) {
     void refresh(liveRunKey(id), RUN_PAUSE_MS);
@@ -44,7 +52,7 @@ export function refreshAfter(poke: Poke): void {
   if (poke.all || statusChanged) void refresh(api.healing.report.pathKey(), CHART_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.healing.preview.pathKey(), LIST_PAUSE_MS);
   // A review can open on one branch of a run whose status stays the same.
-  void refresh(api.reviews.pathKey(), LIST_PAUSE_MS);
+  if (poke.all || poke.project || poke.runs.length > 0) void refresh(api.reviews.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project) void refresh(api.teach.idempotence.pathKey(), LIST_PAUSE_MS);
   if (poke.all || statusChanged || poke.project) void refresh(api.routines.list.pathKey(), LIST_PAUSE_MS);
   if (poke.all || poke.project || poke.schedules) void refresh(api.schedules.pathKey(), LIST_PAUSE_MS);

@@ -6,7 +6,8 @@ import { warn } from './log';
 
 /** Only a hint to look at the rows, which are the truth. Whoever waits for one also looks now and then. */
 export type Notice =
-  | { type: 'run'; id: string; status: RunStatus }
+  /** With `onlyLines`, its log has grown and nothing else has changed. */
+  | { type: 'run'; id: string; status: RunStatus; onlyLines?: true }
   | { type: 'inbox'; id: string }
   | { type: 'jobs' }
   | { type: 'project' }
@@ -80,7 +81,8 @@ export async function openBus(database: Database, role: string): Promise<Bus> {
       deliver(notice);
       if (database.embedded) return;
       if (outgoing.size === 0) setTimeout(flush, GATHER_MS);
-      outgoing.set('id' in notice ? `${notice.type} ${notice.id}` : notice.type, notice);
+      const key = 'id' in notice ? `${notice.type} ${notice.id}` : notice.type;
+      if (!('onlyLines' in notice && outgoing.has(key))) outgoing.set(key, notice);
     },
     subscribe: (listener) => on(EVERYTHING, listener),
     watchRun: (id, listener) => on(`run ${id}`, listener),

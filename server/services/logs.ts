@@ -17,17 +17,18 @@ export interface LogName {
   step?: string;
 }
 
+const COUNT_RUN_LINES = 'SELECT "lineCount" AS lines FROM "Run" WHERE id = $1';
+const COUNT_STEP_LINES = `
+  SELECT "stepEndLine" AS lines FROM "LogChunk" WHERE "runId" = $1 AND step = $2 ORDER BY "stepEndLine" DESC LIMIT 1`;
+
 export async function countLines({ database }: App, { id, step }: LogName): Promise<number> {
-  const { prisma } = database;
+  // Every viewer asks for each new line, so these are prepared.
   if (step === undefined) {
-    return found(id, await prisma.run.findUnique({ where: { id }, select: { lineCount: true } })).lineCount;
+    const [run] = await database.query<{ lines: number }>(COUNT_RUN_LINES, [id], 'count run lines');
+    return found(id, run).lines;
   }
-  const last = await prisma.logChunk.findFirst({
-    where: { runId: id, step },
-    orderBy: { stepEndLine: 'desc' },
-    select: { stepEndLine: true },
-  });
-  return last?.stepEndLine ?? 0;
+  const [last] = await database.query<{ lines: number }>(COUNT_STEP_LINES, [id, step], 'count step lines');
+  return last?.lines ?? 0;
 }
 
 export async function readLog(

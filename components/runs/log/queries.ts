@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { client, queryClient } from '@/components/api/client';
-import { liveRunKey } from '@/components/api/refresh';
+import { liveLogKey } from '@/components/api/refresh';
 import type { RowRange } from '@/components/ui/scroll-geometry';
 import type { LogLine } from '@/lib/run/log';
 
@@ -26,7 +26,7 @@ export const MAX_MATCHES = 10_000;
 
 /** The count and the last lines arrive together, so a log that is followed never shows a blank row. */
 export function useLogTail(scope: LogScope): UseQueryResult<LogTail> {
-  const queryKey = [...liveRunKey(scope.id), 'log', scope.step];
+  const queryKey = [...liveLogKey(scope.id), 'tail', scope.step];
   return useQuery({
     queryKey,
     structuralSharing: false,
@@ -70,7 +70,7 @@ interface Matches {
 
 /** At each poke, only the lines that are new are searched. */
 export function useLogSearch(scope: LogScope, text: string): UseQueryResult<Matches> {
-  const queryKey = [...liveRunKey(scope.id), 'log-search', scope.step, text];
+  const queryKey = [...liveLogKey(scope.id), 'search', scope.step, text];
   return useQuery({
     queryKey,
     enabled: text !== '',

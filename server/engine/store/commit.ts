@@ -97,8 +97,10 @@ export function groupCommitter(store: Store): (commit: Commit) => Promise<boolea
       return ids;
     }
     const written = await (needsMore ? database.transaction(writeAll) : write(database, commits));
-    for (const { run } of commits)
-      if (written.has(run.id)) bus.publish({ type: 'run', id: run.id, status: run.status });
+    for (const { run } of commits) {
+      if (!written.has(run.id)) continue;
+      bus.publish({ type: 'run', id: run.id, status: run.status, ...(run.events === null && { onlyLines: true }) });
+    }
     const addressees = new Set(mailIn(commits, written).map(({ to }) => to));
     for (const id of addressees) bus.publish({ type: 'inbox', id });
     if (movers.length + addressees.size > 0) bus.publish({ type: 'jobs' });
