@@ -6,7 +6,9 @@ import type { BenchServer } from './project';
 export async function inBrowser(server: BenchServer, work: (page: Page) => Promise<void>): Promise<void> {
   const browser = await chromium.launch(playwright.use?.launchOptions);
   try {
-    const page = await browser.newPage({ baseURL: server.url, viewport: playwright.use?.viewport });
+    const page = await (
+      await browser.newContext({ baseURL: server.url, viewport: playwright.use?.viewport })
+    ).newPage();
     page.setDefaultTimeout(120_000);
     // tsx wraps named functions in this, also those that are sent to the page.
     await page.addInitScript('globalThis.__name = (value) => value');
@@ -38,6 +40,21 @@ export async function openMs(page: Page, path: string, sight: Sight): Promise<nu
   await page.goto('about:blank');
   await page.goto(path, { waitUntil: 'commit' });
   return page.evaluate(whenShown, sight);
+}
+
+/** From the start of the navigation, until the page has had an answer and shows no placeholder. */
+export async function loadedMs(page: Page, path: string): Promise<number> {
+  await page.goto('about:blank');
+  await page.goto(path, { waitUntil: 'commit' });
+  return page.evaluate(async () => {
+    const isLoaded = (): boolean =>
+      performance.getEntriesByType('resource').some(({ name }) => name.includes('/api/trpc/')) &&
+      !document.querySelector('[role="status"][aria-label="Loading"]');
+    do await new Promise(requestAnimationFrame);
+    while (!isLoaded());
+    await new Promise((resolve) => setTimeout(resolve));
+    return performance.now();
+  });
 }
 
 /** From the key's own time stamp, so the way to the browser and back is not counted. */

@@ -5,36 +5,46 @@ import { parseArgs } from 'node:util';
 import { type Figure, type Suite, verdictOn } from './measure';
 import { POSTGRES_URL } from './project';
 import { artifacts } from './suites/artifacts';
+import { budgets } from './suites/budgets';
 import { children } from './suites/children';
 import { classify } from './suites/classify';
 import { commands } from './suites/commands';
 import { designer } from './suites/designer';
 import { events } from './suites/events';
 import { fanOut } from './suites/fan-out';
+import { features } from './suites/features';
 import { healing } from './suites/healing';
 import { history } from './suites/history';
+import { live } from './suites/live';
 import { logs } from './suites/logs';
 import { models } from './suites/models';
+import { pages } from './suites/pages';
 import { runPage } from './suites/run-page';
 import { runs } from './suites/runs';
 import { sandbox } from './suites/sandbox';
 import { slots } from './suites/slots';
 import { tests } from './suites/tests';
 import { tools } from './suites/tools';
+import { waiting } from './suites/waiting';
 
 const SUITES: Record<string, Suite> = {
+  budgets,
   commands,
+  features,
   runs,
   sandbox,
   slots,
   'fan-out': fanOut,
   events,
+  waiting,
   children,
   logs,
   artifacts,
   classify,
   healing,
   history,
+  pages,
+  live,
   designer,
   'run-page': runPage,
   models,
@@ -59,14 +69,17 @@ say(Object.values(setting).join(', '));
 
 const figures: (Figure & { suite: string })[] = [];
 for (const [suite, measure] of Object.entries(SUITES)) {
-  if (positionals.length > 0 && !positionals.includes(suite)) continue;
+  // The other suites measure all that `budgets` does.
+  if (positionals.length > 0 ? !positionals.includes(suite) : suite === 'budgets') continue;
   say(`\n${suite}`);
+  const start = performance.now();
   await measure((figure) => {
     const value = Number(figure.value.toPrecision(3));
     figures.push({ suite, ...figure, value });
     say(
-      `  ${figure.what.padEnd(48)} ${figure.via.padEnd(8)} ${value.toLocaleString('en').padStart(10)} ${figure.unit}${verdictOn(figure)}`,
+      `  ${figure.what.padEnd(56)} ${figure.via.padEnd(8)} ${value.toLocaleString('en').padStart(10)} ${figure.unit}${verdictOn(figure)}`,
     );
   });
+  say(`  (took ${Math.round((performance.now() - start) / 1000)} s)`);
 }
 if (values.json) console.log(JSON.stringify({ ...setting, figures }, null, 2));

@@ -1,4 +1,5 @@
 import { execFile, execFileSync, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -6,9 +7,14 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { createTRPCClient, httpLink, type TRPCClient } from '@trpc/client';
+import pg from 'pg';
 import type { JsonObject } from '@/lib/json';
 import type { RunReport } from '@/lib/run/report';
 import type { AppRouter } from '@/server/api/router';
+import type { Database } from '@/server/platform/database/database';
+import { openDatabase } from '@/server/platform/database/open';
+import { readSettings } from '@/server/platform/settings';
+import { cpuMsOf, heapMbAfterCollection, INSPECT_FLAG, inspectorAddress } from './inspector';
 
 const CLI = join(import.meta.dirname, '..', 'dist', 'cli.js');
 
@@ -19,6 +25,8 @@ export interface BenchProject {
   dir: string;
   define(name: string, yaml: string): void;
   command(...args: string[]): Promise<string>;
+  /** Opens the project's database. The embedded one must not be served meanwhile. */
+  inDatabase(work: (database: Database) => Promise<void>): Promise<void>;
   /** Serves the project for as long as `work` takes. */
   serving(work: (server: BenchServer) => Promise<void>): Promise<void>;
 }
@@ -28,8 +36,14 @@ export interface BenchServer {
   signInLink: string;
   startMs: number;
   memoryMb(): number;
+  /** After a full collection. */
+  heapMb(): Promise<number>;
+  cpuMs(): Promise<number>;
   trpc: TRPCClient<AppRouter>;
+  token: string;
   get(path: string): Promise<Response>;
+  /** The answer's text, from a path of the server: a GET, or with a body a POST. Throws at a refusal. */
+  read(path: string, body?: unknown, method?: string): Promise<string>;
   /** Through REST. Throws unless the run succeeds. */
   run(routine: string, inputs?: JsonObject): Promise<RunReport>;
 }
@@ -37,25 +51,35 @@ export interface BenchServer {
 export async function inProject(work: (project: BenchProject) => Promise<void>, settings = {}): Promise<void> {
   const dir = mkdtempSync(join(tmpdir(), 'routinely-bench-'));
   mkdirSync(join(dir, 'routines'));
+  // A database of its own, so that no suite measures what another left.
+  const name = `bench_${randomBytes(6).toString('hex')}`;
+  if (POSTGRES_URL) await askPostgres(`CREATE DATABASE ${name}`);
   const env = {
     PATH: process.env.PATH,
     HOME: dir,
-    ROUTINELY_DATABASE_URL: POSTGRES_URL,
+    ROUTINELY_DATABASE_URL: POSTGRES_URL && Object.assign(new URL(POSTGRES_URL), { pathname: name }).href,
     ...settings,
   } as unknown as NodeJS.ProcessEnv;
   const options = { cwd: dir, env, maxBuffer: 2 ** 28 };
   const command: BenchProject['command'] = async (...args) =>
     (await promisify(execFile)(process.execPath, [CLI, ...args], options)).stdout;
 
+  async function inDatabase(work: (database: Database) => Promise<void>): Promise<void> {
+    await command('runs', 'list');
+    const database = await openDatabase(readSettings(dir, env));
+    await work(database).finally(() => database.close());
+  }
+
   async function serving(work: (server: BenchServer) => Promise<void>): Promise<void> {
     const token = (await command('token', 'create', 'bench', '--role', 'admin')).trim();
     const start = performance.now();
-    const child = spawn(process.execPath, [CLI, 'serve', '--port', '0'], {
+    const child = spawn(process.execPath, [INSPECT_FLAG, CLI, 'serve', '--port', '0'], {
       ...options,
-      stdio: ['ignore', 'pipe', 'ignore'],
+      stdio: ['ignore', 'pipe', 'pipe'],
     });
     const exited = once(child, 'exit');
     try {
+      const inspector = await inspectorAddress(child.stderr);
       let signInLink = '';
       for await (const line of createInterface(child.stdout)) {
         signInLink = /http:\S+/.exec(line)?.[0] ?? '';
@@ -63,7 +87,15 @@ export async function inProject(work: (project: BenchProject) => Promise<void>, 
       }
       const memoryMb = (): number => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024;
       const { origin } = new URL(signInLink);
-      await work({ ...clientOf(origin, token), url: origin, signInLink, startMs: performance.now() - start, memoryMb });
+      await work({
+        ...clientOf(origin, token),
+        url: origin,
+        signInLink,
+        startMs: performance.now() - start,
+        memoryMb,
+        heapMb: () => heapMbAfterCollection(inspector),
+        cpuMs: () => cpuMsOf(inspector),
+      });
     } finally {
       child.kill();
       await exited;
@@ -75,18 +107,37 @@ export async function inProject(work: (project: BenchProject) => Promise<void>, 
       dir,
       define: (name, yaml) => writeFileSync(join(dir, 'routines', `${name}.yaml`), yaml),
       command,
+      inDatabase,
       serving,
     });
   } finally {
     rmSync(dir, { recursive: true, force: true });
+    if (POSTGRES_URL) await askPostgres(`DROP DATABASE ${name} WITH (FORCE)`);
   }
 }
 
-function clientOf(url: string, token: string): Pick<BenchServer, 'trpc' | 'get' | 'run'> {
+export async function askPostgres<Row>(text: string): Promise<Row[]> {
+  const client = new pg.Client(POSTGRES_URL);
+  await client.connect();
+  return (await client.query(text).finally(() => client.end())).rows;
+}
+
+function clientOf(url: string, token: string): Pick<BenchServer, 'trpc' | 'token' | 'get' | 'read' | 'run'> {
   const headers = { authorization: `Bearer ${token}` };
   return {
     trpc: createTRPCClient<AppRouter>({ links: [httpLink({ url: `${url}/api/trpc`, headers })] }),
     get: (path) => fetch(`${url}/api/v1${path}`, { headers }),
+    token,
+    async read(path, body, method = body ? 'POST' : 'GET') {
+      const types = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+      const response = await fetch(url + path, {
+        method,
+        headers: { ...headers, ...types },
+        body: JSON.stringify(body),
+      });
+      if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+      return response.text();
+    },
     async run(routine, inputs = {}) {
       const body = JSON.stringify({ inputs, wait: true });
       const response = await fetch(`${url}/api/v1/routines/${routine}/runs`, { method: 'POST', headers, body });

@@ -26,3 +26,5 @@ workflow:
     inputs:
       command: seq -f 'line %.0f of a build log, with about as much text as one has' {{ lines }}
 `;
+
+export const GATE = 'workflow: [{ step: ship, agent: approval, inputs: { title: Ship it } }]\n';

@@ -4,12 +4,10 @@ import { DOWNWARD } from '@/components/graph/geometry';
 import { layOut } from '@/components/graph/layout';
 import { checkRoutine } from '@/lib/routine/check';
 import { inBrowser, keyToSightMs, openMs, scrollingFps } from '../browser';
-import { type Figure, medianMs, medianOf, type Suite } from '../measure';
+import { medianMs, medianOf, type Report, type Suite } from '../measure';
 import { inProject } from '../project';
 import { countRenderedNodes, watchRenders } from '../renders';
-import { dataFlow, PRINTER } from '../routines';
-
-type Report = (figure: Figure) => void;
+import { dataFlow } from '../routines';
 
 const STEPS = 500;
 const STEP = 's250';
@@ -24,18 +22,12 @@ export const designer: Suite = async (report) => {
   await timeLibraries(report);
   await inProject(async ({ define, serving }) => {
     define('large', dataFlow(STEPS));
-    define('printer', PRINTER);
     await serving((server) =>
       inBrowser(server, async (page) => {
         await timeOpening(page, report);
         await timePanning(page, report);
         await timeEdits(page, report);
         await countRenders(page, report);
-
-        const { id } = await server.run('printer', { lines: 1_000_000 });
-        const lastLine = { selector: '[aria-label="Log"]', text: 'line 1000000 ' };
-        const value = await medianOf(() => openMs(page, `/runs/${id}`, lastLine), 3);
-        report({ what: 'open a run of 1000000 log lines', via: 'page', value, unit: 'ms' });
       }),
     );
   });

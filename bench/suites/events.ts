@@ -15,7 +15,7 @@ export const events: Suite = (report) =>
   inProject(async ({ define, serving }) => {
     define('order', ORDER);
     define('plain', dataFlow(1));
-    await serving(async ({ trpc, run, memoryMb }) => {
+    await serving(async ({ trpc, run }) => {
       const ids: string[] = [];
       const pay = (id: number) => trpc.events.emit.mutate({ name: 'paid', payload: { id } });
 
@@ -39,7 +39,6 @@ export const events: Suite = (report) =>
       );
       report({ what: 'start and park 10,000 runs', via: 'tRPC', value: parkMs / 1000, unit: 's' });
       report({ what: 'run, 1 step, with 10,000 waiting', via: 'REST', value: await plainMs(), unit: 'ms' });
-      report({ what: "server's memory, with 10,000 waiting", via: 'REST', value: memoryMb(), unit: 'MB' });
 
       let next = 0;
       const wakeOne = () =>

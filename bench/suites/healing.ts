@@ -1,14 +1,12 @@
 import type { FilterParams } from '@/lib/analytics/filter';
 import type { Database } from '@/server/platform/database/database';
-import { openDatabase } from '@/server/platform/database/open';
-import { readSettings } from '@/server/platform/settings';
 import { healingReport } from '@/server/services/healing/report';
 import { fillHistory } from '@/server/services/healing/testing/history';
-import { type Figure, medianMs, type Suite, timeMs } from '../measure';
-import { type BenchServer, inProject, POSTGRES_URL } from '../project';
+import { BUDGETS } from '../budgets';
+import { type Figure, p95Ms, type Report, type Suite, timeMs } from '../measure';
+import { type BenchServer, inProject } from '../project';
 
 const EVERYTHING = { time_zone: 'Asia/Kathmandu', period: '90d' } as const;
-const PAGE_BUDGET = { atMost: 500 };
 
 const FILTERS: Record<string, FilterParams> = {
   'no filter': {},
@@ -17,25 +15,26 @@ const FILTERS: Record<string, FilterParams> = {
 };
 
 export const healing: Suite = async (report) => {
-  for (const runs of [100_000, 1_000_000]) {
-    const say = (what: string, figure: Omit<Figure, 'what'>): void =>
-      report({ what: `${what}, ${runs} runs`, ...figure });
-    await inProject(async ({ dir, command, serving }) => {
-      await command('runs', 'list');
-      const database = await openDatabase(readSettings(dir, { ROUTINELY_DATABASE_URL: POSTGRES_URL }));
-      try {
-        await database.script('TRUNCATE "Run", "RunBlock", "StaleRun" CASCADE');
-        await fillHistory(database, { runs, days: 89, failureRate: 0.75 });
-        await measureRollUp(database, say);
-      } finally {
-        await database.close();
-      }
-      await serving((server) => measurePage(server, say));
-    });
-  }
+  for (const heals of [100_000, 1_000_000]) await analyticsOf(report, heals, measureExport);
 };
 
 type Say = (what: string, figure: Omit<Figure, 'what'>) => void;
+type Measure = (server: BenchServer, say: Say) => Promise<void>;
+
+/** With a run for each heal. */
+export function analyticsOf(report: Report, heals: number, measureMore?: Measure): Promise<void> {
+  const say: Say = (what, figure) => report({ what: `${what}, ${heals} heals`, ...figure });
+  return inProject(async ({ inDatabase, serving }) => {
+    await inDatabase(async (database) => {
+      await fillHistory(database, { runs: heals, days: 89, failureRate: 0.75 });
+      await measureRollUp(database, say);
+    });
+    await serving(async (server) => {
+      await measurePage(server, say);
+      await measureMore?.(server, say);
+    });
+  });
+}
 
 /** From nothing, which a server spreads over the time in which the runs happen. */
 async function measureRollUp(database: Database, say: Say): Promise<void> {
@@ -58,7 +57,7 @@ async function measureRollUp(database: Database, say: Say): Promise<void> {
   say('longest query of that', { via: 'library', value: longest, unit: 'ms', budget: { atMost: 100 } });
 }
 
-async function measurePage({ trpc, get }: BenchServer, say: Say): Promise<void> {
+async function measurePage({ trpc }: BenchServer, say: Say): Promise<void> {
   const page = (narrowing: FilterParams): Promise<unknown> => {
     const filter = { ...EVERYTHING, ...narrowing };
     return Promise.all([
@@ -71,13 +70,19 @@ async function measurePage({ trpc, get }: BenchServer, say: Say): Promise<void> 
     via: 'tRPC',
     value: await timeMs(() => page({})),
     unit: 'ms',
-    budget: PAGE_BUDGET,
+    budget: { atMost: BUDGETS.analytics.atMost },
   });
   for (const [name, filter] of Object.entries(FILTERS)) {
-    say(`page, ${name}`, { via: 'tRPC', value: await medianMs(() => page(filter)), unit: 'ms', budget: PAGE_BUDGET });
+    say(`page, ${name}, p95`, {
+      via: 'tRPC',
+      value: await p95Ms(() => page(filter)),
+      unit: 'ms',
+      budget: BUDGETS.analytics,
+    });
   }
-  say('review list', { via: 'tRPC', value: await medianMs(() => trpc.reviews.list.query({})), unit: 'ms' });
+}
 
+async function measureExport({ get }: BenchServer, say: Say): Promise<void> {
   let lines = 0;
   const ms = await timeMs(async () => {
     const { body } = await get(`/heals/export?format=csv&period=${EVERYTHING.period}`);

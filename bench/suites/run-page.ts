@@ -1,9 +1,7 @@
 import type { Page } from '@playwright/test';
 import { inBrowser, keyToSightMs, openMs } from '../browser';
-import { type Figure, medianOf, type Suite } from '../measure';
+import { medianOf, type Report, type Suite } from '../measure';
 import { type BenchServer, inProject } from '../project';
-
-type Report = (figure: Figure) => void;
 
 const ELEMENTS = 10_000;
 const LIST = 'section[aria-label="Elements"]';
