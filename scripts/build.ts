@@ -82,7 +82,7 @@ const PARTS: Record<string, Part> = {
     },
   },
   pages: {
-    sources: ['app', 'components', 'lib', 'public', 'next.config.ts', 'postcss.config.mjs', 'tsconfig.pages.json'],
+    sources: ['app', 'components', 'lib', 'public', 'next.config.mjs', 'postcss.config.mjs', 'tsconfig.pages.json'],
     output: '.next',
     build: async () => runTool('next', 'build'),
   },

@@ -1,7 +1,7 @@
-import type { NextConfig } from 'next';
-
 // This file is not shipped, so it may only hold settings that act at build time.
-const config: NextConfig = {
+// It is no TypeScript, because a server in a checkout would load Next's compiler to read that, and keep 36 MB.
+/** @type {import('next').NextConfig} */
+const config = {
   agentRules: false,
   // `tsc` checks the types. Next rewrites a tsconfig unless it extends another, so it gets one of its own.
   typescript: { ignoreBuildErrors: true, tsconfigPath: 'tsconfig.pages.json' },
