@@ -2,7 +2,6 @@
 
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Plus, UserPlus } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import { type ReactNode, useState } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -14,12 +13,8 @@ import { Groups } from './groups';
 import { AT_ONCE, Expiry, Row, Rows } from './parts';
 import { type Directory, personDetail } from './person-detail';
 import { InviteDialog } from './person-dialogs';
+import { PersonMenu } from './person-menu';
 import { TokenDialog, TokenRows } from './tokens';
-
-// Only admins need it, and a menu is a tenth of the page's script.
-const PersonMenu = dynamic(async () => (await import('./person-menu')).PersonMenu, {
-  loading: () => <span className="size-7 shrink-0" />,
-});
 
 export function PeoplePage(): ReactNode {
   const isAdmin = useCan('admin');

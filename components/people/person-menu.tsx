@@ -6,7 +6,7 @@ import { api } from '@/components/api/client';
 import { IconButton } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import { formatCount } from '@/components/ui/format';
-import { Menu } from '@/components/ui/menu';
+import { LazyMenu } from '@/components/ui/lazy-menu';
 import { AT_ONCE, ShownOnce } from './parts';
 import type { Person } from './person-detail';
 import { EditDialog } from './person-dialogs';
@@ -25,7 +25,7 @@ export function PersonMenu({ person, groups }: { person: Person; groups: string[
   const input = { person: person.name };
   return (
     <>
-      <Menu
+      <LazyMenu
         trigger={<IconButton label={`Manage ${person.name}`} icon={Ellipsis} />}
         items={[
           { label: 'Edit', icon: Pencil, onSelect: () => setOpen('edit') },

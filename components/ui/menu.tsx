@@ -10,7 +10,13 @@ interface MenuItem {
   onSelect: () => void;
 }
 
-export function Menu({ trigger, items }: { trigger: ReactNode; items: MenuItem[] }): ReactNode {
+export interface MenuProps {
+  trigger: ReactNode;
+  items: MenuItem[];
+  defaultOpen?: boolean;
+}
+
+export function Menu({ trigger, items, defaultOpen }: MenuProps): ReactNode {
   const chosen = useRef<MenuItem>(undefined);
   // An item acts once the focus is back on the trigger, so that a dialog which it opens returns there.
   function act(): void {
@@ -19,7 +25,7 @@ export function Menu({ trigger, items }: { trigger: ReactNode; items: MenuItem[]
     if (item) queueMicrotask(item.onSelect);
   }
   return (
-    <Radix.Root>
+    <Radix.Root defaultOpen={defaultOpen}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
       <Radix.Portal>
         <Radix.Content

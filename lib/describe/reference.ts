@@ -1,7 +1,8 @@
 import { ARTIFACT_KEYS } from '@/lib/artifacts/artifact';
 import { describeContract, summaryOf } from '@/lib/routine/agent-summary';
 import { FILTER_NOTES } from '@/lib/routine/assist/filter-notes';
-import { BUILT_IN_AGENTS, ENGINE_INPUTS } from '@/lib/routine/built-ins';
+import { BUILT_IN_AGENTS } from '@/lib/routine/built-ins';
+import { ENGINE_INPUTS } from '@/lib/routine/engine-inputs';
 import { CONCURRENCY_KEYS, WORKSPACE_KEYS } from '@/lib/routine/isolation';
 import {
   AGENT_KEYS,

@@ -3,7 +3,8 @@ import { ENVIRONMENTS } from '@/lib/environments';
 import { isJsonObject, JSON_TYPES, type Json } from '@/lib/json';
 import { CATCH_UPS, CRON_EXAMPLES, OVERLAPS, SCHEDULE_KEYS } from '@/lib/schedule/schedule';
 import { END_STATUSES, ROUTINE_END_KEYS, TRIGGER_KEYS, WEBHOOK_KEYS } from '@/lib/triggers/trigger';
-import { BUILT_IN_AGENTS, ENGINE_INPUTS } from './built-ins';
+import { BUILT_IN_AGENTS } from './built-ins';
+import { ENGINE_INPUTS } from './engine-inputs';
 import { CONCURRENCY_KEYS, WORKSPACE_KEYS } from './isolation';
 import {
   AGENT_KEYS,

@@ -6,9 +6,9 @@ import { renderOptional } from '@/lib/template/render';
 import { SCOPE_WORDS, type Scope } from '@/lib/template/scope';
 import type { Reference } from '@/lib/template/syntax';
 import { renderUrl } from '@/lib/template/url';
-import { ENGINE_INPUTS } from './built-ins';
 import { checkValue, type Problem } from './contract';
 import { objectionToDelay, readDelay } from './delay';
+import { ENGINE_INPUTS } from './engine-inputs';
 import type { AgentDefinition, JsonSchema, Step } from './model';
 import { propertiesOf } from './schema';
 

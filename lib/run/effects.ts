@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '@/lib/json';
-import { ENGINE_INPUTS } from '@/lib/routine/built-ins';
+import { ENGINE_INPUTS } from '@/lib/routine/engine-inputs';
 import { inheritedChild } from './children';
 import type { Attempt, StepState } from './state';
 import type { Usage } from './usage';

@@ -1,7 +1,7 @@
 import type { JsonObject } from '@/lib/json';
 import type { Decision } from '@/lib/review/decision';
 import { describeClosing, type ReviewDetail } from '@/lib/review/review';
-import { ENGINE_INPUTS } from '@/lib/routine/built-ins';
+import { ENGINE_INPUTS } from '@/lib/routine/engine-inputs';
 import type { JsonSchema } from '@/lib/routine/model';
 import { propertiesOf } from '@/lib/routine/schema';
 import { messageOf, UserError } from '@/server/platform/errors';

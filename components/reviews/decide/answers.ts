@@ -12,8 +12,8 @@ import {
 } from '@/lib/json';
 import type { Decision, DecisionAction } from '@/lib/review/decision';
 import type { StepCase } from '@/lib/review/review';
-import { ENGINE_INPUTS } from '@/lib/routine/built-ins';
 import type { Problem } from '@/lib/routine/contract';
+import { ENGINE_INPUTS } from '@/lib/routine/engine-inputs';
 import type { JsonSchema } from '@/lib/routine/model';
 import { propertiesOf } from '@/lib/routine/schema';
 import { mapValues } from '@/lib/run/references';

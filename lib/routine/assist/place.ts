@@ -1,7 +1,8 @@
 import { TEXT_KEYS } from '@/lib/artifacts/artifact';
 import { ownValue } from '@/lib/json';
-import { BUILT_IN_AGENTS, ENGINE_INPUTS } from '@/lib/routine/built-ins';
+import { BUILT_IN_AGENTS } from '@/lib/routine/built-ins';
 import type { Analysis, CheckContext } from '@/lib/routine/check';
+import { ENGINE_INPUTS } from '@/lib/routine/engine-inputs';
 import type { StepNode } from '@/lib/routine/graph';
 import { ROUTINE_SCHEMA } from '@/lib/routine/json-schema';
 import { type KeyTable, ROUTINE_KEYS, STEP_KEYS } from '@/lib/routine/keys';

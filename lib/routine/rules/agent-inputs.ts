@@ -1,9 +1,9 @@
 import type { Range } from '@/lib/finding';
 import { describeTypes, ownValue, typeOf } from '@/lib/json';
 import type { Report } from '@/lib/report';
-import { ENGINE_INPUTS } from '@/lib/routine/built-ins';
 import { checkValue, joinPath } from '@/lib/routine/contract';
 import type { StepDraft } from '@/lib/routine/draft';
+import { ENGINE_INPUTS } from '@/lib/routine/engine-inputs';
 import { findMisfit } from '@/lib/routine/misfit';
 import { headOf } from '@/lib/routine/read/fields';
 import { quoteFix, warnOfRespelling } from '@/lib/routine/read/values';

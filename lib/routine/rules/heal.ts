@@ -1,8 +1,8 @@
 import { PatchError, placeOf } from '@/lib/heal/patch';
 import { BRIEF_FIELDS } from '@/lib/heal/repair-brief';
 import type { Report } from '@/lib/report';
-import { ENGINE_INPUTS } from '@/lib/routine/built-ins';
 import type { StepDraft } from '@/lib/routine/draft';
+import { ENGINE_INPUTS } from '@/lib/routine/engine-inputs';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { propertiesOf } from '@/lib/routine/schema';
 import { inputSyntax, takesSingleValue } from '@/lib/routine/step-inputs';

@@ -1,5 +1,5 @@
-import { ENGINE_INPUTS } from '@/lib/routine/built-ins';
 import type { StepDraft } from '@/lib/routine/draft';
+import { ENGINE_INPUTS } from '@/lib/routine/engine-inputs';
 import { objectShape, type Shape, shapeOfSchema } from '@/lib/routine/shape';
 import { takesSingleValue } from '@/lib/routine/step-inputs';
 import type { PlacedFinding } from '../form/place-findings';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ENGINE_INPUTS } from '@/lib/routine/built-ins';
+import { ENGINE_INPUTS } from '@/lib/routine/engine-inputs';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { shapeOfSchema } from '@/lib/routine/shape';
 import { inputSyntax } from '@/lib/routine/step-inputs';
