@@ -1,4 +1,5 @@
 import type { RequestListener } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { TRPCError } from '@trpc/server';
@@ -6,7 +7,7 @@ import { nodeHTTPRequestHandler } from '@trpc/server/adapters/node-http';
 import { Hono } from 'hono';
 import { LIMITS } from '@/lib/limits';
 import { ROUTINE_SCHEMA } from '@/lib/routine/json-schema';
-import { UserError } from '@/server/platform/errors';
+import { outageIn, UserError } from '@/server/platform/errors';
 import type { Actor, App } from '@/server/services/app';
 import { TOO_LARGE } from './body';
 import { refusalOf, type Site } from './guard';
@@ -17,10 +18,12 @@ import { UPLOADS_PATH } from './rest-artifacts';
 import { answerWebhook } from './rest-events';
 import { appRouter } from './router';
 import { setCookies, signInRoutes } from './sign-in-routes';
-import { authorised, type Context } from './trpc';
+import { authorised, type Context, toTrpcError } from './trpc';
 
 const TRPC_PATH = '/api/trpc/';
 const METRICS_PATH = '/metrics';
+const HEALTH_TIMEOUT_MS = 3_000;
+const NO_ANSWER = 'The database does not answer.';
 
 export function publicListener(app: App, site: Site): RequestListener {
   return listenerOf(publicRoutes(app, site));
@@ -45,7 +48,12 @@ export function publicRoutes(app: App, site: Site): Hono<Http> {
     .route('/', signInRoutes(app))
     .get('*', (c, next) => (isPublicPage(c.env.incoming.url ?? '') ? page(c) : next()))
     .use(async (c, next) => {
-      const context = await identify(app, c);
+      const context = await identify(app, c).catch((error) => {
+        // The pages and the command read the cause only from an answer in tRPC's own form.
+        if (!c.req.path.startsWith(TRPC_PATH)) throw error;
+        return toTrpcError(error, 'who is calling');
+      });
+      if (context instanceof TRPCError) return trpc(c, context);
       c.set('context', context);
       if (c.req.path.startsWith('/api/') || c.req.path === METRICS_PATH)
         c.env.outgoing.setHeader('cache-control', 'no-store');
@@ -88,12 +96,14 @@ async function identify(app: App, c: HttpContext): Promise<Context> {
 }
 
 async function checkHealth({ database }: App, c: HttpContext): Promise<Response> {
-  try {
-    await database.query('SELECT 1', []);
-    return c.json({ status: 'ok' });
-  } catch {
-    return c.json({ status: 'The database does not answer.' }, 503);
-  }
+  const status = await Promise.race([
+    database.checkHealth().then(
+      () => 'ok',
+      (error) => outageIn(error)?.summary ?? NO_ANSWER,
+    ),
+    sleep(HEALTH_TIMEOUT_MS, NO_ANSWER, { ref: false }),
+  ]);
+  return c.json({ status }, status === 'ok' ? 200 : 503);
 }
 
 /** A browser that followed a link comes back to it. */
@@ -107,14 +117,14 @@ async function serveMetrics(app: App, c: HttpContext): Promise<Response> {
   return c.text(await app.metrics.read(app), 200, { 'content-type': 'text/plain; version=0.0.4; charset=utf-8' });
 }
 
-async function trpc(c: HttpContext, context: Context): Promise<Response> {
+async function trpc(c: HttpContext, context: Context | TRPCError): Promise<Response> {
   await nodeHTTPRequestHandler({
     router: appRouter,
     req: c.env.incoming,
     res: c.env.outgoing,
     path: c.req.path.slice(TRPC_PATH.length),
     maxBodySize: LIMITS.requestBytes,
-    createContext: () => context,
+    createContext: async () => (context instanceof TRPCError ? Promise.reject(context) : context),
   });
   return RESPONSE_ALREADY_SENT;
 }

@@ -1,7 +1,7 @@
 import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from '@trpc/server';
 import { ZodError } from 'zod';
 import { hasRole, type Role } from '@/lib/roles';
-import { messageOf, type Problem, UserError, type UserErrorKind } from '@/server/platform/errors';
+import { messageOf, outageIn, type Problem, UserError, type UserErrorKind } from '@/server/platform/errors';
 import { warn } from '@/server/platform/log';
 import type { Actor, App } from '@/server/services/app';
 import { announce } from '@/server/services/audit-intents';
@@ -46,7 +46,8 @@ export function procedureFor(role: Role) {
       : undefined;
     const result = await next({ ctx: { actor } });
     const error = result.ok ? undefined : toTrpcError(result.error.cause ?? result.error, path);
-    const ending = error?.code === 'INTERNAL_SERVER_ERROR' ? intent?.record() : intent?.withdraw();
+    const isCutOff = error?.code === 'INTERNAL_SERVER_ERROR' || outageIn(error);
+    const ending = isCutOff ? intent?.record() : intent?.withdraw();
     // An intent that stays is recorded later.
     if (ending) await ending.catch((fault) => warn(`cannot close the audit of ${path}`, fault));
     if (error) throw error;
@@ -69,6 +70,11 @@ export function toTrpcError(error: unknown, doing: string): TRPCError {
   const cause = error instanceof ZodError ? fromZod(error) : error;
   if (cause instanceof UserError) return new TRPCError({ code: CODES[cause.kind], message: cause.message, cause });
   warn(`cannot answer ${doing}`, error);
+  const outage = outageIn(error);
+  if (outage) {
+    const message = `${outage.summary} Try again shortly; the server's log says more.`;
+    return new TRPCError({ code: 'SERVICE_UNAVAILABLE', message, cause: outage });
+  }
   // Prisma puts the source of the failed query first, and the cause last.
   const message = `The server could not do that: ${messageOf(error).trim().split('\n').at(-1)}`;
   return new TRPCError({ code: 'INTERNAL_SERVER_ERROR', message });

@@ -1,5 +1,5 @@
 import type { RunStatus } from '@/lib/run/status';
-import { messageOf, UserError } from '@/server/platform/errors';
+import { messageOf, outageIn, UserError } from '@/server/platform/errors';
 import { harmless, printJson } from './terminal';
 
 export const EXIT = { succeeded: 0, failed: 1, invalid: 2, parked: 3 } as const;
@@ -17,7 +17,9 @@ export async function exit(code: number): Promise<never> {
   process.exit(code);
 }
 
-export function reportFailure(error: unknown, json: boolean | undefined): number {
+export function reportFailure(thrown: unknown, json: boolean | undefined): number {
+  const outage = outageIn(thrown);
+  const error = outage ? new UserError('unavailable', outage.message) : thrown;
   console.error(`error: ${harmless(messageOf(error))}`);
   if (process.env.ROUTINELY_DEBUG && error instanceof Error) console.error(error.stack);
   else if (!(error instanceof UserError)) console.error('Set ROUTINELY_DEBUG=1 to see where this came from.');

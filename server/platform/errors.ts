@@ -26,3 +26,27 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
+
+/**
+ * The database cannot serve for now. It is no `UserError`, because those are final: a schedule or a trigger that meets
+ * one records a refusal, and this must be tried again.
+ */
+export class Outage extends Error {
+  constructor(
+    readonly reason: 'full' | 'lost',
+    message: string,
+  ) {
+    super(message);
+  }
+
+  /** For callers who may not have signed in: it names no host or folder. */
+  get summary(): string {
+    return this.reason === 'full' ? "The database's disk is full." : 'The database does not answer.';
+  }
+}
+
+/** Libraries wrap what they are thrown. */
+export function outageIn(error: unknown): Outage | undefined {
+  if (error instanceof Outage) return error;
+  return error instanceof Error ? outageIn(error.cause) : undefined;
+}

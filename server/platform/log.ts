@@ -1,5 +1,5 @@
 import type { JsonObject } from '@/lib/json';
-import { messageOf } from './errors';
+import { messageOf, outageIn } from './errors';
 
 export type LogLevel = 'info' | 'warn' | 'error';
 
@@ -24,10 +24,12 @@ export function say(level: LogLevel, message: string): void {
 
 /** Reports a fault that the process survives. An outage meets every timer each second, so repeats are dropped. */
 export function warn(what: string, error: unknown): void {
-  const text = messageOf(error);
-  const last = lastSaid.get(what);
-  if (last?.text === text && Date.now() - last.at < REPEAT_AFTER_MS) return;
-  lastSaid.set(what, { text, at: Date.now() });
+  const outage = outageIn(error);
+  const text = messageOf(outage ?? error);
+  const subject = outage?.reason ?? what;
+  const last = lastSaid.get(subject);
+  if (last && (outage || last.text === text) && Date.now() - last.at < REPEAT_AFTER_MS) return;
+  lastSaid.set(subject, { text, at: Date.now() });
   const stack = process.env.ROUTINELY_DEBUG && error instanceof Error ? error.stack : undefined;
   if (isJson) logRecord('error', what, { error: text, ...(stack && { stack }) });
   else console.error(`routinely: ${what}: ${text}${stack ? `\n${stack}` : ''}`);

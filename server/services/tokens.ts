@@ -5,6 +5,7 @@ import { batched } from '@/server/platform/batch';
 import type { Database } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
+import { warn } from '@/server/platform/log';
 import { folded } from './accounts/directory';
 import { claimName, inTurn, requirePerson, validName } from './accounts/names';
 import type { Actor, App } from './app';
@@ -89,7 +90,8 @@ export function tokenReader(database: Database): (token: string) => Promise<Acto
     const now = new Date().toISOString();
     const rows = await database.query<TokenRow>(READ_TOKENS, [[...new Set(hashes)], now], 'tokens');
     const unnoted = rows.filter((row) => !row.isUseNoted).map((row) => row.hash);
-    if (unnoted.length > 0) await database.query(NOTE_USE, [unnoted, now]);
+    if (unnoted.length > 0)
+      await database.query(NOTE_USE, [unnoted, now]).catch((error) => warn('cannot note the use of a token', error));
     const actors = new Map(rows.map((row) => [row.hash, actorOf(row)]));
     return hashes.map((hash) => actors.get(hash));
   });

@@ -19,6 +19,8 @@ export interface Claim {
 export function databaseJournal(store: Store, commit: (commit: Commit) => Promise<boolean>, claim: Claim): Journal {
   const { id, epoch } = claim;
   let { eventCount, log: position } = claim;
+  let isOpen = true;
+  const isWanted = () => isOpen;
 
   function rowsOf({ events, lines, heals, progress, vault, settle, mail }: Entry, next: LogPosition): Commit {
     const { body, blobs } = packEvents(events);
@@ -61,13 +63,16 @@ export function databaseJournal(store: Store, commit: (commit: Commit) => Promis
       // Only a settle can be refused and tried again, and then it must find the position as it was.
       const next = { lines: position.lines, steps: entry.settle ? new Map(position.steps) : position.steps };
       const rows = rowsOf(entry, next);
-      if (await persist(() => commit(rows))) {
+      if (await persist(() => commit(rows), isWanted)) {
         [eventCount, position] = [rows.run.endEvent, next];
         return true;
       }
       if (entry.settle) return false;
       throw new ClaimLost();
     },
-    readInbox: (after) => persist(() => readMessages(store, id, after)),
+    readInbox: (after) => persist(() => readMessages(store, id, after), isWanted),
+    close() {
+      isOpen = false;
+    },
   };
 }

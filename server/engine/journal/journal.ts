@@ -88,6 +88,8 @@ export interface Journal {
   /** Hears of the events of each entry that was written. The state may have moved on since. */
   committed?(state: RunState, events: RunEvent[]): void;
   readInbox(after: number): Promise<Message[]>;
+  /** The run was put down, so a write that waits for the database may give up. */
+  close?(): void;
 }
 
 export class ClaimLost extends Error {

@@ -114,6 +114,7 @@ export class Recorder {
   /** Nothing more is written, as if the process had died. */
   close(): void {
     this.#closed = true;
+    this.parts.journal.close?.();
     clearTimeout(this.#timer);
   }
 

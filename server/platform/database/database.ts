@@ -22,5 +22,7 @@ export interface Database extends Sql {
   transaction<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result>;
   /** Hears what other processes send with `pg_notify`. `role` is how the connection shows in `pg_stat_activity`. */
   listen(channel: string, role: string, listener: Listener): Promise<void>;
+  /** Throws the `Outage`, if there is one. */
+  checkHealth(): Promise<void>;
   close(): Promise<void>;
 }

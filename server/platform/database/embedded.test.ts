@@ -26,6 +26,10 @@ it('reports a transaction that fails at its commit', async () => {
   const database = await opened();
   await database.script('ALTER TABLE numbers ADD UNIQUE (n) DEFERRABLE INITIALLY DEFERRED');
   await expect(database.transaction((sql) => sql.script('INSERT INTO numbers VALUES (1), (1)'))).rejects.toThrow();
+  const throughPrisma = database.prisma.$transaction(
+    (prisma) => prisma.$executeRaw`INSERT INTO numbers VALUES (1), (1)`,
+  );
+  await expect(throughPrisma).rejects.toThrow(/duplicate key/);
 });
 
 it('reuses the room of deleted rows', async () => {

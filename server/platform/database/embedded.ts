@@ -1,56 +1,74 @@
-import { existsSync, fsyncSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { PGlite, type Transaction } from '@electric-sql/pglite';
+import type { SqlDriverAdapter, SqlDriverAdapterFactory } from '@prisma/driver-adapter-utils';
 import { PrismaPGlite } from 'pglite-prisma-adapter';
 import { syncToDisk } from '../data-folder';
 import { messageOf, UserError } from '../errors';
 import { repeat } from '../repeat';
 import type { Database, Sql } from './database';
-import { PrismaClient } from './generated/client';
+import { isDiskFull, namingOutages } from './outages';
+import { fullUnder, openPGlite, type Queries } from './pglite';
 
 const VACUUM_INTERVAL_MS = 60_000;
-/** Where PGlite mounts the data folder in its own file system. */
-const MOUNT = '/pglite/data';
-
-// PGlite starts Postgres with -F, which turns fsync off, and its fdatasync does nothing.
-const START_PARAMS = [...PGlite.defaultStartParams.filter((param) => param !== '-F'), '-c', 'wal_sync_method=fsync'];
 
 /** The caller holds the folder's lock: PGlite takes none, and two processes on one folder lose commits. */
 export async function openEmbedded(dataDir: string): Promise<Database> {
   const folder = join(dataDir, 'database');
-  let pglite: PGlite;
+  let pglite: Queries;
   try {
     if (!existsSync(folder)) await initialise(folder);
-    pglite = await PGlite.create(folder, { startParams: START_PARAMS });
+    pglite = await openPGlite(folder);
   } catch (error) {
     throw new UserError(
       'unavailable',
       `Cannot open the embedded database in ${folder}: ${messageOf(error)}. Check that the disk has room and that the folder is yours.`,
     );
   }
-  passSyncsToDisk(pglite);
-  return databaseOver(pglite);
+  const database = namingOutages(
+    {
+      ...sqlOver(pglite),
+      embedded: true,
+      adapter: adapterOver(pglite),
+      transaction: (work) => pglite.transaction((transaction) => work(sqlOver(transaction))),
+      listen: async () => {},
+      async close() {
+        await vacuum.stop();
+        await pglite.close();
+      },
+    },
+    (fault) => (isDiskFull(fault) ? fullUnder(folder) : undefined),
+  );
+  const vacuum = repeat('tidy the database', VACUUM_INTERVAL_MS, () => vacuumBusyTables(database));
+  return database;
 }
 
-function databaseOver(pglite: PGlite): Database {
-  const sql = sqlOver(pglite);
-  const vacuum = repeat('tidy the database', VACUUM_INTERVAL_MS, () => vacuumBusyTables(sql));
+/** By itself the adapter calls a failed commit a success, and leaves a failed rollback unhandled. */
+function adapterOver(pglite: Queries): SqlDriverAdapterFactory {
+  const factory = new PrismaPGlite(pglite as PGlite);
+
+  async function startTransaction(): ReturnType<SqlDriverAdapter['startTransaction']> {
+    let outcome: Promise<unknown> | undefined;
+    const transaction: Queries['transaction'] = (work) =>
+      (outcome = pglite.transaction((inner) => {
+        const { rollback } = inner;
+        return work(Object.assign(inner, { rollback: () => rollback().catch(() => {}) }));
+      }));
+    const started = await (await new PrismaPGlite({ ...pglite, transaction } as PGlite).connect()).startTransaction();
+    const commit = started.commit.bind(started);
+    return Object.assign(started, { commit: () => commit().then(async () => void (await outcome)) });
+  }
+
   return {
-    ...sql,
-    embedded: true,
-    prisma: new PrismaClient({ adapter: new PrismaPGlite(pglite) }),
-    transaction: (work) => pglite.transaction((transaction) => work(sqlOver(transaction))),
-    listen: async () => {},
-    async close() {
-      await vacuum.stop();
-      await pglite.runExclusive(async () => {});
-      await pglite.close();
-    },
+    provider: factory.provider,
+    adapterName: factory.adapterName,
+    // With one connection, every transaction is serializable, whatever level is asked for.
+    connect: async () => Object.assign(await factory.connect(), { startTransaction }),
   };
 }
 
-function sqlOver(client: PGlite | Transaction): Sql {
+function sqlOver(client: Queries | Transaction): Sql {
   return {
     query: async <Row>(text: string, values: unknown[]) => (await client.query<Row>(text, values)).rows,
     script: async (text) => (await client.exec(text)).flatMap((result) => result.rows),
@@ -69,19 +87,6 @@ async function initialise(folder: string): Promise<void> {
   await syncToDisk(draft);
   await rename(draft, folder);
   await syncToDisk(dirname(folder));
-}
-
-interface MountedNode {
-  stream_ops: { fsync?(stream: { nfd?: number }): number };
-}
-
-/** Emscripten's file system drops fsync. Every node of the mount shares these operations. */
-function passSyncsToDisk(pglite: PGlite): void {
-  const { node } = pglite.Module.FS.lookupPath(`${MOUNT}/PG_VERSION`, {});
-  (node as unknown as MountedNode).stream_ops.fsync = ({ nfd }) => {
-    if (nfd !== undefined) fsyncSync(nfd);
-    return 0;
-  };
 }
 
 /** PGlite has no autovacuum, and counts changes only when told to. These are autovacuum's default thresholds. */

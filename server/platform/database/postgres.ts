@@ -1,25 +1,40 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
-import { codeOf, messageOf, UserError } from '../errors';
+import { codeOf, messageOf, Outage, UserError } from '../errors';
 import { warn } from '../log';
+import { repeat } from '../repeat';
 import type { Database, Listener, Sql } from './database';
-import { PrismaClient } from './generated/client';
+import { type DriverFault, diskIsFull, faultOf, isDiskFull, namingOutages } from './outages';
+import { SILENT, type SilenceWatch, watchForSilence } from './silence';
 
 const CONNECT_TIMEOUT_MS = 5_000;
 const RECONNECT_DELAY_MS = 1_000;
+const PING_EVERY_MS = 5_000;
+
+/** A broken connection, a server that stops, starts, is crowded or has become a standby, and Node's and Prisma's words. */
+const LOST_CODES =
+  /^(?:08\w+|57P0[1-3]|53300|25006|E(?:CONN\w+|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|HOST\w+|NET\w+|NOENT)|DatabaseNotReachable|ConnectionClosed|SocketTimeout)$/;
+/** pg gives these no code. */
+const LOST_MESSAGES = /^(?:Connection terminated|timeout exceeded when|timeout expired|Client has encountered a conn)/;
 
 export async function openPostgres(url: string): Promise<Database> {
   const address = addressOf(url);
   const config = { connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAlive: true };
-  const pool = new pg.Pool({ ...config, application_name: 'routinely', idleTimeoutMillis: 300_000 });
-  pool.on('error', (error) => warn('lost a database connection', error));
-  // A connection that breaks while in use fails its query. Without a listener it would also end the process.
-  pool.on('connect', (client) => client.on('error', () => {}));
+  const silence = watchForSilence(config);
+  const explain = (fault: DriverFault) => outageAt(address, fault);
+  const report = (error: unknown) => warn('lost a database connection', explain(faultOf(error)) ?? error);
+  const pool = new pg.Pool({
+    ...config,
+    onConnect: silence.add,
+    application_name: 'routinely',
+    idleTimeoutMillis: 300_000,
+  });
+  pool.on('error', report);
   try {
     await pool.query('SELECT 1');
   } catch (error) {
-    await pool.end();
+    await Promise.all([pool.end(), silence.stop()]);
     throw new UserError(
       'unavailable',
       `Cannot use the Postgres server at ${address}: ${messageOf(error)}. ${wayOut(error)}`,
@@ -27,31 +42,49 @@ export async function openPostgres(url: string): Promise<Database> {
   }
 
   const closing = new AbortController();
-  return {
-    ...sqlOver(pool),
-    embedded: false,
-    prisma: new PrismaClient({ adapter: new PrismaPg(pool) }),
-    async transaction(work) {
-      const client = await pool.connect();
-      try {
-        await client.query('BEGIN');
-        const result = await work(sqlOver(client));
-        await client.query('COMMIT');
-        client.release();
-        return result;
-      } catch (error) {
-        // Ending the connection rolls back, whatever state the failure left it in.
-        client.release(true);
-        throw error;
-      }
+  return namingOutages(
+    {
+      ...sqlOver(pool),
+      embedded: false,
+      adapter: new PrismaPg(pool),
+      async transaction(work) {
+        const client = await pool.connect();
+        try {
+          await client.query('BEGIN');
+          const result = await work(sqlOver(client));
+          await client.query('COMMIT');
+          client.release();
+          return result;
+        } catch (error) {
+          // Ending the connection rolls back, whatever state the failure left it in.
+          client.release(true);
+          throw error;
+        }
+      },
+      listen: (channel, role, listener) =>
+        keepListening({ ...config, application_name: role }, channel, listener, {
+          closing: closing.signal,
+          silence,
+          report,
+        }),
+      async close() {
+        closing.abort();
+        await pool.end();
+        await silence.stop();
+      },
     },
-    listen: (channel, role, listener) =>
-      keepListening({ ...config, application_name: role }, channel, listener, closing.signal),
-    async close() {
-      closing.abort();
-      await pool.end();
-    },
-  };
+    explain,
+  );
+}
+
+function outageAt(address: string, fault: DriverFault): Outage | undefined {
+  if (isDiskFull(fault)) return diskIsFull(`The disk of the Postgres server at ${address}`);
+  const { code, message } = fault;
+  if (!LOST_CODES.test(code) && !LOST_MESSAGES.test(message) && message !== SILENT) return undefined;
+  return new Outage(
+    'lost',
+    `Cannot reach the Postgres server at ${address} (${message}). Routinely goes on by itself once it is back.`,
+  );
 }
 
 /** Whether the server that `url` names lets its user in over TCP with no password and no certificate. */
@@ -112,18 +145,27 @@ async function keepListening(
   config: pg.ClientConfig,
   channel: string,
   listener: Listener,
-  closing: AbortSignal,
+  { closing, silence, report }: { closing: AbortSignal; silence: SilenceWatch; report(error: unknown): void },
 ): Promise<void> {
   let client: pg.Client | undefined;
-  closing.addEventListener('abort', () => void client?.end());
+  // Only a connection that waits for an answer can be found silent. Its `error` event reports a failure.
+  const pinger = repeat('ping the database', PING_EVERY_MS, async () => client?.query('SELECT 1').catch(() => {}));
+  closing.addEventListener('abort', () => void Promise.all([pinger.stop(), client?.end()]));
 
   async function connect(): Promise<void> {
-    client = new pg.Client(config);
-    client.on('error', (error) => warn('lost a database connection', error));
-    client.on('notification', ({ payload }) => listener.onNotice(payload ?? ''));
-    await client.connect();
-    await client.query(`LISTEN ${channel}`);
-    client.once('end', reconnect);
+    const fresh = new pg.Client(config);
+    fresh.on('error', report);
+    fresh.on('notification', ({ payload }) => listener.onNotice(payload ?? ''));
+    try {
+      await fresh.connect();
+      await silence.add(fresh);
+      await fresh.query(`LISTEN ${channel}`);
+      closing.throwIfAborted();
+    } catch (error) {
+      void fresh.end();
+      throw error;
+    }
+    client = fresh.once('end', reconnect);
   }
 
   async function reconnect(): Promise<void> {
@@ -133,7 +175,7 @@ async function keepListening(
         await connect();
         return listener.onGap();
       } catch (error) {
-        if (!closing.aborted) warn('cannot reach the database', error);
+        if (!closing.aborted) report(error);
       }
     }
   }

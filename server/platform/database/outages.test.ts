@@ -1,0 +1,78 @@
+import { cp } from 'node:fs/promises';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { openEmbedded } from './embedded';
+import { openPostgres } from './postgres';
+import { cableTo } from './testing/cable';
+import { smallDisk } from './testing/small-disk';
+import { POSTGRES_URL, testStorage } from './testing/storage';
+
+const soon = (check) => vi.waitFor(check, { timeout: 30_000, interval: 200 });
+
+it.skipIf(POSTGRES_URL)(
+  'names a full disk, outlives the abort that it causes, and keeps what was committed',
+  async () => {
+    const disk = await smallDisk(120);
+    onTestFinished(disk.remove);
+    await cp((await testStorage()).dataDir, disk.dir, { recursive: true });
+    const database = await openEmbedded(disk.dir);
+    onTestFinished(() => database.close());
+    await database.script('CREATE TABLE numbers (n int); INSERT INTO numbers VALUES (1)');
+    const full = { reason: 'full', message: expect.stringContaining('is full. Free some space') };
+
+    disk.fill();
+    const many = 'INSERT INTO numbers SELECT generate_series(1, 9999)';
+    await expect(database.script(many)).rejects.toMatchObject(full);
+    await expect(database.prisma.$executeRawUnsafe(many)).rejects.toMatchObject(full);
+    await expect(database.checkHealth()).rejects.toMatchObject(full);
+    expect(await database.script('SELECT 1 AS one')).toEqual([{ one: 1 }]);
+
+    // The log needs a new file, which Postgres cannot do without.
+    const overflow = `SELECT pg_logical_emit_message(true, '', repeat('x', 40000000))`;
+    const [aborted, queued] = await Promise.allSettled([
+      database.prisma.$transaction((prisma) => prisma.$executeRawUnsafe(overflow)),
+      database.transaction((sql) => sql.script(overflow)),
+    ]);
+    expect([aborted.reason, queued.reason]).toMatchObject([full, full]);
+    await expect(database.script('SELECT 1')).rejects.toMatchObject(full);
+
+    disk.free();
+    await soon(() => database.checkHealth());
+    await database.prisma.$executeRawUnsafe('INSERT INTO numbers VALUES (2)');
+    expect(await database.query('SELECT n FROM numbers ORDER BY n', [])).toEqual([{ n: 1 }, { n: 2 }]);
+  },
+);
+
+describe.runIf(POSTGRES_URL)('a Postgres server', () => {
+  const lost = { reason: 'lost', message: expect.stringContaining('Cannot reach the Postgres server at 127.0.0.1') };
+
+  async function behindCable() {
+    const cable = await cableTo((await testStorage()).env.ROUTINELY_DATABASE_URL);
+    const database = await openPostgres(cable.url);
+    onTestFinished(() => database.close().finally(cable.remove));
+    const listener = { onNotice: vi.fn(), onGap: vi.fn() };
+    await database.listen('news', 'test', listener);
+    return { cable, database, listener };
+  }
+
+  it.each(['cut', 'silence'])('is named when lost (%s), and used again when it is back', async (fault) => {
+    const { cable, database, listener } = await behindCable();
+    cable[fault]();
+    const answers = await Promise.allSettled([
+      database.script('SELECT 1'),
+      database.transaction((sql) => sql.script('SELECT 1')),
+      database.prisma.$queryRawUnsafe('SELECT 1'),
+      database.prisma.$transaction((prisma) => prisma.$queryRawUnsafe('SELECT 1'), { maxWait: 30_000 }),
+    ]);
+    expect(answers.map(({ reason }) => reason)).toMatchObject([lost, lost, lost, lost]);
+
+    cable.mend();
+    await soon(() => expect(listener.onGap).toHaveBeenCalled());
+    await database.script(`NOTIFY news, 'back'`);
+    await soon(() => expect(listener.onNotice).toHaveBeenCalledWith('back'));
+  });
+
+  it('is given as long as it works on a query', async () => {
+    const { database } = await behindCable();
+    expect(await database.script('SELECT 1 AS one FROM pg_sleep(6)')).toEqual([{ one: 1 }]);
+  });
+});
