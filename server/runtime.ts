@@ -9,7 +9,7 @@ import type { Engine } from './engine/run-context';
 import { runCreator } from './engine/store/new-runs';
 import { openSnapshots } from './engine/store/snapshots';
 import type { Store } from './engine/store/store';
-import { startWorker } from './engine/worker/worker';
+import { startWorker, type WorkerOptions } from './engine/worker/worker';
 import { graveSignIn, heal } from './healing/heal';
 import { openBus } from './platform/bus';
 import type { Database } from './platform/database/database';
@@ -60,17 +60,25 @@ export function engineFor({ projectDir, dataDir, env }: Settings, pagesUrl?: str
   };
 }
 
-/** Wires the parts together. A server gives the address of its pages, and drives every run. */
+interface RuntimeOptions {
+  role: ProcessRole | 'worker';
+  /** A server gives the address of its pages. */
+  pagesUrl?: string;
+  clock?: Clock;
+  work?: WorkerOptions;
+}
+
+/** Wires the parts together. Servers and workers share all runs but those that a command drives itself. */
 export async function openRuntime(
   settings: Settings,
   database: Database,
-  { role, pagesUrl, clock = systemClock }: { role: ProcessRole; pagesUrl?: string; clock?: Clock },
+  { role, pagesUrl, clock = systemClock, work }: RuntimeOptions,
 ): Promise<Runtime> {
   const queue = await openQueue(database);
-  const bus = await openBus(database, role === 'server' ? SERVER_CONNECTION : 'routinely command');
+  const bus = await openBus(database, role === 'server' ? SERVER_CONNECTION : `routinely ${role}`);
   // After the bus, by whose connection a rotation of the key sees this process.
   const key = await loadKey(settings, database);
-  const store: Store = { database, queue, bus, key, lane: role === 'server' ? SHARED_LANE : privateLane() };
+  const store: Store = { database, queue, bus, key, lane: role === 'command' ? privateLane() : SHARED_LANE };
   if (pagesUrl) await writePagesUrl(database, pagesUrl);
 
   // A command may work in another checkout, whose files are no versions of the server's routines.
@@ -96,7 +104,7 @@ export async function openRuntime(
     metrics?.count(run, state, event);
     logEvent(run, event);
   };
-  const worker = startWorker(store, snapshots, engine);
+  const worker = startWorker(store, snapshots, engine, work);
   let accounts: Promise<Accounts> | undefined;
 
   const app: App = {

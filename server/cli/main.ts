@@ -83,7 +83,14 @@ program
   .option('--port <port>', 'the port; 0 picks a free one', integerUpTo(65_535, 0), DEFAULT_PORT)
   .option('--host <host>', 'the address to listen on', '127.0.0.1')
   .addOption(new Option('--log-format <format>', 'how to log').choices(['text', 'json']).env('ROUTINELY_LOG_FORMAT'))
+  .option('--no-worker', 'drive no runs: leave them to "routinely worker"')
   .action(handledBy(async () => (await import('./serve')).serve));
+
+program
+  .command('worker')
+  .description('drive runs from a Postgres server, beside any number of servers and other workers')
+  .option('--concurrency <count>', 'how many runs at once', integerUpTo(10_000, 1))
+  .action(handledBy(async () => (await import('./worker')).worker));
 
 reporting(program, 'init [dir]', 'make a project with example routines; overwrites nothing')
   .option('--template <name>', 'add this entry of the library instead; repeat it, or use commas, for several', collect)

@@ -16,6 +16,7 @@ import { EXIT } from './exit';
 import { commandContext } from './host';
 import { onInterrupt } from './interrupt';
 import { paint } from './terminal';
+import { assertPostgres } from './worker';
 
 /** Under the ten seconds after which Docker and most supervisors kill a process. */
 const GRACE_MS = 8_000;
@@ -25,12 +26,14 @@ interface ServeOptions {
   project: string;
   host: string;
   port: number;
+  worker: boolean;
   logFormat?: 'text' | 'json';
 }
 
 export async function serve(options: ServeOptions): Promise<number> {
   if (options.logFormat === 'json') logAsJson();
   const settings = readSettings(options.project, process.env);
+  if (!options.worker) assertPostgres(settings, 'serve --no-worker');
   // A wrong setting stops the server before it takes any run.
   readProxies(settings.env.ROUTINELY_TRUSTED_PROXIES);
   readOidcSettings(settings.env);
@@ -39,7 +42,11 @@ export async function serve(options: ServeOptions): Promise<number> {
   const database = await openDatabase(settings);
   const stopSignal = new Promise<void>((resolve) => onInterrupt(1, resolve));
   const pagesUrl = settings.publicUrl ?? port.url;
-  const runtime = await openRuntime(settings, database, { role: 'server', pagesUrl });
+  const runtime = await openRuntime(settings, database, {
+    role: 'server',
+    pagesUrl,
+    work: options.worker ? {} : { concurrency: 0 },
+  });
   const { app } = runtime;
   process.on('unhandledRejection', (error) => warn('met an unexpected error', error));
   holder?.serve(socketListener(commandContext(app)));

@@ -7,13 +7,13 @@ import { type Drive, drive } from '../drive';
 import { databaseJournal } from '../journal/database';
 import { ClaimLost } from '../journal/journal';
 import type { Engine } from '../run-context';
-import { groupCommitter } from '../store/commit';
+import { type Commit, groupCommitter } from '../store/commit';
 import type { Snapshots } from '../store/snapshots';
 import type { Store } from '../store/store';
 import { type ClaimedRow, claimRuns, loadClaimed } from './claim';
 import { sweep } from './sweep';
 
-const MAX_RUNS = 200;
+export const DEFAULT_CONCURRENCY = 200;
 const POLL_MS = 1_000;
 const HEARTBEAT_MS = 2_000;
 /** Finished jobs are removed in bulk, this long after the first of them. */
@@ -32,20 +32,26 @@ interface Held {
   done: Promise<void>;
 }
 
-export function startWorker(store: Store, snapshots: Snapshots, engine: Engine): Worker {
+export interface WorkerOptions {
+  /** How many runs it drives at once. */
+  concurrency?: number;
+}
+
+export function startWorker(store: Store, snapshots: Snapshots, engine: Engine, options: WorkerOptions = {}): Worker {
+  const { concurrency = DEFAULT_CONCURRENCY } = options;
   const { database, queue, bus, lane } = store;
   const commit = groupCommitter(store);
   const adopted = lane === SHARED_LANE ? undefined : new Set<string>();
   /** By job. */
   const held = new Map<string, Held>();
   const finishedJobs: string[] = [];
-  const lent = { ...engine, isCrowded: () => held.size > MAX_RUNS * 0.75 };
+  const lent = { ...engine, isCrowded: () => held.size > concurrency * 0.75 };
   let leaseRenewedAt = performance.now();
   let isFull = false;
   let isStopping = false;
 
   async function fetchRuns(): Promise<void> {
-    const free = MAX_RUNS - held.size;
+    const free = concurrency - held.size;
     const jobs = free > 0 ? await queue.fetch(lane, free) : [];
     isFull = jobs.length >= free;
     if (jobs.length === 0) return;
@@ -61,7 +67,7 @@ export function startWorker(store: Store, snapshots: Snapshots, engine: Engine):
     try {
       const { run, claim } = await loadClaimed(store, snapshots, row);
       if (isStopping) return;
-      const journal = databaseJournal(store, commit, claim);
+      const journal = databaseJournal(store, commitUnderLease, claim);
       journal.committed = (state, events) => {
         for (const event of events) store.observe?.(run, state, event);
       };
@@ -75,6 +81,11 @@ export function startWorker(store: Store, snapshots: Snapshots, engine: Engine):
       finish(row.job);
       if (isFull) fetcher.poke();
     }
+  }
+
+  /** A commit's answer may have lain unread through a freeze, and a side effect is about to start on its word. */
+  function commitUnderLease(entry: Commit): Promise<boolean> {
+    return commit(entry).finally(watchLease);
   }
 
   function finish(job: string): void {
