@@ -50,6 +50,8 @@ export async function openQueue(database: Database): Promise<Queue> {
   else {
     // Despite pg-boss's own lock, processes that first open a database together fail to create its schema.
     await database.transaction(async (sql) => {
+      // The work is done on other connections, so this one is silent for as long as that takes.
+      await sql.script(`SET LOCAL idle_in_transaction_session_timeout = '1min'`);
       await sql.script(`SELECT pg_advisory_xact_lock(hashtext('routinely queue'))`);
       await boss.start();
     });

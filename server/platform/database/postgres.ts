@@ -10,11 +10,13 @@ import { SILENT, type SilenceWatch, watchForSilence } from './silence';
 
 const CONNECT_TIMEOUT_MS = 5_000;
 const RECONNECT_DELAY_MS = 1_000;
+/** A process that is frozen or cut off in a transaction would hold its locks, and with them every other process, for hours. */
+const SILENT_TRANSACTION_MS = 5_000;
 const PING_EVERY_MS = 5_000;
 
 /** A broken connection, a server that stops, starts, is crowded or has become a standby, and Node's and Prisma's words. */
 const LOST_CODES =
-  /^(?:08\w+|57P0[1-3]|53300|25006|E(?:CONN\w+|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|HOST\w+|NET\w+|NOENT)|DatabaseNotReachable|ConnectionClosed|SocketTimeout)$/;
+  /^(?:08\w+|57P0[1-3]|25P03|53300|25006|E(?:CONN\w+|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|HOST\w+|NET\w+|NOENT)|DatabaseNotReachable|ConnectionClosed|SocketTimeout)$/;
 /** pg gives these no code. */
 const LOST_MESSAGES = /^(?:Connection terminated|timeout exceeded when|timeout expired|Client has encountered a conn)/;
 
@@ -29,6 +31,7 @@ export async function openPostgres(url: string): Promise<Database> {
     onConnect: silence.add,
     application_name: 'routinely',
     idleTimeoutMillis: 300_000,
+    idle_in_transaction_session_timeout: SILENT_TRANSACTION_MS,
   });
   pool.on('error', report);
   try {
