@@ -76,6 +76,8 @@ export const WORDINGS: Record<string, string | ((detail: JsonObject) => string)>
 
   'secret.set': 'set the secret {subject}[ in {environment}]',
   'secret.removed': 'removed the secret {subject}[ from {environment}]',
+  'backup.started': 'started a backup',
+  'backup.restored': 'restored the backup of {subject}',
   'key.rotated': 'rotated the key that encrypts secrets',
   'key.reset': 'started over with a new key, giving up what the lost one encrypted',
   'provider.saved': 'saved the model provider {subject}',

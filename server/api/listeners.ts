@@ -15,6 +15,7 @@ import { errorResponse, type Http, type HttpContext, noSuchRoute } from './http-
 import { isPublicPage, servePage } from './pages';
 import { rest } from './rest';
 import { UPLOADS_PATH } from './rest-artifacts';
+import { sendBackup } from './rest-backup';
 import { answerWebhook } from './rest-events';
 import { appRouter } from './router';
 import { setCookies, signInRoutes } from './sign-in-routes';
@@ -76,7 +77,11 @@ export function publicRoutes(app: App, site: Site): Hono<Http> {
 
 /** What other commands see, through the socket in the data folder. Whoever can open that can read the key too. */
 export function socketListener(context: () => Promise<Context>): RequestListener {
-  return listenerOf(new Hono<Http>().all(`${TRPC_PATH}*`, async (c) => trpc(c, await context())));
+  return listenerOf(
+    new Hono<Http>()
+      .all(`${TRPC_PATH}*`, async (c) => trpc(c, await context()))
+      .post('/api/v1/backup', async (c) => sendBackup(c, await context())),
+  );
 }
 
 function listenerOf(routes: Hono<Http>): RequestListener {

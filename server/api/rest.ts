@@ -11,6 +11,7 @@ import { readJsonBody } from './body';
 import type { Http, HttpContext } from './http-context';
 import { restAgents } from './rest-agents';
 import { restArtifacts } from './rest-artifacts';
+import { sendBackup } from './rest-backup';
 import { restEvents } from './rest-events';
 import { restHeals } from './rest-heals';
 import { restHistory } from './rest-history';
@@ -49,6 +50,7 @@ export const rest = new Hono<Http>()
     const body = planBody.parse(await readJsonBody(c.env.incoming));
     return c.json(await procedures(c).runs.plan({ ...body, routine: c.req.param('name') }));
   })
+  .post('/backup', (c) => sendBackup(c, c.var.context))
   .get('/openapi.json', async (c) => {
     const { openApiDocument } = await import('./openapi/document');
     return c.json(await openApiDocument(c.var.context.app));

@@ -1,4 +1,7 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { createTRPCClient, httpLink, type TRPCClient, TRPCClientError, type TRPCLink } from '@trpc/client';
 import type { AppRouter } from '@/server/api/router';
 import { messageOf, UserError, type UserErrorKind } from '@/server/platform/errors';
@@ -20,6 +23,8 @@ interface ConnectOptions extends CommonOptions {
 /** How a command reaches the procedures. Nothing else differs between a server, another command and this process. */
 export interface Connection {
   link: TRPCLink<AppRouter>;
+  /** A backup is a stream, which no procedure can answer with. */
+  backUp(to: Writable): Promise<void>;
   /** What to say when the other side does not answer. */
   silence(cause: string): string;
   close(): Promise<void>;
@@ -29,13 +34,27 @@ export function isRemote(): boolean {
   return Boolean(process.env.ROUTINELY_URL);
 }
 
-export async function withClient<Result>(
+/** For a command that only reads, and so must not make a database that is not there yet. */
+export function hasDatabase({ project }: CommonOptions): boolean {
+  if (isRemote()) return true;
+  const { databaseUrl, dataDir } = readSettings(project, process.env);
+  return databaseUrl !== undefined || existsSync(join(dataDir, 'database'));
+}
+
+export function withClient<Result>(
   options: ConnectOptions,
   work: (client: Client) => Promise<Result>,
 ): Promise<Result> {
+  return withConnection(options, ({ link }) => work(createTRPCClient<AppRouter>({ links: [link] })));
+}
+
+export async function withConnection<Result>(
+  options: ConnectOptions,
+  work: (connection: Connection) => Promise<Result>,
+): Promise<Result> {
   const connection = await connect(options);
   try {
-    return await work(createTRPCClient<AppRouter>({ links: [connection.link] }));
+    return await work(connection);
   } catch (error) {
     throw error instanceof TRPCClientError ? userErrorOf(error, connection) : error;
   } finally {
@@ -67,9 +86,13 @@ function connectToServer(url: string, token: string | undefined): Connection {
       'ROUTINELY_URL is set, but ROUTINELY_TOKEN is not. Make one on the server with "routinely token create NAME".',
     );
   }
+  const headers = { authorization: `Bearer ${token}` };
+  const silence = (cause: string) =>
+    `No Routinely server answers at ${url} (${cause}). Start it, or correct ROUTINELY_URL.`;
   return {
-    link: httpLink({ url: `${url}/api/trpc`, headers: { authorization: `Bearer ${token}` } }),
-    silence: (cause) => `No Routinely server answers at ${url} (${cause}). Start it, or correct ROUTINELY_URL.`,
+    link: httpLink({ url: `${url}/api/trpc`, headers }),
+    backUp: (to) => download(fetch(`${url}/api/v1/backup`, { method: 'POST', headers }), to, silence),
+    silence,
     close: async () => {},
   };
 }
@@ -77,15 +100,32 @@ function connectToServer(url: string, token: string | undefined): Connection {
 async function connectToHolder({ socketPath, holder, leave }: Guest): Promise<Connection> {
   const { Agent, fetch } = (await import('undici')).default;
   const dispatcher = new Agent({ connect: { socketPath } });
+  const send = (url: unknown, init?: object) =>
+    fetch(String(url), { ...init, dispatcher }) as unknown as Promise<Response>;
+  const silence = () =>
+    `The ${holder.role} that held the database (process ${holder.pid}) has stopped. What it had done is kept.`;
   return {
-    link: httpLink({
-      url: 'http://localhost/api/trpc',
-      fetch: (url, init) => fetch(String(url), { ...(init as object), dispatcher }) as unknown as Promise<Response>,
-    }),
-    silence: () =>
-      `The ${holder.role} that held the database (process ${holder.pid}) has stopped. What it had done is kept.`,
+    link: httpLink({ url: 'http://localhost/api/trpc', fetch: send }),
+    backUp: (to) => download(send('http://localhost/api/v1/backup', { method: 'POST' }), to, silence),
+    silence,
     close: async () => leave(),
   };
+}
+
+async function download(request: Promise<Response>, to: Writable, silence: Connection['silence']): Promise<void> {
+  const response = await request.catch((error) => {
+    throw new UserError('unavailable', silence(messageOf(error.cause ?? error)));
+  });
+  if (!response.ok) {
+    const refusal = (await response.json().catch(() => {})) as { error?: Error } | undefined;
+    const message = refusal?.error?.message ?? silence(`status ${response.status}`);
+    throw new UserError(KINDS[response.status] ?? 'unavailable', message);
+  }
+  await pipeline(response.body as unknown as AsyncIterable<Uint8Array>, to).catch((error) => {
+    // This is how fetch reports a connection that is cut.
+    if (!(error instanceof TypeError)) throw error;
+    throw new UserError('unavailable', "The backup was broken off. The server's log says why, unless it has stopped.");
+  });
 }
 
 const KINDS: Record<number, UserErrorKind> = {

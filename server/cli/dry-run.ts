@@ -1,12 +1,10 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { copyPath } from '@/lib/artifacts/copies';
 import type { Plan } from '@/lib/plan/plan';
 import { digestOf } from '@/server/platform/blobs';
 import { UserError } from '@/server/platform/errors';
 import { type Environment, readSettings } from '@/server/platform/settings';
 import type { RoutineSource } from '@/server/services/launch';
-import { type CommonOptions, isRemote, withClient } from './connect';
+import { type CommonOptions, hasDatabase, withClient } from './connect';
 import { EXIT } from './exit';
 import { formatPlan } from './plan-text';
 import { launchRequest, runnable } from './run-request';
@@ -29,13 +27,6 @@ export async function dryRun(source: RoutineSource, env: Environment, options: O
   if (options.json) printJson(plan);
   else console.log(formatPlan(plan, paint(process.stdout)));
   return EXIT.succeeded;
-}
-
-/** One that is not there yet holds no secret and no past run, and a plan must not make it. */
-function hasDatabase({ project }: Options): boolean {
-  if (isRemote()) return true;
-  const { databaseUrl, dataDir } = readSettings(project, process.env);
-  return databaseUrl !== undefined || existsSync(join(dataDir, 'database'));
 }
 
 async function planHere(source: RoutineSource, env: Environment, options: Options): Promise<Plan> {

@@ -34,6 +34,10 @@ export async function hostInProcess(settings: Settings, holder: Holder | undefin
   holder?.serve(socketListener(context));
   return {
     link: localLink({ router: appRouter, createContext: context }),
+    async backUp(to) {
+      const { writeBackup } = await import('@/server/services/backup/backup');
+      await writeBackup(runtime.app, { name: OWNER, via: 'command' }, () => to);
+    },
     silence: (cause) => cause,
     async close() {
       await holder?.seeGuestsOut(() =>

@@ -2,17 +2,17 @@ import { commandToSet } from '@/lib/environments';
 import type { Database } from '@/server/platform/database/database';
 import { openDatabase } from '@/server/platform/database/open';
 import { UserError } from '@/server/platform/errors';
-import { takeOrAttach } from '@/server/platform/folder-lock';
 import { readSettings, type Settings } from '@/server/platform/settings';
 import { STOP_OTHERS } from '@/server/services/secrets/key-change';
 import { rotateKey } from '@/server/services/secrets/rotate';
 import { type Losses, startOver } from '@/server/services/secrets/start-over';
+import { alone } from './alone';
 import { type CommonOptions, isRemote } from './connect';
 import { EXIT } from './exit';
 import { printJson } from './terminal';
 
 export async function rotate(options: CommonOptions): Promise<number> {
-  const rotation = await alone(options, rotateKey);
+  const rotation = await withKeyAlone(options, rotateKey);
   const { rotated, key_file, resealed, unreadable } = rotation;
   const lines = [
     rotated
@@ -30,7 +30,7 @@ export async function rotate(options: CommonOptions): Promise<number> {
 
 export async function reset(options: CommonOptions & { yes?: boolean }): Promise<number> {
   const { yes = false } = options;
-  const losses = await alone(options, (settings, database) => startOver(settings, database, yes));
+  const losses = await withKeyAlone(options, (settings, database) => startOver(settings, database, yes));
   const verdict = yes
     ? 'Started over with the new key.'
     : 'Nothing was changed. If the old key is gone for good, run "routinely key reset --yes". That cannot be undone.';
@@ -56,7 +56,7 @@ function describe({ secrets, settings, cancelled_runs }: Losses): string[] {
 }
 
 /** With the database to itself, and no worker, so that nothing is encrypted meanwhile. */
-async function alone<Result>(
+async function withKeyAlone<Result>(
   { project }: CommonOptions,
   work: (settings: Settings, database: Database) => Promise<Result>,
 ): Promise<Result> {
@@ -66,20 +66,5 @@ async function alone<Result>(
       "The key is changed on the server's own machine. Run this there, without ROUTINELY_URL.",
     );
   const settings = readSettings(project, process.env);
-  const { databaseUrl, dataDir, projectDir } = settings;
-  const place = databaseUrl ? undefined : await takeOrAttach(dataDir, { role: 'command', projectDir });
-  if (place?.type === 'guest') {
-    place.leave();
-    throw new UserError(
-      'conflict',
-      `The ${place.holder.role} with process id ${place.holder.pid} holds ${dataDir}. ${STOP_OTHERS}`,
-    );
-  }
-  const database = await openDatabase(settings);
-  try {
-    return await work(settings, database);
-  } finally {
-    await database.close();
-    place?.release();
-  }
+  return alone(settings, { open: openDatabase, advice: STOP_OTHERS }, (database) => work(settings, database));
 }

@@ -402,6 +402,16 @@ reporting(secret, 'remove <name>', 'remove a secret')
   .addOption(environmentOption('the environment that has it').default(DEFAULT_ENVIRONMENT))
   .action(handledBy(async () => (await import('./secret')).removeSecret));
 
+reporting(program, 'backup [file]', "save the database and the project's definitions in one file")
+  .option('--force', 'replace the file if it exists')
+  .action(handledBy(async () => (await import('./backup')).backup));
+reporting(program, 'restore <file>', 'load a backup into an empty database')
+  .option('--replace', 'give up all that the database holds')
+  .option('--moved', 'nothing has run since the backup, so open runs, ticks and notifications go on by themselves')
+  .option('--no-files', 'leave the project folder as it is')
+  .addOption(new Option('--check', 'only check the file').conflicts(['replace', 'moved']))
+  .action(handledBy(async () => (await import('./restore')).restore));
+
 const key = program.command('key').description('replace the key that encrypts secrets');
 reporting(key, 'rotate', 'encrypt everything again with a new key').action(
   handledBy(async () => (await import('./key')).rotate),

@@ -73,6 +73,13 @@ export const ADMIN_OPERATIONS: Operation[] = [
     query: auditFilter.safeExtend(exportQuery.shape),
     answer: EXPORTS,
   },
+  {
+    route: 'POST /api/v1/backup',
+    id: 'backUp',
+    role: 'admin',
+    summary: 'Download a backup',
+    answer: ['application/gzip'],
+  },
 ];
 
 export const MONITORING_OPERATIONS: Operation[] = [

@@ -1,8 +1,9 @@
 import type { Sql } from '@/server/platform/database/database';
 import type { Message } from '../journal/journal';
+import { release } from './hold';
 import { type Store, WAKE_NOW } from './store';
 
-/** Leaves a message for a run and wakes it. Returns its number, from 1. In a run with secrets it is encrypted. */
+/** Leaves a person's message for a run and wakes it. Returns its number, from 1. In a run with secrets it is encrypted. */
 export async function deliver(
   store: Store,
   id: string,
@@ -12,6 +13,7 @@ export async function deliver(
   const { database, bus } = store;
   const number = await database.transaction(async (sql) => {
     await inSameCommit?.(sql);
+    await release(sql, id);
     return leaveMessage(store, sql, id, message);
   });
   bus.publish({ type: 'inbox', id });

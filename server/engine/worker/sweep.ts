@@ -1,3 +1,4 @@
+import { HELD } from '../store/hold';
 import { type Store, timestamp } from '../store/store';
 
 /**
@@ -9,6 +10,7 @@ export async function sweep({ database, queue, bus, key, lane }: Store, only: st
     WITH live AS MATERIALIZED (${queue.liveJobsSql(lane)}), stranded AS (
       SELECT id, epoch FROM "Run" r
       WHERE "wakeAt" <= $1::text::timestamp AND ($2::text[] IS NULL OR id = ANY($2)) AND (sealed IS NULL OR $3::boolean)
+        AND job IS DISTINCT FROM ${HELD}
         AND NOT EXISTS (SELECT FROM live WHERE live.run_id = r.id AND (r.job IS NULL OR live.id = r.job))
       LIMIT 1000
     )

@@ -47,7 +47,7 @@ export async function migrate(database: Database): Promise<void> {
   }
 }
 
-async function applyMissing(sql: Sql, migrations: Migration[]): Promise<void> {
+export async function applyMissing(sql: Sql, migrations: Migration[]): Promise<void> {
   await sql.script(`SELECT pg_advisory_xact_lock(hashtext('routinely migrations')); ${CREATE_HISTORY}`);
   const rows = await sql.query<{ name: string }>('SELECT migration_name AS name FROM _prisma_migrations', []);
   const applied = new Set(rows.map((row) => row.name));
