@@ -34,14 +34,14 @@ process.on('exit', (code) => {
   else rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 });
 
-console.log(`The ${values.long ? 'long' : 'short'} fault run, with seed ${plan.seed}.\n`);
+console.log(`The ${values.long ? 'long' : 'short'} fault run, with seed ${plan.seed}.`);
 const [first, second] = await Promise.all([
   onPostgres(await createProject(join(folder, 'postgres')), { url, control }, plan),
   embedded(await createProject(join(folder, 'embedded')), plan),
 ]);
 writeFileSync(join(folder, 'evidence.json'), JSON.stringify({ postgres: first, embedded: second }));
 const verdicts = { Postgres: judge(first), embedded: judge(second) };
-console.log(reportOf(verdicts));
+console.log(`\n${reportOf(verdicts)}`);
 
 const isBroken = Object.values(verdicts)
   .flatMap(({ breaches }) => Object.entries(breaches))

@@ -45,6 +45,7 @@ export async function onPostgres(project: Project, postgres: Postgres, plan: Pla
   for (const { kills, freezesInWrite, outage } of plan.acts) {
     await chaos.killWhileOneIsFrozen(kills, freezesInWrite);
     await chaos.restartPostgres(outage.mode, outage.ms);
+    console.log(`${fleet.faults.length} faults on Postgres after ${Math.round(process.uptime())} s.`);
   }
   const seen = await traffic.finish();
   return connected(postgres, async (sql) => ({ ...seen, runs: await readRuns(sql), writes: await readWrites(sql) }));

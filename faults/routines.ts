@@ -36,7 +36,7 @@ function command(step: Step, work = 'sleep {{ inputs.ms | divided_by: 1000.0 }}'
 
 /** The first call never ends, so only the loss of its worker gets the run any further. */
 const HANG = `
-    if mkdir "hung-{{ run.id }}" 2>/dev/null; then
+    if ! grep -qsF -- "{{ run.id }}" ${HANGS_FILE}; then
       sleep 3600 &
       echo "{{ run.id }} $PPID $$ $!" >> ${HANGS_FILE}
       wait
