@@ -130,5 +130,12 @@ test('the live stream names what changed', async () => {
   await told({ runs: expect.arrayContaining([{ id, status: 'succeeded' }]) });
   workspace.write({ 'routines/added.yaml': setting(0) });
   await told({ project: true });
+  const command = 'until [ -e quiet ]; do echo line; sleep 0.05; done';
+  workspace.write({
+    'routines/printer.yaml': `workflow: [{ step: a, agent: shell, inputs: { command: "${command}" } }]`,
+  });
+  const printer = (await start('printer', {})).json;
+  await told({ logs: [printer.id], runs: [] });
+  workspace.write({ quiet: '' });
   stream.close();
 });

@@ -91,7 +91,7 @@ async function* scan(
     ) AS chunk WHERE before < ${MAX_ANSWER_CHARACTERS} ORDER BY "${end}"`;
   for (let position = from; ; ) {
     const values = [id, position, Math.min(until, 2 ** 31 - 1), ...(step === undefined ? [] : [step])];
-    const chunks = await database.query<LogChunkRow>(query, values);
+    const chunks = await database.query<LogChunkRow>(query, values, `log by ${end}`);
     if (chunks.length === 0) return;
     for (const chunk of chunks) {
       yield unpackLines(chunk).slice(position - chunk[end]);

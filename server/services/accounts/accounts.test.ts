@@ -119,6 +119,15 @@ test('a personal token follows its person down and out, with their streams and l
   expect(await statusOf(brief)).toBe(401);
 });
 
+test('cookies that were accepted are refused once their sign-in has expired', async () => {
+  const { browser } = await addPerson(url, owner, 'lapsing');
+  expect(await statusOf(browser)).toBe(200);
+  await servers.database.script(
+    `UPDATE "Session" SET "expiresAt" = '2000-01-01' WHERE "userId" = (SELECT id FROM "User" WHERE name = 'lapsing')`,
+  );
+  expect([await statusOf(browser), await statusOf(owner)]).toEqual([401, 200]);
+});
+
 test('a new password ends the other sign-ins, and works after the key is lost; a dump holds no credential', async () => {
   const { browser, token } = await addPerson(url, owner, 'forgetful');
   const { account } = browser.trpc;

@@ -1,12 +1,12 @@
 import { hashPassword, verifyPassword } from 'better-auth/crypto';
 import { betterAuth } from 'better-auth/minimal';
 import { magicLink } from 'better-auth/plugins/magic-link';
-import type { Role } from '@/lib/roles';
 import type { Database } from '@/server/platform/database/database';
 import type { Key } from '@/server/platform/secrets/key';
 import type { Actor } from '../app';
 import { authOptions } from './auth-options';
 import { DAY_SECONDS } from './cookies';
+import { signInReader } from './sign-in-reader';
 
 /** Those that sign someone in give the cookies to set, or nothing if the credential is wrong. */
 export interface Accounts {
@@ -49,11 +49,6 @@ export function openAccounts(database: Database, key: Key, publicUrl: string | u
     signInWithPassword: async (email, password, headers) =>
       cookiesOf(await auth.api.signInEmail({ body: { email, password }, headers, asResponse: true })),
     signOut: async (headers) => (await auth.api.signOut({ headers, asResponse: true })).headers.getSetCookie(),
-    async actorOfSession(headers) {
-      const found = await auth.api.getSession({ headers });
-      if (!found) return undefined;
-      const { name, role, groups } = found.user;
-      return { name, role: role as Role, kind: 'person', groups, signIn: found.session.id };
-    },
+    actorOfSession: signInReader(database, async (headers) => (await auth.api.getSession({ headers }))?.session.id),
   };
 }
