@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "Run" ADD COLUMN     "isLogPruned" BOOLEAN NOT NULL DEFAULT false,
+ADD COLUMN     "isPruned" BOOLEAN NOT NULL DEFAULT false;
