@@ -15,7 +15,7 @@ import { openBus } from './platform/bus';
 import type { Database } from './platform/database/database';
 import type { ProcessRole } from './platform/folder-lock';
 import { providerFrom } from './platform/provider';
-import { repeat } from './platform/repeat';
+import { type Repeater, repeat } from './platform/repeat';
 import { loadKey } from './platform/secrets/key';
 import type { Settings } from './platform/settings';
 import { removeLeftovers } from './project/leftovers';
@@ -30,6 +30,7 @@ import { logEvent } from './services/monitoring/log-event';
 import { startNotifier } from './services/notifications/notifier';
 import { keepLapsing } from './services/publishing/lapse';
 import { lastLiveProject } from './services/publishing/live';
+import { keepPruning } from './services/retention/policy';
 import { SERVER_CONNECTION } from './services/run-control';
 import { runReader } from './services/run-records';
 import { startScheduler } from './services/schedules/scheduler';
@@ -83,10 +84,12 @@ export async function openRuntime(
 
   // A command may work in another checkout, whose files are no versions of the server's routines.
   const follower = role === 'server' ? followFolder(store) : undefined;
+  let pruner: Repeater | undefined;
   removeLeftovers(settings.projectDir);
   const project = await watchProject(settings.projectDir, (changed) => {
     bus.publish({ type: 'project' });
     void follower?.record(changed);
+    pruner?.poke();
   });
   await follower?.record(project.current());
   const snapshots = openSnapshots(database);
@@ -132,6 +135,7 @@ export async function openRuntime(
   const cleaner =
     role === 'server' ? repeat('empty the cache', 3_600_000, () => removeExpiredOutputs(database)) : undefined;
   const lapser = role === 'server' ? keepLapsing(app) : undefined;
+  pruner = role === 'server' ? keepPruning(app) : undefined;
   const artifactSweeper = keepSweepingArtifacts(app);
   const roller = role === 'server' ? keepRollingUp(database) : undefined;
 
@@ -142,6 +146,7 @@ export async function openRuntime(
       await dispatcher?.stop();
       await notifier?.stop();
       await lapser?.stop();
+      await pruner?.stop();
       await worker.stop(graceMs);
       await Promise.all([suggester.stop(), artifactSweeper.stop(), roller?.stop(), cleaner?.stop()]);
       await project.close();

@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { messageOf } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { ShownArtifact } from '@/components/artifacts/artifact-list';
 import { LazyGraph } from '@/components/graph/lazy-graph';
@@ -30,7 +31,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
   const parent = run?.origin.parent;
   const notFound = (
     <NotFound title="There is no such run" href="/runs" label="See all runs">
-      This project has no run with the id {id}.
+      {query.error && messageOf(query.error)}
     </NotFound>
   );
   return (

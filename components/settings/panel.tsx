@@ -25,7 +25,13 @@ export function Panel({ title, note, action, children }: PanelProps): ReactNode 
 }
 
 export async function refreshSettings(): Promise<void> {
-  const keys = [api.providers.pathKey(), api.trust.pathKey(), api.sandbox.pathKey(), api.doctor.pathKey()];
+  const keys = [
+    api.providers.pathKey(),
+    api.trust.pathKey(),
+    api.sandbox.pathKey(),
+    api.retention.status.pathKey(),
+    api.doctor.pathKey(),
+  ];
   await Promise.all(keys.map((queryKey) => queryClient.invalidateQueries({ queryKey })));
 }
 

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useCan } from '@/components/api/use-can';
 import { Checkup } from './checkup';
 import { Providers } from './providers';
+import { Retention } from './retention';
 import { Sandbox } from './sandbox';
 import { Trust } from './trust';
 
@@ -14,6 +15,7 @@ export function SettingsPage(): ReactNode {
       <Providers isAdmin={isAdmin} />
       {isAuthor && <Trust isAdmin={isAdmin} />}
       <Sandbox isAdmin={isAdmin} />
+      <Retention isAdmin={isAdmin} />
       <Checkup />
     </>
   );

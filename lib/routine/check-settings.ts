@@ -9,6 +9,7 @@ import type { ProjectSettings } from './model';
 import { readConfig } from './read/config';
 import { readEnvironments } from './read/environments';
 import { readFields } from './read/fields';
+import { readRetention } from './read/retention';
 import { readValue } from './read/values';
 import { reportWrittenSecrets } from './rules/written-secrets';
 
@@ -41,6 +42,7 @@ export function checkSettings(text: string): { findings: Finding[]; settings: Pr
     secretsFromEnv: variables.map((name) => name.text),
     ignoreList: ignored.map((entry) => entry.text),
     ...providers,
+    ...(values.retention && { retention: readRetention(report, values.retention) }),
     ...(values.diagnosis_model && { diagnosisModel: values.diagnosis_model.text }),
   };
   return { findings: report.findings, settings };

@@ -146,7 +146,15 @@ export const SETTINGS_KEYS = {
   default_provider: { type: 'text', description: 'The provider of an agent that names none.' },
   ignore_list: { type: 'texts', description: 'Error types, or families as FAMILY.*, that are never healed.' },
   diagnosis_model: { type: 'text', description: 'The model that diagnoses the failures that no rule knows.' },
-  retention: unsupported('How long runs are kept.'),
+  retention: {
+    type: 'any',
+    description: 'How long ended runs are kept: days such as 90d, or a map with "runs" and "logs".',
+  },
+} as const satisfies KeyTable;
+
+export const RETENTION_KEYS = {
+  runs: { type: 'any', description: 'For how many days after its end a run is kept, such as 90d.' },
+  logs: { type: 'any', description: 'A shorter life for its log, such as 14d.' },
 } as const satisfies KeyTable;
 
 export const ENVIRONMENT_KEYS = {

@@ -7,6 +7,7 @@ import type { PermissionRules } from '@/lib/permissions/rules';
 import type { McpServer } from '@/lib/providers/mcp-server';
 import type { ProviderProfile } from '@/lib/providers/profile';
 import type { Standing } from '@/lib/publishing/publishing';
+import type { Retention } from '@/lib/retention';
 import type { Happening } from '@/lib/run/events';
 import type { Schedule } from '@/lib/schedule/schedule';
 import type { Trigger } from '@/lib/triggers/trigger';
@@ -221,6 +222,7 @@ export interface ProjectSettings {
   providers: Record<string, ProviderProfile>;
   defaultProvider?: string;
   diagnosisModel?: string;
+  retention?: Retention;
 }
 
 /** What a project adds to the bundled catalog. */

@@ -46,6 +46,8 @@ export const AUDITED: Record<string, string[]> = {
   'secrets.remove': ['secret.removed'],
   'trust.grant': ['trust.granted'],
   'trust.revoke': ['trust.revoked'],
+  'retention.confirm': ['retention.confirmed'],
+  'retention.prune': ['retention.pruned'],
   'sandbox.change': ['sandbox.changed'],
   'notifications.add': ['channel.added'],
   'notifications.edit': ['channel.changed'],

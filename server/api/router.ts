@@ -15,6 +15,7 @@ import { notifications } from './routers/notifications';
 import { people } from './routers/people';
 import { publishing } from './routers/publishing';
 import { replay } from './routers/replay';
+import { retention } from './routers/retention';
 import { reviews } from './routers/reviews';
 import { routines } from './routers/routines';
 import { runs } from './routers/runs';
@@ -53,6 +54,7 @@ export const appRouter = router({
   providers,
   secrets,
   trust,
+  retention,
   sandbox,
   doctor,
   notifications,

@@ -349,6 +349,13 @@ reporting(program, 'sandbox', 'show or set whether the commands of routines run 
   .option('--write [folders...]', 'the further folders that steps may write')
   .action(handledBy(async () => (await import('./sandbox')).sandbox));
 
+reporting(program, 'prune', 'delete the runs and logs that are older than the "retention" of routinely.yaml')
+  .option('--dry-run', 'only count what would go')
+  .addOption(
+    new Option('--confirm', 'first confirm that retention, so that servers prune by it too').conflicts('dryRun'),
+  )
+  .action(handledBy(async () => (await import('./prune')).prune));
+
 reporting(program, 'doctor', 'check the database, the sandbox, the model provider and the project')
   .option('--connect', "also send each of the default provider's models a short request")
   .option('--env-file <file>', 'the model key, as NAME=value lines')

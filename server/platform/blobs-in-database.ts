@@ -19,12 +19,21 @@ const APPEND = `
   INSERT INTO "ContentChunk" ("contentId", position, bytes) SELECT id, $2::int, $3::bytea FROM open RETURNING position`;
 
 // A run that waits in line has stored nothing yet, and names its uploads only in its inputs.
-const SWEEP = `
-  DELETE FROM "Content" c
-  WHERE "usedAt" < ${NOW} - interval '1 hour' AND (sha256 IS NULL OR (
-    "usedAt" < ${NOW} - interval '1 day'
+// Without its hash nobody finds it, so its chunks can go a few at a time.
+const DISOWN = `
+  UPDATE "Content" c SET sha256 = NULL, "usedAt" = 'epoch'
+  WHERE id = ANY(ARRAY(SELECT id FROM "Content" c WHERE sha256 IS NOT NULL AND "usedAt" < ${NOW} - interval '1 day'
     AND NOT EXISTS (SELECT 1 FROM "Artifact" a WHERE a.sha256 = c.sha256)
-    AND NOT EXISTS (SELECT 1 FROM "Run" r WHERE r.status IN ('queued', 'running', 'waiting') AND strpos(r.inputs, c.sha256) > 0)))`;
+    AND NOT EXISTS (SELECT 1 FROM "Run" r WHERE r.status IN ('queued', 'running', 'waiting') AND strpos(r.inputs, c.sha256) > 0)
+    LIMIT 200)) AND "usedAt" < ${NOW} - interval '1 day'
+  RETURNING 1`;
+
+const DROP_CHUNKS = `
+  DELETE FROM "ContentChunk" WHERE ctid = ANY(ARRAY(
+    SELECT k.ctid FROM "Content" c JOIN "ContentChunk" k ON k."contentId" = c.id WHERE c."usedAt" = 'epoch' LIMIT 16))
+  RETURNING 1`;
+
+const SWEEP = `DELETE FROM "Content" WHERE sha256 IS NULL AND "usedAt" < ${NOW} - interval '1 hour'`;
 
 /** Each chunk is a statement of its own. A blob gets its hash last, and so appears whole or not at all. */
 export class DatabaseBlobs implements Blobs {
@@ -81,7 +90,11 @@ export class DatabaseBlobs implements Blobs {
 
   /** Removes what a crash left half written, and what no run refers to. */
   async sweep(): Promise<void> {
-    await this.sql.query(SWEEP, []);
+    for (let isMore = true; isMore; await nextTurn()) {
+      isMore = (await this.sql.query(DISOWN, [])).length > 0;
+      while ((await this.sql.query(DROP_CHUNKS, [])).length > 0) await nextTurn();
+      await this.sql.query(SWEEP, []);
+    }
   }
 
   async #find(sha256: string): Promise<{ id: string; size: number } | undefined> {

@@ -53,7 +53,7 @@ test("rules come from the project, then from the user's folder", async () => {
 test('each broken file has its own message, and hides no other', async () => {
   const project = await loadProject(
     projectFolder({
-      'routinely.yaml': 'retention: 3d',
+      'routinely.yaml': 'retention: 1m',
       'agents/broken.yaml': 'max_turns: many',
       'agents/one.yaml': 'name: twin',
       'agents/two.yaml': 'name: twin',
@@ -70,7 +70,7 @@ test('each broken file has its own message, and hides no other', async () => {
     }),
   );
   expect(project.files.flatMap(({ file, findings }) => findings.map(({ code }) => `${file} ${code}`))).toEqual([
-    'routinely.yaml unsupported',
+    'routinely.yaml invalid-value',
     'agents/broken.yaml invalid-value',
     'agents/two.yaml duplicate-agent',
     'routines/calls-broken.yaml unknown-agent',

@@ -31,6 +31,10 @@ export async function countLines({ database }: App, { id, step }: LogName): Prom
   return last?.lines ?? 0;
 }
 
+export async function isLogPruned({ database }: App, id: string): Promise<boolean> {
+  return (await database.query('SELECT 1 FROM "Run" WHERE id = $1 AND "isLogPruned"', [id])).length > 0;
+}
+
 export async function readLog(
   app: App,
   { from, limit, ...log }: LogName & { from: number; limit: number },

@@ -2,6 +2,7 @@ import type { JsonObject } from '@/lib/json';
 import { replay } from '@/lib/run/reducer';
 import { type RunOrigin, type RunReport, reportRun } from '@/lib/run/report';
 import type { RunState } from '@/lib/run/state';
+import { runIdAt, timeOfRunId } from '@/server/engine/run-id';
 import { EVENT_BODIES_SQL, unpackEvents } from '@/server/engine/store/event-chunks';
 import type { Snapshots } from '@/server/engine/store/snapshots';
 import { batched } from '@/server/platform/batch';
@@ -31,7 +32,7 @@ const READ_RUNS = `
   SELECT id, routine, actor, trigger, environment, version, "commit", "isDraft" AS is_draft,
     to_char("createdAt", 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS created_at,
     "parentId", "parentStep", "snapshotHash", inputs, sealed IS NOT NULL AS "needsKey", to_json(${EVENT_BODIES_SQL}) AS bodies
-  FROM "Run" r WHERE id = ANY($1::text[])`;
+  FROM "Run" r WHERE id = ANY($1::text[]) AND NOT "isPruned"`;
 
 export function runReader(sql: Sql, snapshots: Snapshots): (id: string) => Promise<RunRecord | undefined> {
   const readRow = batched(async (ids: string[]) => {
@@ -59,5 +60,10 @@ export function reportOf({ origin, inputs, state, config }: RunRecord): RunRepor
 
 export function found<Row>(id: string, row: Row | null | undefined): Row {
   if (row) return row;
-  throw new UserError('not-found', `There is no run "${id}". "routinely runs list" shows the recent ones.`);
+  // No retention is shorter than a day.
+  const isOld = /^[\da-z]{16}$/.test(id) && id < runIdAt(Date.now() - 86_400_000);
+  const hint = isOld
+    ? `Its id dates from ${new Date(timeOfRunId(id)).toISOString().slice(0, 10)}: if it ran here, it was pruned under the project's "retention".`
+    : '"routinely runs list" shows the recent ones.';
+  throw new UserError('not-found', `There is no run "${id}". ${hint}`);
 }

@@ -1,6 +1,7 @@
-import type { UseQueryResult } from '@tanstack/react-query';
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { buttonClass } from '@/components/ui/button';
 import { SearchField } from '@/components/ui/fields';
@@ -110,12 +111,17 @@ export function LogTailView({ run, scope, tail, gutters, marked }: LogTailViewPr
           <LogLines key={`${scope.step} ${marked}`} scope={scope} tail={tail} gutters={gutters} marked={marked} />
         ) : (
           <Blank>
-            {hasEnded(run.state.status) ? 'Nothing was logged.' : 'Lines appear here as the steps print them.'}
+            {hasEnded(run.state.status) ? <WhyEmpty id={scope.id} /> : 'Lines appear here as the steps print them.'}
           </Blank>
         )
       }
     </Loaded>
   );
+}
+
+function WhyEmpty({ id }: { id: string }): ReactNode {
+  const { data: isPruned } = useQuery(api.logs.isPruned.queryOptions({ id }));
+  return isPruned ? 'This run’s log was pruned, under the project’s retention.' : 'Nothing was logged.';
 }
 
 function describeMatches(count: number): string {

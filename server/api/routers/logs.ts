@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countLines, MAX_WINDOW_LINES, readLog, searchLog } from '@/server/services/logs';
+import { countLines, isLogPruned, MAX_WINDOW_LINES, readLog, searchLog } from '@/server/services/logs';
 import { procedureFor, router } from '../trpc';
 import { name, position } from './inputs';
 
@@ -14,6 +14,9 @@ export const logs = router({
       const limit = Math.max(0, Math.min(input.limit, total - input.from));
       return { total, lines: await readLog(ctx.app, { ...input, limit }) };
     }),
+  isPruned: procedureFor('viewer')
+    .input(z.object({ id: name }))
+    .query(({ ctx, input }) => isLogPruned(ctx.app, input.id)),
   search: procedureFor('viewer')
     .input(logName.extend({ text: z.string().min(1).max(1_000), after: position.default(0) }))
     .query(({ ctx, input }) => searchLog(ctx.app, input)),

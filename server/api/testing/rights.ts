@@ -21,7 +21,7 @@ const PROCEDURES = {
   knowledge: { viewer: 'list get classify' },
   library: { viewer: 'list get', author: 'install' },
   live: { viewer: 'changes' },
-  logs: { viewer: 'read search' },
+  logs: { viewer: 'isPruned read search' },
   notifications: { viewer: 'ownMail setOwnMail', admin: 'channels add edit remove test deliveries resend trouble' },
   people: {
     viewer: 'directory',
@@ -40,6 +40,7 @@ const PROCEDURES = {
     viewer: 'list get report compare slot root events value follow',
     operator: 'start execute plan cancel resume',
   },
+  retention: { viewer: 'status', admin: 'preview confirm prune' },
   sandbox: { viewer: 'status', admin: 'change' },
   schedules: { viewer: 'list get ticks', operator: 'pause resume' },
   secrets: { viewer: 'list usesEnvironments', admin: 'set remove' },

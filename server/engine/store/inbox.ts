@@ -1,4 +1,5 @@
 import type { Sql } from '@/server/platform/database/database';
+import { UserError } from '@/server/platform/errors';
 import type { Message } from '../journal/journal';
 import { release } from './hold';
 import { type Store, WAKE_NOW } from './store';
@@ -30,11 +31,11 @@ export async function leaveMessage(
 ): Promise<number> {
   // This takes the row's lock, under which a holder checks the inbox before it lets go.
   const [run] = await sql.query<{ inboxCount: number; job: string | null; hasSecrets: boolean }>(
-    `UPDATE "Run" SET "inboxCount" = "inboxCount" + 1, "wakeAt" = ${WAKE_NOW} WHERE id = $1
+    `UPDATE "Run" SET "inboxCount" = "inboxCount" + 1, "wakeAt" = ${WAKE_NOW} WHERE id = $1 AND NOT "isPruned"
        RETURNING "inboxCount", job, sealed IS NOT NULL AS "hasSecrets"`,
     [id],
   );
-  if (!run) throw new Error(`There is no run ${id}.`);
+  if (!run) throw new UserError('not-found', `There is no run ${id}. It has been pruned.`);
   const isSealed = run.hasSecrets && message.type !== 'cancel';
   const stored = isSealed ? { sealed: key.seal(JSON.stringify(message), id) } : { ...message, credentials: undefined };
   await sql.query('INSERT INTO "InboxMessage" ("runId", number, body) VALUES ($1, $2, $3)', [
