@@ -32,7 +32,7 @@ export function parsePattern(written: string): PathPattern {
 export function problemWithPattern(text: string): string | undefined {
   if (text.replace(/^!/, '').trim() === '') return 'It is empty. Write "." for the whole work folder.';
   if (text.includes('{{')) return 'It cannot be a template.';
-  if (/\{.*,.*\}/.test(text)) return 'Braces are not expanded. Write one pattern for each alternative.';
+  if (/^[^{]*\{[^,]*,.*\}/s.test(text)) return 'Braces are not expanded. Write one pattern for each alternative.';
   if (text.includes('\\')) return 'Put "/" between names, and a special character in brackets, as in [*].';
   const { names } = parsePattern(text);
   const isClimbingLate = names.some((name, index) => name === '..' && index > 0 && names[index - 1] !== '..');

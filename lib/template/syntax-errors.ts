@@ -23,6 +23,9 @@ export function explainSyntaxError(error: unknown, source: string): SyntaxProble
   if (error instanceof RangeError) return new SyntaxProblem('This template is nested too deeply.', whole);
   const reason = reasonOf(error);
   const { begin, end } = error instanceof LiquidError ? error.token : { begin: 0, end: source.length };
+  // Liquid trips over some unfinished tags, such as a "for" whose list ends in a dot.
+  if ((error instanceof LiquidError ? error.originalError : error) instanceof TypeError)
+    return new SyntaxProblem('An expression is missing or unfinished here.', { start: begin, end });
   if (!(error instanceof TokenizationError)) {
     const open = /^tag \{%-?\s*(\w+).* not closed/s.exec(reason)?.[1];
     if (!open) return new SyntaxProblem(`This tag cannot be read: ${reason}.`, { start: begin, end });

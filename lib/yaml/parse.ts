@@ -1,9 +1,19 @@
 import { LRUCache } from 'lru-cache';
-import { isAlias, isMap, isScalar, type ParsedNode, parseDocument, type Scalar, type YAMLMap } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isScalar,
+  type ParsedNode,
+  type Scalar,
+  type YAMLMap,
+  YAMLParseError,
+} from 'yaml';
 import type { Finding, Range } from '@/lib/finding';
 import { isBeyondExact } from '@/lib/json';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
 import { Report } from '@/lib/report';
+import { documentsIn } from './documents';
 import { findStrayMask, maskTemplates, unmask } from './mask';
 import { reparse } from './reparse';
 import { explainYamlError, TOO_DEEP } from './syntax-errors';
@@ -79,7 +89,14 @@ function parsePart(report: Report, part: Range): YamlDocument | undefined {
     }
     // The library's own check for duplicate keys is quadratic.
     const options = { schema: 'core', uniqueKeys: false, merge: false, intAsBigInt: true, prettyErrors: false };
-    const { contents, errors } = parseDocument(maskTemplates(text), { ...options, keepSourceTokens: true });
+    const [first, second] = documentsIn(
+      maskTemplates(text),
+      { ...options, keepSourceTokens: true },
+      { atLeastOne: true },
+    );
+    const { contents, errors } = first as Document.Parsed;
+    if (second)
+      errors.push(new YAMLParseError([second.range[0], second.range[1]], 'MULTIPLE_DOCS', 'A second document'));
     // Later errors mostly follow from the first.
     const [error] = errors.toSorted((a, b) => a.pos[0] - b.pos[0]);
     if (error)

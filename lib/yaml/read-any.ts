@@ -1,6 +1,7 @@
-import { type Document, isAlias, isMap, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from 'yaml';
+import { type Document, isAlias, isMap, isScalar, isSeq, LineCounter, visit } from 'yaml';
 import type { Json } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
+import { documentsIn } from './documents';
 
 interface ReadDocument {
   value: Json;
@@ -16,13 +17,22 @@ interface Fault {
 
 /** Reads anyone's YAML, and so JSON too. Unlike a routine, it may have several documents and tags of its own. */
 export function readYaml(text: string): { documents: ReadDocument[]; faults: Fault[] } {
+  try {
+    return readDocuments(text);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    return { documents: [], faults: [{ line: 1, message: 'This is nested too deeply to be read.' }] };
+  }
+}
+
+function readDocuments(text: string): ReturnType<typeof readYaml> {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
   // The library's own check for duplicate keys is quadratic.
   const options = { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' } as const;
   const documents: ReadDocument[] = [];
   const faults: Fault[] = [];
-  for (const document of parseAllDocuments(text, options)) {
+  for (const document of documentsIn(text, options)) {
     // Later errors mostly follow from the first.
     const [error] = document.errors;
     if (error) {
