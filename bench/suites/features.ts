@@ -9,10 +9,12 @@ const USUAL_SIZE = 50;
 /** Each feature through each of its interfaces. A job that grows with the size may take ten times as long, and no more. */
 export const features: Suite = async (report) => {
   const usual = new Map<string, number>();
-  await timeFeatures(USUAL_SIZE, (figure) => usual.set(figure.via + figure.what, figure.value));
+  await timeFeatures(USUAL_SIZE, (figure) => {
+    usual.set(figure.via + figure.what, figure.value);
+    report({ ...figure, what: `${figure.what}, size ${USUAL_SIZE}` });
+  });
   await timeFeatures(USUAL_SIZE * 10, ({ what, via, value, unit }) => {
     const before = usual.get(via + what) ?? Number.NaN;
-    report({ what: `${what}, size ${USUAL_SIZE}`, via, value: before, unit });
     report({ what: `${what}, size ${USUAL_SIZE * 10}`, via, value, unit, budget: { atMost: Math.ceil(before * 10) } });
   });
 };
