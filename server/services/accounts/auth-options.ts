@@ -1,6 +1,7 @@
 import type { BetterAuthOptions } from 'better-auth';
 import { prismaAdapter } from 'better-auth/adapters/prisma';
 import type { Database } from '@/server/platform/database/database';
+import { outageIn } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import { warn } from '@/server/platform/log';
 import type { Key } from '@/server/platform/secrets/key';
@@ -23,7 +24,7 @@ export function authOptions(database: Database, key: Key, baseUrl: string | unde
       ipAddress: { ipAddressHeaders: [ADDRESS_HEADER] },
     },
     telemetry: { enabled: false },
-    logger: { level: 'error', log: (_, message) => warn('sign-in', message) },
+    logger: { level: 'error', log: (_, message, cause) => warn('sign-in', outageIn(cause) ?? message) },
   } satisfies BetterAuthOptions;
 }
 
