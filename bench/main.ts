@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { type Figure, type Suite, verdictOn } from './measure';
 import { POSTGRES_URL } from './project';
 import { artifacts } from './suites/artifacts';
+import { backup } from './suites/backup';
 import { budgets } from './suites/budgets';
 import { children } from './suites/children';
 import { classify } from './suites/classify';
@@ -19,6 +20,7 @@ import { live } from './suites/live';
 import { logs } from './suites/logs';
 import { models } from './suites/models';
 import { pages } from './suites/pages';
+import { retention } from './suites/retention';
 import { runPage } from './suites/run-page';
 import { runs } from './suites/runs';
 import { sandbox } from './suites/sandbox';
@@ -34,12 +36,14 @@ const SUITES: Record<string, Suite> = {
   runs,
   sandbox,
   slots,
+  retention,
   'fan-out': fanOut,
   events,
   waiting,
   children,
   logs,
   artifacts,
+  backup,
   classify,
   healing,
   history,

@@ -77,7 +77,7 @@ function aboutHeld({ runs, schedules, events, run_ends, notifications }: Held): 
       'Held, since they may have gone on after the backup. Check each, then resume it, cancel it or decide its review:',
       runs,
     ),
-    ...listed('Their ticks since the backup are recorded as missed:', schedules),
+    ...listed('Their ticks since the backup start no run:', schedules),
     ...listed('These events and ends of runs will trigger nothing:', [...events, ...run_ends]),
     ...(notifications > 0
       ? ['', `Marked as failed, since they may have been sent: ${counted(notifications, 'notification')}.`]

@@ -7,7 +7,7 @@ import { advance, SCHEDULE_ROWS, type ScheduleRow } from '../schedules/cursor';
 export interface Held {
   /** Without their children. */
   runs: string[];
-  /** The routines whose ticks since the backup count as missed. */
+  /** The routines whose ticks since the backup start no run. */
   schedules: string[];
   /** Events, and runs that had ended, which no trigger will see. */
   events: string[];

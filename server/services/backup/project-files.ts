@@ -2,7 +2,8 @@ import { lstatSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { MEGABYTE } from '@/lib/limits';
-import { codeOf, UserError } from '@/server/platform/errors';
+import { prepareDataFolder } from '@/server/platform/data-folder';
+import { codeOf, messageOf, UserError } from '@/server/platform/errors';
 import { listFolder, PROJECT_PARTS } from '@/server/project/layout';
 
 const MAX_FILE_BYTES = 10 * MEGABYTE;
@@ -41,14 +42,16 @@ export interface FilesReport {
 export class FileRestorer {
   readonly #written: string[] = [];
   readonly #different: string[] = [];
+  readonly #copiesDir: string;
   readonly #unseen: Set<string>;
   /** Files, and the first new folder above each. */
   readonly #made: string[] = [];
 
   constructor(
     private readonly projectDir: string,
-    private readonly copiesDir: string,
+    private readonly dataDir: string,
   ) {
+    this.#copiesDir = join(dataDir, 'restored', new Date().toISOString().replaceAll(':', ''));
     this.#unseen = new Set(listProjectFiles(projectDir).files.map(({ path }) => path));
   }
 
@@ -65,13 +68,14 @@ export class FileRestorer {
           () => false,
         ))
       ) {
-        await this.#create(join(this.copiesDir, path), bytes, executable);
+        await prepareDataFolder(this.dataDir);
+        await this.#create(join(this.#copiesDir, path), bytes, executable);
         this.#different.push(path);
       }
     } catch (error) {
       throw new UserError(
         'unavailable',
-        `Cannot restore ${path} (${codeOf(error)}). Nothing was changed. With --no-files, only the database is restored.`,
+        `Cannot restore ${path} (${codeOf(error) ?? messageOf(error)}). Nothing was changed. With --no-files, only the database is restored.`,
       );
     }
   }
@@ -92,7 +96,7 @@ export class FileRestorer {
     return {
       written: this.#written,
       different: this.#different,
-      copies_in: this.#different.length > 0 ? this.copiesDir : null,
+      copies_in: this.#different.length > 0 ? this.#copiesDir : null,
       only_in_folder: [...this.#unseen],
     };
   }

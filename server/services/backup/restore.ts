@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import { prepareDataFolder } from '@/server/platform/data-folder';
 import { type Catalogue, quoted, readCatalogue } from '@/server/platform/database/catalogue';
 import type { Database, Sql } from '@/server/platform/database/database';
 import { applyMissing, readMigrations } from '@/server/platform/database/migrate';
@@ -42,9 +40,7 @@ export async function restoreBackup(
 ): Promise<Restored> {
   const migrations = await readMigrations();
   const itsOwn = migrations.filter(({ name }) => summary.migrations.includes(name));
-  const copiesDir = join(dataDir, 'restored', new Date().toISOString().replaceAll(':', ''));
-  const restorer = files ? new FileRestorer(projectDir, copiesDir) : undefined;
-  if (files) await prepareDataFolder(dataDir);
+  const restorer = files ? new FileRestorer(projectDir, dataDir) : undefined;
   try {
     const held = await database.transaction(async (sql) => {
       await sql.script('SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0');

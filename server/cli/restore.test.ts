@@ -1,0 +1,50 @@
+import { expect, it } from 'vitest';
+import { signedIn, withToken } from '@/server/api/testing/client';
+import { POSTGRES_URL } from '@/server/platform/database/testing/storage';
+import { eventually, testWorkspace } from './testing/workspace';
+
+const FILES = {
+  'routines/outer.yaml': 'workflow: [{ step: call, agent: inner }]',
+  'routines/inner.yaml': `
+workflow:
+  - { step: hear, agent: wait, inputs: { event: go } }
+  - { step: pay, agent: shell, depends_on: [hear], inputs: { command: "echo {{ run.id }} >> paid" } }`,
+  'routines/marker.yaml': 'workflow: [{ step: a, agent: set, inputs: { delay_seconds: 2 } }]',
+};
+
+// Each start of the embedded database costs seconds, and the hold is the same there.
+it.runIf(POSTGRES_URL)('holds a waiting run after a restore, and lets it go on after a move', async () => {
+  const source = await testWorkspace(FILES);
+  const first = await source.serve();
+  const admin = await signedIn(first.link);
+  const token = await admin.trpc.tokens.create.mutate({ name: 'admin', role: 'admin' });
+  const api = withToken(first.url, token);
+  const { id } = (await api.post('/api/v1/routines/outer/runs', { wait: true })).json;
+  const { file } = (await source.json('backup')).json;
+  await first.stop('SIGKILL');
+
+  // Its database has been opened by a server, which is no data.
+  const target = await testWorkspace(FILES);
+  await (await target.serve()).stop('SIGTERM');
+  const restored = await target.run(['restore', file]);
+  expect(restored.stdout + restored.stderr).toMatch(new RegExp(`Held, .*\\n  ${id}\\n\\n[^]*key.* is not in`));
+
+  async function serveAndSignal() {
+    const server = await target.serve();
+    const api = withToken(server.url, token);
+    await api.post('/api/v1/events', { event: 'go' });
+    return { server, api };
+  }
+  const held = await serveAndSignal();
+  // The sweep has had its turns by the time that this ends.
+  await held.api.post('/api/v1/routines/marker/runs', { wait: true });
+  expect(target.lines('paid')).toEqual([]);
+  expect((await held.api.get(`/api/v1/runs/${id}/comments`)).json.items[0].text).toContain(`routinely resume ${id}`);
+  await held.api.post(`/api/v1/runs/${id}/resume`, {});
+  await held.api.reaches(id, 'succeeded');
+  expect(target.lines('paid')).toHaveLength(1);
+  await held.server.stop('SIGKILL');
+
+  await eventually(async () => expect((await target.run(['restore', file, '--replace', '--moved'])).stderr).toBe(''));
+  await (await serveAndSignal()).api.reaches(id, 'succeeded');
+});
