@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openEmbedded } from '@/server/platform/database/embedded';
@@ -20,10 +20,12 @@ export async function embedded(project: Project, { seed, embedded: plan }: Plan)
   const chance = chanceOf(seed, 'embedded faults');
   const dataDir = join(project.dir, '.routinely');
 
-  /** Kills a process within `withinMs` of its making `path`. One that is done by then is let go. */
+  /** Kills a process within `withinMs` of its changing `path`. One that is done by then is let go. */
   async function killAfter(args: string[], path: string, withinMs: number, kind: Fault['kind']): Promise<void> {
-    const victim = fleet.start(args.join('-'), args);
-    await waitFor(path, () => existsSync(path) || victim.state === 'ended', 2);
+    const changedAt = (): number | undefined => statSync(path, { throwIfNoEntry: false })?.ctimeMs;
+    const before = changedAt();
+    const victim = fleet.start(args[0] ?? '', args);
+    await waitFor(path, () => changedAt() !== before || victim.lines.length > 0 || victim.state === 'ended', 2);
     await sleep(chance.below(withinMs));
     if (victim.state === 'alive') await fleet.kill(victim, kind);
     else if (victim.child.exitCode !== 0) fleet.crashes.push(victim.name);
@@ -31,6 +33,8 @@ export async function embedded(project: Project, { seed, embedded: plan }: Plan)
 
   async function killDuringWrites(): Promise<void> {
     await waitFor('the server to come back', () => fleet.serverUrls.length > 0);
+    // A server that has not warmed up would be killed before it writes, and the requests would pile up.
+    await traffic.accepted();
     traffic.burst();
     await sleep(BURST_MS / 4 + chance.below(BURST_MS * 1.5));
     await Promise.all(fleet.release().map((server) => fleet.kill(server)));
@@ -39,7 +43,7 @@ export async function embedded(project: Project, { seed, embedded: plan }: Plan)
   // While Postgres makes its files, and then while the tables are made.
   for (const folder of ['database.new', 'database'])
     for (let count = 0; count < plan.firstStarts; count++)
-      await killAfter(SERVE, join(dataDir, folder), 800, 'kill -9 during first start');
+      await killAfter(SERVE, join(dataDir, folder), 1_500, 'kill -9 during first start');
 
   fleet.keepUp('server', SERVE);
   await waitFor('the first whole start', () => fleet.serverUrls.length > 0);

@@ -106,6 +106,7 @@ class Chaos {
   #freezeInWrite(sleeper: Process): Promise<Fault> {
     return connected(this.postgres, (database) =>
       database.transaction(async (sql) => {
+        await sql.script('SET LOCAL idle_in_transaction_session_timeout = 0');
         this.traffic.burst();
         await sleep(BURST_MS / 2);
         await sql.script('LOCK TABLE "Run" IN SHARE MODE');

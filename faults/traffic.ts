@@ -45,6 +45,11 @@ export class Traffic {
     return request;
   }
 
+  /** The ids of all the runs asked for so far, once each is accepted. */
+  accepted(): Promise<string[]> {
+    return Promise.all(this.#requests);
+  }
+
   /** One run of each routine in the mix. */
   burst(): void {
     for (const routine of MIX) void this.start(routine, this.chance.below(BURST_MS));
@@ -59,7 +64,7 @@ export class Traffic {
   /** Lets every run end that can, and stops the fleet. What is left open is for the verdict to find. */
   async finish(): Promise<Omit<Evidence, 'runs' | 'writes'>> {
     const { fleet } = this;
-    const accepted = await Promise.all(this.#requests);
+    const accepted = await this.accepted();
     for (const name of SCHEDULED) await this.client.send('POST', `/schedules/${name}/pause`);
     await lookFor(() => this.#hasSettled(), 1_000);
     await this.#person.stop();

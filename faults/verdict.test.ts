@@ -83,3 +83,14 @@ test.each(Object.keys(judge(soundEvidence()).breaches))('a doctored record break
   DOCTORED[check](evidence);
   expect(brokenChecks(evidence)).toEqual([check]);
 });
+
+test.each([
+  ['before', 10, []],
+  ['after', 1_010, ['finished steps repeated']],
+])('a call that is made on waking, with its start committed %s the freeze', (_, committedAt, broken) => {
+  const evidence = soundEvidence();
+  Object.assign(evidence.faults[0], { kind: 'freeze past the lease', until: 13_000 });
+  evidence.writes[1].at = committedAt;
+  evidence.effects.push({ run: 'a', step: 'unsafe-a', receipt: 'late', at: 13_005 });
+  expect(brokenChecks(evidence)).toEqual(broken);
+});

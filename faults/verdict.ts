@@ -2,7 +2,7 @@ import type { RunEvent } from '@/lib/run/events';
 import { followClaims, leftBy, type Tenure } from './claims';
 import type { Effect, Evidence, Fault } from './evidence';
 import { isUnsafe } from './routines';
-import { type StepCase, stepCases } from './steps';
+import { afterFinish, type StepCase, stepCases, wasCaughtMidCall } from './steps';
 
 export const TAKEOVER_MS = 15_000;
 export const LATE_TAKEOVERS = `runs that took over ${TAKEOVER_MS / 1000} s to move`;
@@ -33,6 +33,7 @@ export function judge(evidence: Evidence): Verdict {
     'side effects': effects.length,
     'safe steps repeated': stepsWhere(({ step, effects }) => !isUnsafe(step) && effects.length > 1).length,
     'unsafe steps put to a person': runs.flatMap(({ events }) => events).filter(isCutOff).length,
+    'calls caught by a freeze, made on waking': stepsWhere((step) => wasCaughtMidCall(step, evidence)).length,
     ticks: ticks.size,
     'takeovers timed': takeovers.length,
     'slowest takeover, ms': Math.round(Math.max(0, ...takeovers.map(({ ms }) => ms))),
@@ -49,15 +50,16 @@ export function judge(evidence: Evidence): Verdict {
       ...keysOfSeveral(groupBy(runs, ({ caller }) => caller)),
     ],
     'finished steps repeated': stepsWhere(
-      ({ finish, starts, effects }) =>
-        finish && (starts > finish.starts || effects.some(({ at }) => at > finish.at + 1)),
+      (step) =>
+        step.starts.length > (step.finish?.starts ?? step.starts.length) ||
+        afterFinish(step).length > Number(wasCaughtMidCall(step, evidence)),
     ),
     'unsafe steps repeated without a person': stepsWhere(
       ({ step, starts, effects, refusals, retries }) =>
-        isUnsafe(step) && Math.max(starts - refusals, effects.length) > 1 + retries,
+        isUnsafe(step) && Math.max(starts.length - refusals, effects.length) > 1 + retries,
     ),
     'side effects with no committed start': stepsWhere(
-      ({ step, effects, starts, handovers }) => effects.length > starts + (isUnsafe(step) ? 0 : handovers),
+      ({ step, effects, starts, handovers }) => effects.length > starts.length + (isUnsafe(step) ? 0 : handovers),
     ),
     'outputs with no side effect': stepsWhere(
       ({ finish, effects }) => finish && !effects.some(({ receipt }) => receipt === finish.receipt),

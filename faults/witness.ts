@@ -16,7 +16,8 @@ const INSTALL = `
     WHERE is_made;
     RETURN NULL;
   END $$;
-  CREATE TRIGGER witness AFTER INSERT OR UPDATE ON "Run" FOR EACH ROW EXECUTE FUNCTION witness.note()`;
+  CREATE TRIGGER witness AFTER INSERT OR UPDATE ON "Run" FOR EACH ROW EXECUTE FUNCTION witness.note();
+  CREATE TABLE witness.earlier AS SELECT id FROM "Run"`;
 
 /** Has Postgres note which process claims, writes and releases each run. */
 export async function installWitness(sql: Sql): Promise<void> {
@@ -28,6 +29,10 @@ export function signedUrl(url: string, name: string): string {
   return `${url}?options=${encodeURIComponent(`-c witness.process=${name}`)}`;
 }
 
+/** Without the runs whose first claim it may have missed. */
 export function readWrites(sql: Sql): Promise<Write[]> {
-  return sql.query('SELECT run, by, at, kind FROM witness.writes ORDER BY number', []);
+  return sql.query(
+    'SELECT run, by, at, kind FROM witness.writes WHERE run NOT IN (TABLE witness.earlier) ORDER BY number',
+    [],
+  );
 }
