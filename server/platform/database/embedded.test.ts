@@ -4,7 +4,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { openEmbedded, vacuumBusyTables } from './embedded';
+import { openEmbedded, trimLog, vacuumBusyTables } from './embedded';
 import { testStorage } from './testing/storage';
 
 async function opened() {
@@ -42,6 +42,17 @@ it('reuses the room of deleted rows', async () => {
     await vacuumBusyTables(database);
   }
   expect(sizes[2]).toBe(sizes[0]);
+});
+
+it('lets go of its write-ahead log once that is long', async () => {
+  const database = await opened();
+  const replaysFrom = async () => (await database.script('SELECT redo_lsn FROM pg_control_checkpoint()'))[0].redo_lsn;
+  const first = await replaysFrom();
+  await trimLog(database);
+  expect(await replaysFrom()).toBe(first);
+  await database.script('INSERT INTO numbers VALUES (1); SELECT pg_switch_wal();'.repeat(6));
+  await trimLog(database);
+  expect(await replaysFrom()).not.toBe(first);
 });
 
 it('starts afresh after a first start that was cut off', async () => {

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { PGlite, type Transaction } from '@electric-sql/pglite';
 import type { SqlDriverAdapter, SqlDriverAdapterFactory } from '@prisma/driver-adapter-utils';
 import { PrismaPGlite } from 'pglite-prisma-adapter';
+import { MEGABYTE } from '@/lib/limits';
 import { syncToDisk } from '../data-folder';
 import { messageOf, UserError } from '../errors';
 import { repeat } from '../repeat';
@@ -12,6 +13,8 @@ import { isDiskFull, namingOutages } from './outages';
 import { fullUnder, openPGlite, type Queries } from './pglite';
 
 const VACUUM_INTERVAL_MS = 60_000;
+const TRIM_INTERVAL_MS = 5_000;
+const MOST_LOG_BYTES = 64 * MEGABYTE;
 
 /** The caller holds the folder's lock: PGlite takes none, and two processes on one folder lose commits. */
 export async function openEmbedded(dataDir: string): Promise<Database> {
@@ -34,13 +37,14 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
       transaction: (work) => pglite.transaction((transaction) => work(sqlOver(transaction))),
       listen: async () => {},
       async close() {
-        await vacuum.stop();
+        await Promise.all([vacuum.stop(), trimmer.stop()]);
         await pglite.close();
       },
     },
     (fault) => (isDiskFull(fault) ? fullUnder(folder) : undefined),
   );
   const vacuum = repeat('tidy the database', VACUUM_INTERVAL_MS, () => vacuumBusyTables(database));
+  const trimmer = repeat('trim the write-ahead log', TRIM_INTERVAL_MS, () => trimLog(database));
   return database;
 }
 
@@ -87,6 +91,14 @@ async function initialise(folder: string): Promise<void> {
   await syncToDisk(draft);
   await rename(draft, folder);
   await syncToDisk(dirname(folder));
+}
+
+/** PGlite has no checkpointer. Its log would keep all that was written since the start, and a crash replay it all. */
+export async function trimLog(sql: Sql): Promise<void> {
+  const due = await sql.query('SELECT FROM pg_control_checkpoint() WHERE pg_current_wal_insert_lsn() - redo_lsn > $1', [
+    MOST_LOG_BYTES,
+  ]);
+  if (due.length > 0) await sql.script('CHECKPOINT');
 }
 
 /** PGlite has no autovacuum, and counts changes only when told to. These are autovacuum's default thresholds. */
