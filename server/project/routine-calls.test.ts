@@ -59,9 +59,13 @@ test('a circle is spelled out, and an agent keeps its name from a routine', asyn
 });
 
 test('child runs go 8 deep', async () => {
-  const chain = Array.from({ length: 10 }, (_, level) => [`r${level}`, calling(level === 9 ? 'set' : `r${level + 1}`)]);
+  const chain = Array.from({ length: 11 }, (_, level) => [
+    `r${level}`,
+    calling(level === 10 ? 'set' : `r${level + 1}`),
+  ]);
   expect(await checker()(Object.fromEntries(chain))).toEqual({
-    r0: expect.stringContaining('9 deep, past the limit of 8'),
+    r0: expect.stringContaining('over 8 deep, past the limit of 8'),
+    r1: expect.stringContaining('9 deep, past the limit of 8'),
   });
 });
 

@@ -14,25 +14,29 @@ export function checkRoutineCall(
   agent: RoutineAgent | undefined,
   calls: RoutineCalls,
 ): void {
-  const loop = calls.has(caller) && pathBetween(calls, name, caller);
+  const loop = calls.has(caller) && pathsFrom(calls, name).get(caller);
   if (loop) {
     const message = `Routines cannot call each other in a circle: ${[caller, ...loop].join(' → ')}. To do something again, use "repeat".`;
     report.error('cycle', range, message);
+  } else if (!agent && [...pathsFrom(calls, name).values()].some((path) => path.length > LIMITS.childDepth)) {
+    report.error('limit', range, tooDeep(name, `over ${LIMITS.childDepth}`));
   } else if (!agent) {
     report.error('unknown-agent', range, `The routine "${name}" cannot be called until its own errors are mended.`);
   } else if (agent.depth > LIMITS.childDepth) {
-    const message = `Calling "${name}" makes child runs ${agent.depth} deep, past the limit of ${LIMITS.childDepth}. Fold one of the routines into its caller.`;
-    report.error('limit', range, message);
+    report.error('limit', range, tooDeep(name, String(agent.depth)));
   }
 }
 
-/** The shortest chain of calls, with both of its ends. */
-function pathBetween(calls: RoutineCalls, from: string, to: string): string[] | undefined {
+function tooDeep(name: string, depth: string): string {
+  return `Calling "${name}" makes child runs ${depth} deep, past the limit of ${LIMITS.childDepth}. Fold one of the routines into its caller.`;
+}
+
+/** The shortest chain of calls to each routine that is reached, with both of its ends. */
+function pathsFrom(calls: RoutineCalls, from: string): Map<string, string[]> {
   const paths = new Map([[from, [from]]]);
   // A map's iterator also visits what is added on the way.
   for (const [name, path] of paths) {
-    if (name === to) return path;
     for (const next of calls.get(name) ?? []) if (!paths.has(next)) paths.set(next, [...path, next]);
   }
-  return undefined;
+  return paths;
 }
