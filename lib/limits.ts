@@ -9,6 +9,7 @@ export const LIMITS = {
   aliasExpansions: 1_000,
   requestBytes: 10 * MEGABYTE,
   outputBytes: 16 * MEGABYTE,
+  runOutputBytes: 256 * MEGABYTE,
   artifactBytes: 1024 * MEGABYTE,
   logBytes: 256 * MEGABYTE,
 } as const;

@@ -17,7 +17,7 @@ import { Call } from './call-context';
 import { failedCheck } from './checks';
 import { after } from './clock';
 import type { Effects } from './effects';
-import { oversize } from './output-limit';
+import { admitOutput } from './output-limit';
 import { maskText, type RunContext, scopeWith } from './run-context';
 import type { StepControl } from './step';
 import { WorkspaceError } from './workspace/git';
@@ -105,7 +105,7 @@ async function callAgent(run: RunContext, { step, agent, request }: CallPlan, ca
   if (call.halt) return result;
   if (result.failure && call.interruption) result = { output: result.output, failure: call.interruption };
 
-  const excess = result.output === undefined ? undefined : oversize(result.output, "The step's output");
+  const excess = result.output === undefined ? undefined : admitOutput(run, step, result.output);
   if (excess) result = { failure: excess };
   if (step.secretFields.length > 0) result = learnSecretFields(run, step, result, call);
   if (result.failure) return result;

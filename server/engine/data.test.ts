@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import { LIMITS } from '@/lib/limits';
 import { onBothJournals } from './testing/runs';
 
 const GATE =
@@ -60,6 +61,25 @@ workflow: [{ step: flood, agent: shell, inputs: { command: "head -c 200000000 /d
 outputs: { all: "{{ workflow.flood.output.stdout }}" }
 `);
     expect(report.error).toMatchObject({ type: 'resource.exhausted', message: expect.stringContaining('16 MB') });
+  });
+
+  it("fails the step whose output would pass the limit for a run's outputs together", async () => {
+    const { runOutputBytes } = LIMITS;
+    Object.assign(LIMITS, { runOutputBytes: 25_000 });
+    onTestFinished(() => void Object.assign(LIMITS, { runOutputBytes }));
+    const print = 'agent: shell, heal: false, inputs: { command: "printf %010000d 0" }';
+    const { steps } = await run(`
+workflow:
+  - { step: each, for_each: [1, 2], ${print} }
+  - { step: shared, agent: set, inputs: { all: "{{ workflow.each.output }}" } }
+  - { step: more, depends_on: [shared], ${print} }
+  - { step: tidy, depends_on: [more], always: true, agent: shell, inputs: { command: "true" } }
+`);
+    expect(steps).toMatchObject({
+      shared: { status: 'succeeded' },
+      more: { error: { type: 'resource.exhausted', message: expect.stringContaining('steps together') } },
+      tidy: { status: 'succeeded' },
+    });
   });
 
   it('refuses a value that doubles at each step, before it fills the memory', async () => {

@@ -39,6 +39,8 @@ export interface RunCause {
   depth?: number;
   /** The run above this one in whose workspace it works. */
   workspaceOf?: string;
+  /** The labels that its worker needs, where they are not simply its routine's. */
+  runsOn?: string[];
 }
 
 /** A run as it is stored: `inputs` and `events` hold references in the place of secrets. */
@@ -102,6 +104,8 @@ export interface RunContext {
   artifacts?: RunArtifacts;
   /** Bytes logged by each step. */
   logged: Map<string, number>;
+  /** Of all its calls' outputs, once the first of them has been counted. */
+  outputBytes?: number;
   foresight?: Foresight;
 }
 
