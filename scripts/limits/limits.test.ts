@@ -113,6 +113,11 @@ describe.runIf(IS_HEAVY)('the server, under a cap on memory', { timeout: 900_000
     const site = await served({ under: sized(LIMITS.artifactBytes), over: sized(100 * LIMITS.artifactBytes) });
     expect(await site.run('under')).toMatchObject(SUCCEEDED);
     expect(await quickly(() => site.run('over'))).toMatchObject(failedAt('limit of 1 GB'));
+    expect(site.peakMb()).toBeLessThan(1_024);
+  });
+
+  it('refuses an upload once it passes 1 GB', async () => {
+    const site = await served();
     const refusal = await stream(site, '/api/v1/uploads?name=a', 100 * LIMITS.artifactBytes);
     expect(refusal).toMatchObject({ status: 413, text: naming('limit of 1 GB') });
     expect(site.peakMb()).toBeLessThan(1_024);

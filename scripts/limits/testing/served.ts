@@ -34,7 +34,8 @@ export async function served(routines = {}, { env: settings = {}, storage = {} }
   const report = async (id) => (await ask(`/api/v1/runs/${id}`)).json;
 
   async function run(name, inputs = {}) {
-    let { json } = await start(name, { inputs, wait: true });
+    // Node's fetch gives up on an answer after five minutes.
+    let { json } = await start(name, { inputs, wait: name === 'small' });
     while (['queued', 'running'].includes(json.status)) {
       await new Promise((resolve) => setTimeout(resolve, 250));
       json = await report(json.id);
