@@ -30,9 +30,9 @@ services:
 
   worker:
     <<: *routinely
-    command: [worker, --drain, '300']
+    command: [worker, --drain, '1800']
     # Longer than the drain, so that Docker does not kill a worker that is handing its runs back.
-    stop_grace_period: 330s
+    stop_grace_period: 31m
     # A worker has no port.
     healthcheck: { disable: true }
     deploy: { replicas: 2 }

@@ -11,7 +11,7 @@ import { describePruned, describeRetention } from '@/lib/retention';
 import { Panel, QUICK_CHANGE } from './panel';
 
 const STATES = {
-  off: { tone: undefined, label: 'Off', text: 'Everything is kept. To prune, add “retention: 90d” to routinely.yaml.' },
+  off: { tone: 'neutral', label: 'Off', text: 'Everything is kept. To prune, add “retention: 90d” to routinely.yaml.' },
   broken: { tone: 'bad', label: 'Paused', text: 'Nothing is pruned while routinely.yaml has errors.' },
   unconfirmed: { tone: 'warn', label: 'Not confirmed', text: 'Nothing is pruned until an admin confirms it.' },
   on: { tone: 'good', label: 'On', text: 'The server prunes once an hour.' },
@@ -58,7 +58,7 @@ function Confirmation({ close }: { close(): void }): ReactNode {
       <Loaded query={preview} what="what would be pruned" skeletonRows={1}>
         {({ retention, ...pruned }) => (
           <>
-            <p>
+            <p className="px-5 pb-4">
               Keeping {describeRetention(retention)} prunes {describePruned(pruned)} now, and others as they age.
             </p>
             <DialogFooter>

@@ -52,6 +52,8 @@ export async function holdWhatWasUnderWay(sql: Sql, createdAt: string): Promise<
     'It was restored from a backup, and may have been sent since.',
   );
   await sql.script('DELETE FROM "Happening"');
+  // Or the first pruning would delete the old runs that the backup was restored for.
+  await sql.script(`DELETE FROM "Setting" WHERE name = 'retention'`);
   return {
     runs,
     schedules: [...new Set([...due.map(({ name }) => name), ...starting])].sort(),

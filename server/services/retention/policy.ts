@@ -49,7 +49,8 @@ const STORED = `
 export async function retentionStatus(app: App) {
   const [bytes] = await app.database.query<Record<'total' | 'runs' | 'logs' | 'artifacts', number>>(STORED, []);
   const last = await readSetting<Pruned & { at: string }>(app.database, 'last-pruning');
-  return { ...(await standingOf(app)), bytes, last };
+  const { state, retention } = await standingOf(app);
+  return { state, retention, bytes, last };
 }
 
 /** `seen` is what the admin was shown, so that a change of the file meanwhile is not confirmed with it. */
