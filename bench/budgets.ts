@@ -13,8 +13,8 @@ export const BUDGETS = {
   idleMemoryWithPages: { row: 'serve: idle memory, after every page', atMost: 230 },
   quickCommand: { row: 'lint and --help', atMost: 300 },
   embeddedRun: { row: 'run of one step, embedded', atMost: 1_500 },
-  // Neither may grow with the runs. The margins are for compiled code, bounded caches and the timers' phase.
+  // Neither may grow with the runs. The margins are for compiled code, bounded caches and Postgres's own vacuuming.
   waitingMemory: { row: '10,000 waiting runs: more heap', atMost: 5 },
-  waitingQueries: { row: '10,000 waiting runs: more queries', atMost: 2 },
+  waitingQueries: { row: '10,000 waiting runs: more queries', atMost: 5 },
   pageWeight: { row: 'JavaScript for a page, gzipped', atMost: 250 },
 } satisfies Record<string, Budget>;

@@ -1,4 +1,4 @@
-import type { BenchProject, BenchServer } from './project';
+import { type BenchProject, type BenchServer, inProject } from './project';
 import { dataFlow, GATE } from './routines';
 
 /** A served project in which everything is counted in `size`, and what the features need to know of it. */
@@ -22,24 +22,32 @@ workflow:
   - { step: send, agent: shell, inputs: { command: "report ${n} {{ secrets.KEY_${n} }}" } }
 `;
 
-export async function setScene({ define }: BenchProject, server: BenchServer, size: number): Promise<Scene> {
-  const { trpc, run } = server;
-  const numbers = Array.from({ length: size }, (_, n) => n);
-  const source = dataFlow(size);
-  const routines = {
+function routinesOf(source: string, size: number): Record<string, string> {
+  return {
     flow: source,
     edited: source,
     guarded: source,
     gate: GATE,
     small: dataFlow(1),
     hooked: `triggers: [{ webhook: {} }]\n${dataFlow(1)}`,
-    ...Object.fromEntries(numbers.map((n) => [`report-${n}`, fillerOf(n)])),
+    ...Object.fromEntries(Array.from({ length: size }, (_, n) => [`report-${n}`, fillerOf(n)])),
   };
-  for (const [name, text] of Object.entries(routines)) define(name, text);
+}
+
+export function inScene(size: number, work: (scene: Scene, project: BenchProject) => Promise<void>): Promise<void> {
+  return inProject((project) => {
+    const routines = routinesOf(dataFlow(size), size);
+    for (const [name, text] of Object.entries(routines)) project.define(name, text);
+    return project.serving(async (server) => work(await setScene(server, routines, size), project));
+  });
+}
+
+async function setScene(server: BenchServer, routines: Record<string, string>, size: number): Promise<Scene> {
+  const { trpc, run } = server;
   const runs: Scene['runs'] = [(await run('flow')).id, (await run('flow')).id];
   await trpc.publishing.protect.mutate({ name: 'guarded' });
   const reviews: string[] = [];
-  for (const n of numbers) {
+  for (let n = 0; n < size; n++) {
     const [gate] = await Promise.all([
       trpc.runs.execute.mutate({ routine: 'gate', wait: true }),
       trpc.secrets.set.mutate({ name: `KEY_${n}`, value: `the value of key ${n}` }),
@@ -54,7 +62,7 @@ export async function setScene({ define }: BenchProject, server: BenchServer, si
   const files = Object.fromEntries(Object.entries(routines).map(([name, text]) => [`routines/${name}.yaml`, text]));
   return {
     ...server,
-    source,
+    source: dataFlow(size),
     files,
     runs,
     nextReview: () => reviews.pop() ?? '',

@@ -1,8 +1,7 @@
 import { inBrowser, loadedMs } from '../browser';
 import { FEATURES } from '../features';
 import { type Figure, medianMs, medianOf, type Report, type Suite } from '../measure';
-import { inProject } from '../project';
-import { setScene } from '../scene';
+import { inScene } from '../scene';
 
 const USUAL_SIZE = 50;
 
@@ -20,23 +19,20 @@ export const features: Suite = async (report) => {
 };
 
 function timeFeatures(size: number, report: Report): Promise<void> {
-  return inProject((project) =>
-    project.serving(async (server) => {
-      const scene = await setScene(project, server, size);
-      await inBrowser(server, async (page) => {
-        for (const [what, ways] of Object.entries(FEATURES)) {
-          const say = (via: Figure['via'], value: number): void => report({ what, via, value, unit: 'ms' });
-          for (const via of ['tRPC', 'REST', 'MCP'] as const) {
-            const call = ways[via];
-            if (call) say(via, await medianMs(() => call(scene)));
-          }
-          const { command, page: sight } = ways;
-          if (command) say('command', await medianMs(() => project.command(...command(scene)), 1));
-          if (sight) say('page', await medianOf(() => loadedMs(page, sight(scene)), 1));
-          // An open page would fetch again after each change that the next feature makes.
-          await page.goto('about:blank');
+  return inScene(size, (scene, project) =>
+    inBrowser(scene, async (page) => {
+      for (const [what, ways] of Object.entries(FEATURES)) {
+        const say = (via: Figure['via'], value: number): void => report({ what, via, value, unit: 'ms' });
+        for (const via of ['tRPC', 'REST', 'MCP'] as const) {
+          const call = ways[via];
+          if (call) say(via, await medianMs(() => call(scene)));
         }
-      });
+        const { command, page: sight } = ways;
+        if (command) say('command', await medianMs(() => project.command(...command(scene)), 1));
+        if (sight) say('page', await medianOf(() => loadedMs(page, sight(scene)), 1));
+        // An open page would fetch again after each change that the next feature makes.
+        await page.goto('about:blank');
+      }
     }),
   );
 }
