@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SHORT_LIFE_FLAG } from '../../server/platform/database/short-life';
+import { LATE_TIERING_FLAG } from '../../server/platform/database/wasm-tiering';
 
 const CLI = join(import.meta.dirname, '../../dist/cli.js');
 
@@ -53,7 +53,7 @@ export class Server {
   }
 
   async start(): Promise<void> {
-    const child = spawn(process.execPath, [SHORT_LIFE_FLAG, CLI, 'serve', '--port', String(this.port)], {
+    const child = spawn(process.execPath, [LATE_TIERING_FLAG, CLI, 'serve', '--port', String(this.port)], {
       cwd: this.project,
       env: this.env,
     });
