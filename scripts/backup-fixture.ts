@@ -71,7 +71,7 @@ async function until(what: string, isSo: () => Promise<boolean>): Promise<void> 
 
 let url = '';
 async function serve(): Promise<() => Promise<unknown>> {
-  const child = spawn(process.execPath, [cli, 'serve', '--port', '0'], {
+  const child = spawn(process.execPath, [cli, 'serve', '--port', '0', '--name', 'fixture'], {
     cwd: dir,
     env,
     stdio: ['ignore', 'pipe', 'ignore'],
@@ -185,8 +185,8 @@ slack.close();
 
 const [bytes, json] = [readFileSync(backup), `${JSON.stringify(expectation)}\n`];
 const content = gunzipSync(bytes).toString() + json;
-const leak = [dir, PACKAGE_DIR, dirname(process.execPath), `"${hostname()}"`, FIXTURE_SECRET].find((each) =>
-  content.includes(each),
+const leak = [dir, PACKAGE_DIR, dirname(process.execPath), `"${hostname()}"`, `"${hostname()}-`, FIXTURE_SECRET].find(
+  (each) => content.includes(each),
 );
 if (leak) throw new Error(`The fixture holds "${leak}": …${content.slice(content.indexOf(leak) - 200).slice(0, 400)}…`);
 const target = join(FIXTURES_DIR, `${name}.backup`);

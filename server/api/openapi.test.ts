@@ -170,6 +170,7 @@ describe('the OpenAPI document', () => {
     for (const { route, operationId } of general()) {
       if (unseen.has(operationId) && /^GET [^{]+$/.test(route)) await ask(operationId, 200);
     }
+    await ask('backUp', 200);
     await ask('removeSecret', 200, ['development', 'HOOK']);
     expect([...unseen]).toEqual([]);
   });

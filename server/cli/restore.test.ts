@@ -10,6 +10,7 @@ workflow:
   - { step: hear, agent: wait, inputs: { event: go } }
   - { step: pay, agent: shell, depends_on: [hear], inputs: { command: "echo {{ run.id }} >> paid" } }`,
   'routines/marker.yaml': 'workflow: [{ step: a, agent: set, inputs: { delay_seconds: 2 } }]',
+  'routines/after.yaml': 'triggers: [{ routine: outer }]\nworkflow: [{ step: a, agent: set }]',
 };
 
 // Each start of the embedded database costs seconds, and the hold is the same there.

@@ -12,6 +12,9 @@ import { audit } from '../audit';
 import { FORMAT_VERSION, lineOf } from './format';
 import { listProjectFiles } from './project-files';
 
+/** Like the queue, it tells of processes that a restored database does not have. */
+const PROCESSES = 'Worker';
+
 /** `open` is called once there is something to write, so that a refusal can still be answered as one. */
 export async function writeBackup(app: App, actor: Pick<Actor, 'name' | 'via'>, open: () => Writable): Promise<void> {
   const { database, settings } = app;
@@ -37,7 +40,7 @@ export async function writeBackup(app: App, actor: Pick<Actor, 'name' | 'via'>, 
       yield lineOf('file', { path, executable, base64 });
     }
     const rows: Record<string, number> = {};
-    for (const table of moment.tables) {
+    for (const table of moment.tables.filter(({ name }) => name !== PROCESSES)) {
       yield lineOf('table', table.name);
       let total = 0;
       for await (const { lines, count } of moment.rowsOf(table)) {

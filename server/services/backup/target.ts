@@ -6,7 +6,7 @@ export const STOP_FIRST = 'Stop every Routinely server, worker and command that 
 
 /** The rows that come of opening a database and looking at it. Any other row is a user's data. */
 const NO_DATA: Record<string, string> = {
-  Setting: `name IN ('key-fingerprint', 'pages-url', 'routines stamp')`,
+  Setting: `name IN ('key-fingerprint', 'pages-url', 'routines stamp') OR starts_with(name, 'watched routine ')`,
   User: `name = 'owner'`,
   Name: `name = 'owner'`,
   Session: 'true',
