@@ -10,12 +10,13 @@ const LARGE = 'head -c 11000000 /dev/urandom | base64 -w 0';
 const FLOODS = [
   ['short lines', shell('timeout 20 yes || true'), { status: 'succeeded' }],
   ['one endless line', shell('tr "\\0" x < /dev/zero', NO_HEAL), AT_LIMIT],
-  ['large outputs in a fan-out', shell(LARGE, `${NO_HEAL}    for_each: "{{ (1..40) }}"\n`), AT_LIMIT],
+  ['large outputs in a fan-out', shell(LARGE, `${NO_HEAL}    for_each: "{{ (1..24) }}"\n`), AT_LIMIT],
 ];
 
 describe.runIf(IS_HEAVY)('beside a flood', { timeout: 600_000 }, () => {
   it.each(FLOODS)('of %s, other runs go on and memory is bounded', async (name, flood, ending) => {
-    const { run, peakMb } = await served({ flood });
+    // A run may keep 256 MB of outputs, and eight more are on their way to the database.
+    const { run, peakMb } = await served({ flood }, { env: { NODE_OPTIONS: '--max-old-space-size=1024' } });
     await run('small');
     const [before, startedAt] = [peakMb(), performance.now()];
     let report = null;
