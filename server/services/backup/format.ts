@@ -32,7 +32,6 @@ const mark = z.union([
 ]);
 
 type Mark = z.infer<typeof mark>;
-export type SavedFile = z.infer<typeof file>;
 export type Summary = z.infer<typeof header> & z.infer<typeof totals>;
 /** Rows stay as they were written, since JavaScript would round their large numbers. */
 type Part = Mark | ['rows', Buffer[]];
