@@ -28,6 +28,7 @@ import { slots } from './suites/slots';
 import { tests } from './suites/tests';
 import { tools } from './suites/tools';
 import { waiting } from './suites/waiting';
+import { workers } from './suites/workers';
 
 const SUITES: Record<string, Suite> = {
   budgets,
@@ -40,6 +41,7 @@ const SUITES: Record<string, Suite> = {
   'fan-out': fanOut,
   events,
   waiting,
+  workers,
   children,
   logs,
   artifacts,

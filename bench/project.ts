@@ -28,7 +28,9 @@ export interface BenchProject {
   /** Opens the project's database. The embedded one must not be served meanwhile. */
   inDatabase(work: (database: Database) => Promise<void>): Promise<void>;
   /** Serves the project for as long as `work` takes. */
-  serving(work: (server: BenchServer) => Promise<void>): Promise<void>;
+  serving(work: (server: BenchServer) => Promise<void>, args?: string[]): Promise<void>;
+  /** Keeps `count` workers going for as long as `work` takes. */
+  working(count: number, args: string[], work: (meanMemoryMb: () => number) => Promise<void>): Promise<void>;
 }
 
 export interface BenchServer {
@@ -70,10 +72,25 @@ export async function inProject(work: (project: BenchProject) => Promise<void>, 
     await work(database).finally(() => database.close());
   }
 
-  async function serving(work: (server: BenchServer) => Promise<void>): Promise<void> {
+  const working: BenchProject['working'] = async (count, args, work) => {
+    const children = Array.from({ length: count }, () =>
+      spawn(process.execPath, [CLI, 'worker', ...args], { ...options, stdio: ['ignore', 'pipe', 'ignore'] }),
+    );
+    const exits = children.map((child) => once(child, 'exit'));
+    try {
+      const ended = Promise.race(exits).then(() => Promise.reject(new Error('A worker did not start.')));
+      await Promise.race([Promise.all(children.map((child) => once(child.stdout, 'data'))), ended]);
+      await work(() => children.reduce((sum, { pid }) => sum + memoryMbOf(pid), 0) / count);
+    } finally {
+      for (const child of children) child.kill();
+      await Promise.all(exits);
+    }
+  };
+
+  async function serving(work: (server: BenchServer) => Promise<void>, args: string[] = []): Promise<void> {
     const token = (await command('token', 'create', 'bench', '--role', 'admin')).trim();
     const start = performance.now();
-    const child = spawn(process.execPath, [INSPECT_FLAG, CLI, 'serve', '--port', '0'], {
+    const child = spawn(process.execPath, [INSPECT_FLAG, CLI, 'serve', '--port', '0', ...args], {
       ...options,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
@@ -85,7 +102,7 @@ export async function inProject(work: (project: BenchProject) => Promise<void>, 
         signInLink = /http:\S+/.exec(line)?.[0] ?? '';
         if (signInLink) break;
       }
-      const memoryMb = (): number => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024;
+      const memoryMb = (): number => memoryMbOf(child.pid);
       const { origin } = new URL(signInLink);
       await work({
         ...clientOf(origin, token),
@@ -109,11 +126,16 @@ export async function inProject(work: (project: BenchProject) => Promise<void>, 
       command,
       inDatabase,
       serving,
+      working,
     });
   } finally {
     rmSync(dir, { recursive: true, force: true });
     if (POSTGRES_URL) await askPostgres(`DROP DATABASE ${name} WITH (FORCE)`);
   }
+}
+
+function memoryMbOf(pid: number | undefined): number {
+  return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
 }
 
 export async function askPostgres<Row>(text: string): Promise<Row[]> {

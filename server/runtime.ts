@@ -1,3 +1,6 @@
+import { hostname } from 'node:os';
+import type { Snapshot } from '@/lib/routine/model';
+import { hasAll } from '@/lib/workers/labels';
 import { findAgent } from './agents/lookup';
 import { databaseArtifacts, temporaryArtifacts } from './engine/artifacts/store';
 import { databaseCache, removeExpiredOutputs } from './engine/cache-table';
@@ -9,7 +12,9 @@ import type { Engine } from './engine/run-context';
 import { runCreator } from './engine/store/new-runs';
 import { openSnapshots } from './engine/store/snapshots';
 import type { Store } from './engine/store/store';
-import { startWorker, type WorkerOptions } from './engine/worker/worker';
+import { learnFolderLabel } from './engine/worker/folder-label';
+import { type Identity, keepPresent } from './engine/worker/presence';
+import { DEFAULT_CONCURRENCY, startWorker } from './engine/worker/worker';
 import { graveSignIn, heal } from './healing/heal';
 import { openBus } from './platform/bus';
 import type { Database } from './platform/database/database';
@@ -31,19 +36,19 @@ import { startNotifier } from './services/notifications/notifier';
 import { keepLapsing } from './services/publishing/lapse';
 import { lastLiveProject } from './services/publishing/live';
 import { keepPruning } from './services/retention/policy';
-import { SERVER_CONNECTION } from './services/run-control';
 import { runReader } from './services/run-records';
 import { startScheduler } from './services/schedules/scheduler';
 import { assertConfinable, sandboxReader } from './services/settings/sandbox';
 import { readPagesUrl, writePagesUrl } from './services/stored-settings';
 import { watchForRecurringHeals } from './services/suggestions/watch';
 import { tokenReader } from './services/tokens';
-import { dispatchTriggers, isWatched } from './services/triggers/dispatch';
+import { dispatchTriggers, isWatched, watchedIn } from './services/triggers/dispatch';
+import { followTeamSettings } from './services/workers/team-settings';
 
 export interface Runtime {
   app: App;
-  /** Gives the calls under way `graceMs` to finish. The database stays open. */
-  close(graceMs: number): Promise<void>;
+  /** Gives the calls under way `graceMs` to finish, or until `hurry`. The database stays open. */
+  close(graceMs: number, hurry?: AbortSignal): Promise<void>;
 }
 
 export function engineFor({ projectDir, dataDir, env }: Settings, pagesUrl?: string): Engine {
@@ -61,12 +66,71 @@ export function engineFor({ projectDir, dataDir, env }: Settings, pagesUrl?: str
   };
 }
 
+/** How a server or worker drives runs. */
+export type Work = Partial<Omit<Identity, 'kind'>>;
+
 interface RuntimeOptions {
-  role: ProcessRole | 'worker';
+  role: ProcessRole;
   /** A server gives the address of its pages. */
   pagesUrl?: string;
   clock?: Clock;
-  work?: WorkerOptions;
+  work?: Work;
+}
+
+async function openStore(settings: Settings, database: Database, role: ProcessRole | 'worker'): Promise<Store> {
+  const queue = await openQueue(database);
+  const bus = await openBus(database, `routinely ${role}`);
+  // After the bus, by whose connection a rotation of the key sees this process.
+  const key = await loadKey(settings, database);
+  const lane = role === 'command' ? privateLane() : SHARED_LANE;
+  const store: Store = { database, queue, bus, key, lane, labels: [...settings.labels] };
+  await learnFolderLabel(store, settings.dataDir);
+  return store;
+}
+
+async function openEngine(settings: Settings, store: Store, clock: Clock) {
+  const { database } = store;
+  const snapshots = openSnapshots(database);
+  const createRun = runCreator(store, snapshots);
+  const engine: Engine = {
+    ...engineFor(settings, await readPagesUrl(database)),
+    clock,
+    readSandbox: sandboxReader(database),
+    events: storedStream(store),
+    children: databaseChildren(store, createRun),
+    cache: databaseCache(store),
+    artifacts: databaseArtifacts(database),
+  };
+  return { snapshots, createRun, engine };
+}
+
+function identityOf(kind: Identity['kind'], { name, concurrency }: Work = {}): Identity {
+  return { kind, name: name ?? `${hostname()}-${process.pid}`, concurrency: concurrency ?? DEFAULT_CONCURRENCY };
+}
+
+/** A process that only drives runs. It reads no definitions from its folder. */
+export async function openWorker(settings: Settings, database: Database, work: Work) {
+  const store = await openStore(settings, database, 'worker');
+  const { snapshots, engine } = await openEngine(settings, store, systemClock);
+  const team = await followTeamSettings(store, {
+    watches: () => [],
+    onPagesUrl: (pagesUrl) => Object.assign(engine, { pagesUrl }),
+  });
+  store.isWatched = team.isWatched;
+  store.observe = (run, _state, event) => logEvent(run, event);
+  const identity = identityOf('worker', work);
+  const worker = startWorker(store, snapshots, engine, identity);
+  const presence = keepPresent(store, worker, identity, settings.dataDir);
+  await presence.announce();
+  const artifactSweeper = keepSweepingArtifacts({ database, settings });
+
+  const close: Runtime['close'] = async (graceMs, hurry) => {
+    presence.drain();
+    await worker.stop(graceMs, hurry);
+    await Promise.all([presence.leave(), team.stop(), artifactSweeper.stop()]);
+    await Promise.all([store.queue.close(), store.bus.flush()]);
+  };
+  return { identity, close };
 }
 
 /** Wires the parts together. Servers and workers share all runs but those that a command drives itself. */
@@ -75,11 +139,8 @@ export async function openRuntime(
   database: Database,
   { role, pagesUrl, clock = systemClock, work }: RuntimeOptions,
 ): Promise<Runtime> {
-  const queue = await openQueue(database);
-  const bus = await openBus(database, role === 'server' ? SERVER_CONNECTION : `routinely ${role}`);
-  // After the bus, by whose connection a rotation of the key sees this process.
-  const key = await loadKey(settings, database);
-  const store: Store = { database, queue, bus, key, lane: role === 'command' ? privateLane() : SHARED_LANE };
+  const store = await openStore(settings, database, role);
+  const { queue, bus, key } = store;
   if (pagesUrl) await writePagesUrl(database, pagesUrl);
 
   // A command may work in another checkout, whose files are no versions of the server's routines.
@@ -92,22 +153,24 @@ export async function openRuntime(
     pruner?.poke();
   });
   await follower?.record(project.current());
-  const snapshots = openSnapshots(database);
-  const engine = { ...engineFor(settings, await readPagesUrl(database)), clock };
-  engine.readSandbox = sandboxReader(database);
-  engine.events = storedStream(store);
-  store.isWatched = (routine) =>
-    [project.current(), lastLiveProject(database)].some((each) => each && isWatched(each, routine));
-  const createRun = runCreator(store, snapshots);
-  engine.children = databaseChildren(store, createRun);
-  engine.cache = databaseCache(store);
-  engine.artifacts = databaseArtifacts(database);
+  const { snapshots, createRun, engine } = await openEngine(settings, store, clock);
+  const projects = () => [project.current(), lastLiveProject(database) ?? []].flat();
+  const team =
+    role === 'server' && !database.embedded
+      ? await followTeamSettings(store, { watches: () => projects().flatMap(watchedIn) })
+      : undefined;
+  store.isWatched = (routine) => team?.isWatched(routine) || projects().some((each) => isWatched(each, routine));
   const metrics = role === 'server' ? new (await import('./services/monitoring/metrics')).Metrics() : undefined;
   store.observe = (run, state, event) => {
     metrics?.count(run, state, event);
     logEvent(run, event);
   };
-  const worker = startWorker(store, snapshots, engine, work);
+  const identity = role === 'server' ? identityOf('server', work) : undefined;
+  const worker = startWorker(store, snapshots, engine, identity);
+  const presence = identity && keepPresent(store, worker, identity, settings.dataDir);
+  await presence?.announce();
+  // Another machine's sandbox is for its own worker to judge.
+  const mayRunHere = ({ routine }: Snapshot) => work?.concurrency !== 0 && hasAll(store.labels, routine.runsOn ?? []);
   let accounts: Promise<Accounts> | undefined;
 
   const app: App = {
@@ -116,6 +179,7 @@ export async function openRuntime(
     snapshots,
     engine,
     worker,
+    presence,
     metrics,
     project: project.refresh,
     accounts() {
@@ -124,7 +188,10 @@ export async function openRuntime(
       );
       return accounts;
     },
-    createRun: (run) => assertConfinable(database, run.snapshot).then(() => createRun(run)),
+    async createRun(run) {
+      if (mayRunHere(run.snapshot)) await assertConfinable(database, run.snapshot);
+      return createRun(run);
+    },
     readRun: runReader(database, snapshots),
     actorOfToken: tokenReader(database),
   };
@@ -141,13 +208,15 @@ export async function openRuntime(
 
   return {
     app,
-    async close(graceMs) {
+    async close(graceMs, hurry) {
+      presence?.drain();
       await scheduler?.stop();
       await dispatcher?.stop();
       await notifier?.stop();
       await lapser?.stop();
       await pruner?.stop();
-      await worker.stop(graceMs);
+      await worker.stop(graceMs, hurry);
+      await Promise.all([presence?.leave(), team?.stop()]);
       await Promise.all([suggester.stop(), artifactSweeper.stop(), roller?.stop(), cleaner?.stop()]);
       await project.close();
       await follower?.close();

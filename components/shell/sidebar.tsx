@@ -1,5 +1,17 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { Activity, BookOpen, Bot, HeartPulse, House, Inbox, LogOut, Radio, Settings, Workflow } from 'lucide-react';
+import {
+  Activity,
+  BookOpen,
+  Bot,
+  HeartPulse,
+  House,
+  Inbox,
+  LogOut,
+  Radio,
+  Server,
+  Settings,
+  Workflow,
+} from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
@@ -21,6 +33,7 @@ const PAGES = [
   { href: '/reviews', label: 'Reviews', icon: Inbox },
   { href: '/healing', label: 'Healing', icon: HeartPulse },
   { href: '/knowledge', label: 'Knowledge', icon: BookOpen },
+  { href: '/workers', label: 'Workers', icon: Server },
   { href: '/settings', label: 'Settings', icon: Settings },
 ];
 

@@ -6,12 +6,11 @@ import { EXAMPLE, languageReference } from './reference';
 import { applyReplacements, inStyleOf, plainText } from './replacements';
 import { draftInRounds, MAX_ROUNDS } from './rounds';
 
-test('the reference has a correct example, every built-in, and no key that is refused', () => {
+test('the reference has a correct example, the keys and every built-in', () => {
   expect(checkRoutine(EXAMPLE, { file: 'routines/summarise-page.yaml', agents: new Map() }).findings).toEqual([]);
   const reference = languageReference();
   for (const part of ['- depends_on (texts, or requires)', '## http', '- exit_code ('])
     expect(reference).toContain(part);
-  expect(reference).not.toContain('runs_on');
   expect(reference.length).toBeLessThan(16_000);
 });
 

@@ -107,7 +107,6 @@ export function projectReference({ agents, configNames, secretNames }: ProjectNa
 
 function keyLines(table: KeyTable): string {
   return Object.entries(table)
-    .filter(([, { type }]) => type !== 'unsupported')
     .map(([key, { type, required, alias, description }]) => {
       const notes = [type !== 'any' && type, required && 'required', alias && `or ${alias}`].filter(Boolean);
       return `- ${key}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}: ${description}`;

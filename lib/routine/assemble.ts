@@ -56,6 +56,7 @@ export function assembleRoutine(
     artifacts: assembleArtifacts(report, draft, graph, outputSites),
     ...(draft.concurrency && { concurrency: { ...draft.concurrency, key: draft.concurrency.key?.text } }),
     ...(draft.workspace && { workspace: { ref: draft.workspace.ref.text } }),
+    ...(draft.runsOn.length > 0 && { runsOn: draft.runsOn }),
     ...(draft.environment && { environment: draft.environment }),
     ...(draft.triggers.length > 0 && { triggers: triggersOf(draft.triggers) }),
     ...(draft.hooks && { hooks: draft.hooks }),

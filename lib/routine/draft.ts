@@ -32,6 +32,7 @@ export interface RoutineDraft {
   concurrency?: { limit: number; key?: YamlScalar; cancelPrevious: boolean };
   environment?: EnvironmentName;
   workspace?: { ref: YamlScalar };
+  runsOn: string[];
   /** Absent too when its timing has a fault. */
   schedule?: Schedule;
   triggers: TriggerDraft[];

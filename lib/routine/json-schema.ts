@@ -3,6 +3,7 @@ import { ENVIRONMENTS } from '@/lib/environments';
 import { isJsonObject, JSON_TYPES, type Json } from '@/lib/json';
 import { CATCH_UPS, CRON_EXAMPLES, OVERLAPS, SCHEDULE_KEYS } from '@/lib/schedule/schedule';
 import { END_STATUSES, ROUTINE_END_KEYS, TRIGGER_KEYS, WEBHOOK_KEYS } from '@/lib/triggers/trigger';
+import { LABEL } from '@/lib/workers/labels';
 import { BUILT_IN_AGENTS } from './built-ins';
 import { ENGINE_INPUTS } from './engine-inputs';
 import { CONCURRENCY_KEYS, WORKSPACE_KEYS } from './isolation';
@@ -54,7 +55,6 @@ function mapOf<Table extends KeyTable>(table: Table, details: { [Key in keyof Ta
   const required: string[] = [];
   const spellings: JsonSchema[] = [];
   for (const [key, { type, description, alias, required: isRequired }] of Object.entries(table)) {
-    if (type === 'unsupported') continue;
     const { type: types, ...rest } = BY_TYPE[type];
     const mayBeEmpty = !isRequired && ['map', 'list', 'text', 'texts'].includes(type);
     const base = Array.isArray(types) ? { type: mayBeEmpty ? [...types, 'null'] : types, ...rest } : rest;
@@ -172,6 +172,7 @@ export const ROUTINE_SCHEMA: JsonSchema = {
     triggers: { items: triggerSchema() },
     concurrency: { ...mapOf(CONCURRENCY_KEYS), ...BY_TYPE.count, type: ['integer', 'string', 'object'], minimum: 1 },
     workspace: mapOf(WORKSPACE_KEYS),
+    runs_on: { pattern: LABEL.source, items: { type: ['string', 'number', 'boolean'], pattern: LABEL.source } },
     environment: { enum: [...ENVIRONMENTS] },
     artifacts: { items: mapOf(ARTIFACT_KEYS, { name: NAME, type: { enum: [...ARTIFACT_TYPES] } }) },
     agents: { items: { $ref: '#/definitions/agent' } },

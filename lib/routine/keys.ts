@@ -4,8 +4,7 @@
 export type KeyType = 'text' | 'texts' | 'boolean' | 'count' | 'duration' | 'condition' | 'map' | 'list' | 'any';
 
 interface KeySpec {
-  /** `unsupported` keys belong to the language, but this version refuses them. */
-  type: KeyType | 'unsupported';
+  type: KeyType;
   description: string;
   required?: true;
   /** The key's other spelling. */
@@ -13,8 +12,6 @@ interface KeySpec {
 }
 
 export type KeyTable = Record<string, KeySpec>;
-
-const unsupported = (description: string) => ({ type: 'unsupported', description }) as const;
 
 export const ROUTINE_KEYS = {
   name: { type: 'text', description: "The routine's name, which should be that of its file." },
@@ -34,7 +31,7 @@ export const ROUTINE_KEYS = {
     type: 'text',
     description: 'Whose secrets and config it runs with: development (the default), staging or production.',
   },
-  runs_on: unsupported('The workers that may take the run.'),
+  runs_on: { type: 'texts', description: 'A label, or a list of them. Only a worker that has all takes the run.' },
 } as const satisfies KeyTable;
 
 export const CONSTRAINT_KEYS = {

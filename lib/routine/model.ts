@@ -46,6 +46,8 @@ export interface Routine {
   triggers?: Trigger[];
   concurrency?: Concurrency;
   workspace?: Workspace;
+  /** The labels that its worker needs. */
+  runsOn?: string[];
   /** Where it runs, unless its start names another. */
   environment?: EnvironmentName;
   /** What its providers and MCP servers read. A launch fills it in. */

@@ -4,6 +4,7 @@ import type { Heal, PatchOperation } from '@/lib/heal/record';
 import { repairResultOf } from '@/lib/heal/repair';
 import type { Json, JsonObject } from '@/lib/json';
 import { type ConfigReport, reportConfig, shownConfig } from '@/lib/routine/config';
+import type { WorkerWait } from '@/lib/workers/worker';
 import { type ChildReview, childrenOf, reviewsBelow } from './children';
 import { wouldContinue } from './effects';
 import { allBeneath, elementsOf, fileSteps } from './elements';
@@ -96,6 +97,7 @@ export interface RunReport extends RunSummary {
   workspace?: RunWorkspace;
   /** Of a run that is queued for a slot. */
   waits_for?: SlotWait;
+  waits_for_worker?: WorkerWait;
   /** The open ones, with those of its children that hold it up. These name their `run`. */
   reviews: (Pick<Review, 'id' | 'kind' | 'title'> & { step: string; pause?: Pause } & Partial<ChildReview>)[];
 }

@@ -41,6 +41,7 @@ export const rest = new Hono<Http>()
   .route('/', restPublishing)
   .route('/secrets', restSecrets)
   .route('/schedules', restSchedules)
+  .get('/workers', async (c) => c.json({ items: await appRouter.createCaller(c.var.context).workers.list() }))
   .post('/routines/:name/runs', async (c) => {
     const body = startBody.parse(await readJsonBody(c.env.incoming));
     const request = { ...body, routine: c.req.param('name'), idempotencyKey: c.req.header('idempotency-key') };

@@ -24,6 +24,7 @@ import { secrets } from './routers/secrets';
 import { doctor, providers, sandbox, trust } from './routers/settings';
 import { teach } from './routers/teach';
 import { tests } from './routers/tests';
+import { workers } from './routers/workers';
 import { router } from './trpc';
 
 export const appRouter = router({
@@ -43,6 +44,7 @@ export const appRouter = router({
   knowledge,
   runs,
   schedules,
+  workers,
   reviews,
   comments,
   audit,

@@ -54,6 +54,7 @@ async function checkStored({ databaseUrl, dataDir }: Settings, options: CommonOp
   return withClient(options, async ({ doctor, sandbox }) => [
     await doctor.database.query(),
     await checkSandbox(await sandbox.status.query()),
+    ...(await doctor.workers.query()),
     ...(await doctor.exposure.query()),
     ...(await doctor.notifications.query()),
   ]).catch(async (error) => [failed(messageOf(error)), await checkSandbox()]);

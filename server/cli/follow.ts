@@ -9,6 +9,7 @@ import { onInterrupt } from './interrupt';
 import { Progress, type ProgressOptions } from './progress';
 import { printOutcome } from './report';
 import { tellSlotWaits } from './slot-wait';
+import { tellWorkerWaits } from './worker-wait';
 
 /** A run's state, and how much of its log has been seen. */
 export interface Position {
@@ -72,7 +73,7 @@ export async function attend(
   options: ProgressOptions & { wait?: boolean },
 ): Promise<number> {
   const progress = new Progress(from.state, options);
-  const stopTelling = tellSlotWaits(client, id, progress);
+  const stopsOfTellers = [tellSlotWaits, tellWorkerWaits].map((tell) => tell(client, id, progress));
   const stopListening = onInterrupt(2, () => client.runs.cancel.mutate({ id }).catch(() => {}));
   try {
     await follow(client, id, from, options.wait ? 'ended' : 'idle', (events, lines) => progress.show(events, lines));
@@ -81,7 +82,7 @@ export async function attend(
     throw error;
   } finally {
     stopListening();
-    await stopTelling();
+    await Promise.all(stopsOfTellers.map((stop) => stop()));
     progress.close();
   }
   const report = await client.runs.report.query({ id });

@@ -8,6 +8,7 @@ import { describeWorkspace } from '@/lib/run/workspace';
 import { exitCodeOf } from './exit';
 import { slotWaitLines } from './slot-wait';
 import { harmless, paint, printJson, STATUS_LOOKS } from './terminal';
+import { workerWaitLine } from './worker-wait';
 
 const MAX_CALL_LINES = 30;
 const MAX_NAMED = 20;
@@ -76,6 +77,14 @@ function nextSteps(report: RunReport, barred?: Map<string, string[]>): string[] 
   const { id, status, reviews } = report;
   const steps = new Map(withElements(report.steps));
   if (report.waits_for) return [...slotWaitLines(report.waits_for), `To give the run up: routinely cancel ${id}`];
+  const forWorker = report.waits_for_worker;
+  if (forWorker) {
+    const isForAnyone = forWorker.labels.length === 0 && !forWorker.needs_folder;
+    const wayOn = isForAnyone
+      ? `To drive it here: routinely resume ${id}`
+      : `To give the run up: routinely cancel ${id}`;
+    return [workerWaitLine(forWorker, id), wayOn];
+  }
   if (status === 'running' || status === 'queued') {
     return [`If the process that drove it is gone, a server goes on with it. Or: routinely resume ${id}`];
   }

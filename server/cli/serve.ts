@@ -5,34 +5,28 @@ import { publicListener, socketListener } from '@/server/api/listeners';
 import { openDatabase } from '@/server/platform/database/open';
 import { UserError } from '@/server/platform/errors';
 import { type Holder, takeOrAttach } from '@/server/platform/folder-lock';
-import { logAsJson, logRecord, say, warn } from '@/server/platform/log';
+import { logRecord, say, warn } from '@/server/platform/log';
 import { VERSION } from '@/server/platform/package';
-import { readSettings, type Settings } from '@/server/platform/settings';
+import type { Settings } from '@/server/platform/settings';
 import { openRuntime } from '@/server/runtime';
 import { readOidcSettings } from '@/server/services/accounts/oidc-settings';
 import type { App } from '@/server/services/app';
 import { createSignInLink, ownerNeedsLink } from '@/server/services/sign-in-link';
 import { EXIT } from './exit';
 import { commandContext } from './host';
-import { onInterrupt } from './interrupt';
 import { paint } from './terminal';
-import { assertPostgres } from './worker';
+import { assertPostgres, drainOnSignal, settingsForWork, type WorkOptions } from './work';
 
-/** Under the ten seconds after which Docker and most supervisors kill a process. */
-const GRACE_MS = 8_000;
 const RETRY_MS = 250;
 
-interface ServeOptions {
-  project: string;
+interface ServeOptions extends WorkOptions {
   host: string;
   port: number;
   worker: boolean;
-  logFormat?: 'text' | 'json';
 }
 
 export async function serve(options: ServeOptions): Promise<number> {
-  if (options.logFormat === 'json') logAsJson();
-  const settings = readSettings(options.project, process.env);
+  const settings = settingsForWork(options);
   if (!options.worker) assertPostgres(settings, 'serve --no-worker');
   // A wrong setting stops the server before it takes any run.
   readProxies(settings.env.ROUTINELY_TRUSTED_PROXIES);
@@ -40,12 +34,12 @@ export async function serve(options: ServeOptions): Promise<number> {
   const holder = settings.databaseUrl ? undefined : await takeDataFolder(settings);
   const port = await listen(options.host, options.port);
   const database = await openDatabase(settings);
-  const stopSignal = new Promise<void>((resolve) => onInterrupt(1, resolve));
+  const drain = drainOnSignal(options);
   const pagesUrl = settings.publicUrl ?? port.url;
   const runtime = await openRuntime(settings, database, {
     role: 'server',
     pagesUrl,
-    work: options.worker ? {} : { concurrency: 0 },
+    work: { name: options.name, concurrency: options.worker ? options.concurrency : 0 },
   });
   const { app } = runtime;
   process.on('unhandledRejection', (error) => warn('met an unexpected error', error));
@@ -58,9 +52,7 @@ export async function serve(options: ServeOptions): Promise<number> {
     logRecord('info', 'serving', { url: pagesUrl, port: port.number, version: VERSION });
   else await greet(app, pagesUrl, `${options.host}, port ${port.number}`);
 
-  await stopSignal;
-  say('info', `Stopping. Steps under way get ${GRACE_MS / 1000} s to finish; their runs go on at the next start.`);
-  await runtime.close(GRACE_MS);
+  await drain(runtime);
   port.close();
   holder?.turnGuestsAway();
   await database.close();

@@ -1,33 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { counted } from '@/lib/plan/words';
+import { describeLabels } from '@/lib/workers/labels';
 import { openDatabase } from '@/server/platform/database/open';
-import { UserError } from '@/server/platform/errors';
-import { say, warn } from '@/server/platform/log';
-import { readSettings, type Settings } from '@/server/platform/settings';
-import { openRuntime } from '@/server/runtime';
+import { logRecord, say, warn } from '@/server/platform/log';
+import { VERSION } from '@/server/platform/package';
+import { probeInstalled } from '@/server/platform/sandbox';
+import { hasKeyOfDatabase } from '@/server/platform/secrets/key';
+import { openWorker } from '@/server/runtime';
+import { readSandboxState } from '@/server/services/settings/sandbox';
 import { EXIT } from './exit';
-import { onInterrupt } from './interrupt';
+import { assertPostgres, drainOnSignal, settingsForWork, type WorkOptions } from './work';
 
-const GRACE_MS = 3_600_000;
+const RETRY_MS = 500;
 
-export async function worker(options: { project: string; concurrency?: number }): Promise<number> {
-  const settings = readSettings(options.project, process.env);
+export async function worker(options: WorkOptions): Promise<number> {
+  const settings = settingsForWork(options);
   assertPostgres(settings, 'worker');
   const database = await openDatabase(settings);
-  const stopSignal = new Promise<void>((resolve) => onInterrupt(1, resolve));
-  const runtime = await openRuntime(settings, database, { role: 'worker', work: options });
-  process.on('unhandledRejection', (error) => warn('met an unexpected error', error));
-  console.log(`Routinely is working in ${settings.projectDir}.`);
+  for (let tries = 0; !(await hasKeyOfDatabase(settings, database)); tries++) {
+    if (tries === 0) say('info', 'This database is new. Waiting for a server to give it its key.');
+    await sleep(RETRY_MS);
+  }
+  const fault = (await readSandboxState(database)).isRequired && (await probeInstalled()).fault;
+  if (fault) say('warn', `This machine has no sandbox, so steps that start commands will be refused here. ${fault}`);
 
-  await stopSignal;
-  say('info', 'Stopping.');
-  await runtime.close(GRACE_MS);
+  const drain = drainOnSignal(options);
+  const runtime = await openWorker(settings, database, options);
+  process.on('unhandledRejection', (error) => warn('met an unexpected error', error));
+  const { projectDir, labels } = settings;
+  const { name, concurrency } = runtime.identity;
+  if (options.logFormat === 'json') logRecord('info', 'working', { name, concurrency, labels, version: VERSION });
+  else {
+    const having = labels.length > 0 ? `, with ${describeLabels(labels)}` : '';
+    console.log(
+      `Routinely is working in ${projectDir} as "${name}", on up to ${counted(concurrency, 'run')} at once${having}.`,
+    );
+  }
+
+  await drain(runtime);
   await database.close();
   return EXIT.succeeded;
-}
-
-export function assertPostgres({ databaseUrl }: Settings, command: string): void {
-  if (databaseUrl) return;
-  throw new UserError(
-    'invalid',
-    `"routinely ${command}" needs a Postgres server, since only one process can open the embedded database. Set ROUTINELY_DATABASE_URL, or use plain "routinely serve", which drives runs itself. "routinely backup" and "routinely restore" move a project to Postgres.`,
-  );
 }

@@ -44,9 +44,15 @@ export interface Drive {
   abandon(reason: unknown): void;
 }
 
+interface DriveOptions {
+  hasMail: boolean;
+  /** This worker may carry out a cancel, but must leave every call to another. */
+  lacksLabels?: boolean;
+}
+
 /** The one interpreter: takes a run from its stored events as far as it can go. */
-export function drive(run: StoredRun, journal: Journal, engine: Engine, options: { hasMail: boolean }): Drive {
-  return new Driver(run, journal, engine, options.hasMail);
+export function drive(run: StoredRun, journal: Journal, engine: Engine, options: DriveOptions): Drive {
+  return new Driver(run, journal, engine, options.hasMail, options.lacksLabels);
 }
 
 function finite(time: number | undefined): number | undefined {
@@ -61,9 +67,10 @@ class Driver implements Drive {
   readonly #due = new Set<string>();
   readonly #sleepers = new Map<string, number>();
   readonly #turns: Turns;
-  readonly #lacksSlot: boolean;
-  /** A step could go on, if the run had a slot. */
-  #wantsSlot = false;
+  /** It lacks a slot, or its worker lacks its labels. */
+  readonly #startsNoCall: boolean;
+  /** A step could go on, but for that. */
+  #wantsCall = false;
   #draining = false;
   /** Until when it stays for news of its children. */
   #lingerEnd: number | undefined;
@@ -75,6 +82,7 @@ class Driver implements Drive {
     private readonly journal: Journal,
     engine: Engine,
     private hasMail: boolean,
+    private readonly lacksLabels = false,
   ) {
     const vault = stored.vault || stored.snapshot.models ? new Vault(stored.vault) : undefined;
     // A provider's error, or a file that an agent reads, may hold this process's own key.
@@ -100,7 +108,7 @@ class Driver implements Drive {
 
     const { canPark } = journal;
     const workspaceOwner = snapshot.routine.workspace ? id : stored.workspaceOf;
-    this.#lacksSlot = stored.lacksSlot ?? false;
+    this.#startsNoCall = stored.lacksSlot || lacksLabels;
     this.#run = {
       id,
       engine,
@@ -143,7 +151,7 @@ class Driver implements Drive {
 
   async #loop(): Promise<void> {
     // A run that waits in line must see what the run before it leaves.
-    if (this.#run.artifacts && !this.#lacksSlot) await this.#run.artifacts.open();
+    if (this.#run.artifacts && !this.#startsNoCall) await this.#run.artifacts.open();
     let yieldAt = performance.now() + YIELD_AFTER_MS;
     for (;;) {
       // A rehearsal gives way each time, so that the order of its calls does not depend on the machine's speed.
@@ -162,6 +170,7 @@ class Driver implements Drive {
 
       if (this.#active.size > 0) await this.#pause(wakeAt);
       else if (this.#draining && !this.#isOver()) return this.#run.recorder.commit();
+      else if (this.#wantsCall && this.lacksLabels) return this.#run.recorder.commit();
       else if (wakeAt !== undefined && !this.#shouldPark()) await this.#pause(wakeAt);
       else if (this.#lingerMs() > 0) await this.#pause(wakeAt, this.#lingerMs());
       else if (await this.#settle(finite(wakeAt))) return;
@@ -171,7 +180,7 @@ class Driver implements Drive {
 
   async #settle(wakeAt: number | undefined): Promise<boolean> {
     const { recorder, workspace, artifacts } = this.#run;
-    if (this.#wantsSlot) return recorder.settle({ type: 'run.parked', status: 'queued', wakeAt });
+    if (this.#wantsCall) return recorder.settle({ type: 'run.parked', status: 'queued', wakeAt });
     const ending = (artifacts && (await artifacts.close())) ?? endingOf(this.#run, wakeAt);
     if (workspace && ending.type === 'run.ended') await workspace.close(this.#run, ending.status === 'succeeded');
     return recorder.settle(ending);
@@ -183,7 +192,7 @@ class Driver implements Drive {
 
   /** A wait for a person is never sat out, however soon it expires. */
   #shouldPark(): boolean {
-    if (this.#lacksSlot) return true;
+    if (this.#startsNoCall) return true;
     const { state, engine } = this.#run;
     const soon = engine.clock.now() + (engine.isCrowded?.() ? CROWDED_PARK_AFTER_MS : PARK_AFTER_MS);
     return this.journal.canPark && [...this.#sleepers].every(([id, until]) => until > soon || stepOf(state, id).review);
@@ -203,7 +212,7 @@ class Driver implements Drive {
       if (this.#active.has(id)) continue;
       this.#due.delete(id);
       const control = new StepControl();
-      control.draining = this.#lacksSlot;
+      control.draining = this.#startsNoCall;
       this.#active.set(id, control);
       advanceStep(this.#run, id, control).then(
         (until) => this.#afterStep(id, until),
@@ -215,7 +224,7 @@ class Driver implements Drive {
   #afterStep(id: string, until: number | undefined): void {
     const { state } = this.#run;
     this.#active.delete(id);
-    if (this.#lacksSlot && until !== undefined && until <= this.#run.engine.clock.now()) this.#wantsSlot = true;
+    if (this.#startsNoCall && until !== undefined && until <= this.#run.engine.clock.now()) this.#wantsCall = true;
     else if (until !== undefined && !this.#due.has(id)) this.#sleepers.set(id, until);
     if (hasEnded(stepOf(state, id).status)) {
       for (const next of state.graph.get(id) ?? []) if (state.unmet.get(next) === 0) this.#due.add(next);
@@ -318,7 +327,7 @@ class Driver implements Drive {
 
   #reconsiderAll(): void {
     const { state } = this.#run;
-    this.#wantsSlot = false;
+    this.#wantsCall = false;
     this.#sleepers.clear();
     this.#due.clear();
     this.#turns.clear();

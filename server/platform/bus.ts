@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { RunStatus } from '@/lib/run/status';
-import type { Database } from './database/database';
+import type { Database, Sql } from './database/database';
 import { warn } from './log';
 
 /** Only a hint to look at the rows, which are the truth. Whoever waits for one also looks now and then. */
@@ -10,6 +10,10 @@ export type Notice =
   | { type: 'run'; id: string; status: RunStatus; onlyLines?: true }
   | { type: 'inbox'; id: string }
   | { type: 'jobs' }
+  /** One waits in a labelled lane. */
+  | { type: 'labelled jobs' }
+  /** A server or worker has come, changed or gone, or has handed runs on. */
+  | { type: 'workers' }
   | { type: 'project' }
   /** One has ticked, changed, or been paused or resumed. */
   | { type: 'schedules' }
@@ -29,6 +33,8 @@ type NoticeListener = (notice: Notice) => void;
 export interface Bus {
   /** Reaches this process at once, and the others on the same Postgres server shortly after. */
   publish(notice: Notice): void;
+  /** Reaches every process, this one too, when `transaction` commits. */
+  publishWith(transaction: Sql, notice: Notice): Promise<void>;
   /** Both return a function that ends the subscription. */
   subscribe(listener: NoticeListener): () => void;
   watchRun(id: string, listener: (status: RunStatus) => void): () => void;
@@ -83,6 +89,11 @@ export async function openBus(database: Database, role: string): Promise<Bus> {
       if (outgoing.size === 0) setTimeout(flush, GATHER_MS);
       const key = 'id' in notice ? `${notice.type} ${notice.id}` : notice.type;
       if (!('onlyLines' in notice && outgoing.has(key))) outgoing.set(key, notice);
+    },
+    async publishWith(transaction, notice) {
+      // Embedded, whoever hears it can read nothing before the transaction has ended.
+      if (database.embedded) return deliver(notice);
+      await transaction.query(`SELECT pg_notify('${CHANNEL}', $1)`, [JSON.stringify(['', [notice]])]);
     },
     subscribe: (listener) => on(EVERYTHING, listener),
     watchRun: (id, listener) => on(`run ${id}`, listener),

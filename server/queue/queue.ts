@@ -1,4 +1,4 @@
-import { randomInt } from 'node:crypto';
+import { createHash, randomInt } from 'node:crypto';
 import { type Db, PgBoss } from 'pg-boss';
 import type { Database, Sql } from '@/server/platform/database/database';
 import { warn } from '@/server/platform/log';
@@ -9,7 +9,10 @@ export interface Job {
   runId: string;
 }
 
-/** Servers share one lane. A command has a lane to itself, so that it drives its own runs and no others. */
+/**
+ * Servers and workers share one lane, and above it each set of labels has one. A command has a lane to itself, below,
+ * so that it drives its own runs and no others.
+ */
 export type Lane = number;
 export const SHARED_LANE: Lane = 0;
 
@@ -17,16 +20,29 @@ export function privateLane(): Lane {
   return -randomInt(1, 2 ** 31);
 }
 
+export function labelledLane(labels: string): Lane {
+  return 1 + (createHash('sha256').update(labels).digest().readUInt32BE() >>> 2);
+}
+
 /** A worker that has been silent this long has lost its jobs. It is the least that pg-boss allows. */
 export const LEASE_SECONDS = 10;
 
+/** A job to be sent. In a labelled lane it carries the labels, by which workers know the lane. */
+export interface Parcel {
+  id: string;
+  lane: Lane;
+  runsOn?: string | null;
+}
+
 export interface Queue {
-  send(runs: { id: string; lane: Lane }[], transaction: Sql): Promise<void>;
+  send(runs: Parcel[], transaction: Sql): Promise<void>;
   fetch(lane: Lane, count: number): Promise<Job[]>;
   keepAlive(jobIds: string[]): Promise<void>;
   finish(jobIds: string[]): Promise<void>;
-  /** A query for the `id`, `run_id` and `active` of the jobs that will still get their run driven, as `lane` sees it. */
+  /** A query for the `id`, `run_id`, `lane`, `labels` and `active` of the jobs that will still get their run driven, as `lane` sees it. */
   liveJobsSql(lane: Lane): string;
+  /** A query for each labelled `lane` in which jobs wait, with its `labels`. */
+  labelledLanesSql: string;
   close(): Promise<void>;
 }
 
@@ -69,7 +85,10 @@ export async function openQueue(database: Database): Promise<Queue> {
   return {
     async send(runs, transaction) {
       if (runs.length === 0) return;
-      const jobs = runs.map(({ id, lane }) => ({ data: { runId: id }, priority: lane }));
+      const jobs = runs.map(({ id, lane, runsOn }) => ({
+        data: { runId: id, labels: runsOn ?? undefined },
+        priority: lane,
+      }));
       await boss.insert(QUEUE, jobs, { db: executorOver(transaction, 'send jobs') });
     },
     async fetch(lane, count) {
@@ -84,11 +103,25 @@ export async function openQueue(database: Database): Promise<Queue> {
     finish: async (jobIds) => void (await boss.deleteJob(QUEUE, jobIds)),
     // A job that lingers in another's private lane belongs to a command that died before fetching it.
     liveJobsSql: (lane) => `
-      SELECT id, data->>'runId' AS run_id, state = 'active' AS active FROM pgboss.job
+      SELECT id, data->>'runId' AS run_id, priority AS lane, data->>'labels' AS labels,
+        state = 'active' AS active FROM pgboss.job
       WHERE name = '${QUEUE}' AND state <= 'active'
-        AND (state = 'active' OR priority = ${lane} OR created_on > now() - interval '${LEASE_SECONDS} seconds')`,
+        AND (state = 'active' OR priority = ${lane} OR priority > ${SHARED_LANE}
+          OR created_on > now() - interval '${LEASE_SECONDS} seconds')`,
+    // Steps from one lane to the next in the index, however many jobs wait in each.
+    labelledLanesSql: `
+      WITH RECURSIVE firsts AS (
+        (${firstJobBelow('2147483647')}) UNION ALL SELECT next.* FROM firsts, LATERAL (${firstJobBelow('firsts.lane')}) next
+      ) SELECT * FROM firsts`,
     close: () => boss.stop({ graceful: false }),
   };
+}
+
+function firstJobBelow(lane: string): string {
+  return `
+    SELECT priority AS lane, data->>'labels' AS labels FROM pgboss.job
+    WHERE name = '${QUEUE}' AND state < 'active' AND NOT blocked AND priority > ${SHARED_LANE} AND priority < ${lane}
+    ORDER BY priority DESC, created_on LIMIT 1`;
 }
 
 function executorOver(sql: Sql, statementName?: string): Db {

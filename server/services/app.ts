@@ -4,6 +4,7 @@ import type { Engine } from '@/server/engine/run-context';
 import type { NewRun } from '@/server/engine/store/new-runs';
 import type { Snapshots } from '@/server/engine/store/snapshots';
 import type { Store } from '@/server/engine/store/store';
+import type { Presence } from '@/server/engine/worker/presence';
 import type { Worker } from '@/server/engine/worker/worker';
 import type { Settings } from '@/server/platform/settings';
 import type { Project } from '@/server/project/project';
@@ -31,6 +32,8 @@ export interface App extends Store {
   snapshots: Snapshots;
   engine: Engine;
   worker: Worker;
+  /** A command has none. */
+  presence?: Presence;
   /** Only a server keeps them. */
   metrics?: Metrics;
   /** As it is on disk now. */

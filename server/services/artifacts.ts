@@ -71,7 +71,7 @@ export async function assertUploadsExist(app: App, { artifacts }: Routine, input
 }
 
 /** It also sweeps at once, for a project in which only commands are ever run. */
-export function keepSweepingArtifacts(app: App): Repeater {
+export function keepSweepingArtifacts(app: Pick<App, 'database' | 'settings'>): Repeater {
   const sweeper = repeat('sweep the artifacts', SWEEP_MS, async () => {
     await blobsOf(app).sweep();
     await trimCopies(app.settings.projectDir);

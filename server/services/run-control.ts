@@ -20,6 +20,7 @@ import { found, type RunRecord, reportOf } from './run-records';
 import { watchRun } from './run-watch';
 import { assertKeyFits } from './secrets/store';
 import { freshCredentials, launchWithSecrets } from './secrets/supply';
+import { assertDrivable, untieIfAbandoned } from './workers/placement';
 
 export interface StartRequest extends LaunchRequest {
   routine: Wanted;
@@ -30,9 +31,6 @@ export interface StartRequest extends LaunchRequest {
   /** The server wrote the routine around this agent, which the caller may call. No procedure takes it as input. */
   agentCall?: AgentCalled;
 }
-
-/** How a server's connection shows in `pg_stat_activity`, which tells a command that there is one. */
-export const SERVER_CONNECTION = 'routinely server';
 
 /** Returns the run's id: `id`, or that of the run which the idempotency key already started. */
 export async function startRun(app: App, actor: Actor, request: StartRequest, id = newRunId()): Promise<string> {
@@ -45,7 +43,7 @@ export async function startRun(app: App, actor: Actor, request: StartRequest, id
   const { project, file } = await definitionsFor(app, request.routine, live);
   const launch = await launchWithSecrets(app, project, file, request, actor);
   if (launch.snapshot.routine.artifacts) await assertUploadsExist(app, launch.snapshot.routine, launch.inputs);
-  if (request.detach) await assertServerExists(app);
+  await assertDrivable(app, launch.snapshot.routine, request.detach);
 
   const { trigger, detach } = request;
   const lane = detach ? SHARED_LANE : app.lane;
@@ -70,19 +68,6 @@ export function assertMayStart(
     (provider && 'Choosing the model provider') ||
     (replaced && `Replacing the server's secret ${replaced}`);
   if (deed) throw new UserError('forbidden', `${deed} needs the role "author", and you have "${actor.role}".`);
-}
-
-async function assertServerExists({ lane, database }: App): Promise<void> {
-  if (lane === SHARED_LANE) return;
-  const servers = await database.query(
-    'SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1',
-    [SERVER_CONNECTION],
-  );
-  if (servers.length > 0) return;
-  throw new UserError(
-    'invalid',
-    'No server is running, so nothing would drive a detached run. Start "routinely serve", or leave out --detach.',
-  );
 }
 
 /** Starts a run and reports on it, at once or when it has ended or is parked. */
@@ -140,6 +125,7 @@ export async function resumeRun(
   const credentials = needsKey
     ? await freshCredentials(app, project, { id, routine: state.routine }, actor, given)
     : undefined;
+  await untieIfAbandoned(app, id);
   const deed = { action: 'run.resumed', subject: id, detail: { routine: state.routine.name, from } } as const;
   await deliver(app, id, { type: 'resume', from, by: actor.name, credentials }, (database) =>
     audit({ database }, actor, deed),

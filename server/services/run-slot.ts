@@ -1,8 +1,10 @@
 import type { RunReport } from '@/lib/run/report';
 import type { SlotWait } from '@/lib/run/slot';
+import { hasEnded } from '@/lib/run/status';
 import { timestamp } from '@/server/engine/store/store';
 import type { App } from './app';
 import { type RunRecord, reportOf } from './run-records';
+import { workerWaitOf } from './workers/placement';
 
 const MAX_HOLDERS = 10;
 
@@ -27,8 +29,10 @@ export async function slotWaitOf({ database, queue, lane }: App, id: string): Pr
   return { ...wait, holders };
 }
 
-export async function withSlotWait(app: App, record: RunRecord): Promise<RunReport> {
+export async function withWaits(app: App, record: RunRecord): Promise<RunReport> {
   const report = reportOf(record);
   const wait = report.status === 'queued' && record.state.routine.concurrency && (await slotWaitOf(app, report.id));
-  return wait ? { ...report, waits_for: wait } : report;
+  if (wait) return { ...report, waits_for: wait };
+  const forWorker = !hasEnded(report.status) && (await workerWaitOf(app, report.id));
+  return forWorker ? { ...report, waits_for_worker: forWorker } : report;
 }

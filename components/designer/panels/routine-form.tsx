@@ -37,6 +37,7 @@ const ROUTINE_FIELDS: FieldTable<typeof ROUTINE_KEYS> = {
   concurrency: { group: 'Runs at the same time', label: 'Concurrency', control: Concurrency },
   workspace: { group: 'Runs at the same time', label: 'Workspace', control: Workspace },
   environment: { group: 'Environment', label: 'Environment', control: text(DEFAULT_ENVIRONMENT, [...ENVIRONMENTS]) },
+  runs_on: { group: 'Environment', label: 'Runs on', control: list(TEXT, 'Labels that its worker needs') },
   constraints: { group: 'Constraints', label: 'Constraints', control: Constraints },
   hooks: { group: 'Hooks', label: 'Hooks', control: Hooks },
   workflow: null,

@@ -22,6 +22,7 @@ import { ChildRuns } from './child-runs';
 import { ErrorNotice } from './error-notice';
 import { HealOutcome } from './heal-tree';
 import { SlotNotice, WorkspaceFacts } from './isolation';
+import { WorkerFacts, WorkerNotice } from './placement';
 import { RunConfig } from './run-config';
 import { Fields } from './values';
 
@@ -34,6 +35,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
     <>
       {state.error && <ErrorNotice type={state.error.type} message={state.error.message} />}
       <SlotNotice run={run} />
+      <WorkerNotice run={run} />
       <Facts>
         <Fact name="Routine">
           <Link href={routinePath(origin.routine)} className="text-accent hover:underline">
@@ -77,6 +79,7 @@ export function RunDetails({ run }: { run: Run }): ReactNode {
             <Elapsed from={state.startedAt} to={state.endedAt} />
           </Fact>
         )}
+        <WorkerFacts run={run} />
         <WorkspaceFacts run={run} />
         {usage.length > 0 && (
           <>

@@ -4,7 +4,7 @@ import type { Report } from '@/lib/report';
 import { FOREIGN_KEYS } from '@/lib/routine/foreign-keys';
 import type { KeyTable, KeyType } from '@/lib/routine/keys';
 import { nearest } from '@/lib/routine/suggest';
-import { reportUnknown, reportUnsupported } from '@/lib/routine/unknown-name';
+import { reportUnknown } from '@/lib/routine/unknown-name';
 import { isNull, type YamlEntry, type YamlMap } from '@/lib/yaml/tree';
 import { readValue, type Values } from './values';
 
@@ -61,7 +61,7 @@ export function readFields<Table extends KeyTable>(
             word,
             range,
             candidates,
-            otherwise: `It takes ${supportedKeys(table).join(', ')}; keys of your own start with "x-".`,
+            otherwise: `It takes ${Object.keys(table).join(', ')}; keys of your own start with "x-".`,
           };
       if (foreign?.key) explained.add(foreign.key);
       // Read as what was meant, so that one slip gives one message.
@@ -75,9 +75,7 @@ export function readFields<Table extends KeyTable>(
       continue;
     }
     entries[key] = entry;
-    if (spec.type === 'unsupported') {
-      if (spellings.has(word)) reportUnsupported(report, range, `"${word}"`);
-    } else if (!isNull(entry.value)) {
+    if (!isNull(entry.value)) {
       values[key] = readValue(report, entry.value, spec.type, `"${word}"`);
     } else if (spec.required || !['map', 'list', 'text', 'texts'].includes(spec.type)) {
       report.error('invalid-value', range, `"${word}" is empty. ${spec.description}`);
@@ -88,10 +86,6 @@ export function readFields<Table extends KeyTable>(
     report.error('missing-key', headOf(map), `${owner} needs ${missing.map((key) => `"${key}"`).join(' and ')}.`);
   }
   return { values, entries } as Fields<Table>;
-}
-
-function supportedKeys(table: KeyTable): string[] {
-  return Object.keys(table).filter((key) => table[key]?.type !== 'unsupported');
 }
 
 /** Where to point at a map without underlining all of it: its first key of its own. */

@@ -6,7 +6,10 @@ import type { RoutineDraft } from '@/lib/routine/draft';
 import { ROUTINE_KEYS } from '@/lib/routine/keys';
 import type { JsonSchema } from '@/lib/routine/model';
 import { readSchedule } from '@/lib/schedule/read';
+import { hasTemplate } from '@/lib/template/syntax';
 import { readTriggers } from '@/lib/triggers/read';
+import { LABEL, LABEL_RULE } from '@/lib/workers/labels';
+import type { YamlScalar } from '@/lib/yaml/tree';
 import { isNull, type YamlList, type YamlMap, type YamlNode } from '@/lib/yaml/tree';
 import { readAgent } from './agent';
 import { readConstraints } from './constraints';
@@ -57,11 +60,20 @@ export function readRoutine(report: Report, root: YamlNode, file: string): Routi
     concurrency: readConcurrency(report, values.concurrency),
     environment: values.environment && readEnvironmentName(report, values.environment),
     workspace: readWorkspace(report, values.workspace),
+    runsOn: readLabels(report, values.runs_on),
     hooks: values.hooks && readHooks(values.hooks, report, { strict: true }),
     artifacts,
     hasAllArtifacts:
       !isUnread('artifacts') && artifacts.filter(({ name }) => name).length === (values.artifacts?.items.length ?? 0),
   };
+}
+
+function readLabels(report: Report, labels: YamlScalar[] = []): string[] {
+  for (const { text, range } of labels) {
+    if (LABEL.test(text)) continue;
+    report.error('invalid-value', range, hasTemplate(text) ? '"runs_on" cannot be a template.' : LABEL_RULE);
+  }
+  return [...new Set(labels.map(({ text }) => text))];
 }
 
 function mapsIn(report: Report, list: YamlList | undefined, subject: string): YamlMap[] {

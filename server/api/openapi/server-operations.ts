@@ -36,6 +36,13 @@ export const ADMIN_OPERATIONS: Operation[] = [
     answer: secretPlace,
   },
   {
+    route: 'GET /api/v1/workers',
+    id: 'listWorkers',
+    role: 'viewer',
+    summary: 'List the servers and workers',
+    answer: listOf(anyObject),
+  },
+  {
     route: 'GET /api/v1/people',
     id: 'listPeople',
     role: 'viewer',

@@ -7,7 +7,8 @@ import { readComparison } from '@/server/services/run-comparison';
 import { cancelRun, executeRun, resumeRun, rootRunOf, startRun } from '@/server/services/run-control';
 import { describeRun, followRun, listRuns, readEvents, readValue } from '@/server/services/run-history';
 import { found } from '@/server/services/run-records';
-import { slotWaitOf, withSlotWait } from '@/server/services/run-slot';
+import { slotWaitOf, withWaits } from '@/server/services/run-slot';
+import { placementOf } from '@/server/services/workers/placement';
 import { procedureFor, router } from '../trpc';
 import { healFilter } from './healing';
 import {
@@ -82,13 +83,16 @@ export const runs = router({
     .query(({ ctx, input }) => describeRun(ctx.app, input.id)),
   report: procedureFor('viewer')
     .input(run)
-    .query(async ({ ctx, input }) => withSlotWait(ctx.app, found(input.id, await ctx.app.readRun(input.id)))),
+    .query(async ({ ctx, input }) => withWaits(ctx.app, found(input.id, await ctx.app.readRun(input.id)))),
   compare: procedureFor('viewer')
     .input(z.object({ a: name.optional(), b: name }))
     .query(({ ctx, input }) => readComparison(ctx.app, input)),
   slot: procedureFor('viewer')
     .input(run)
     .query(({ ctx, input }) => slotWaitOf(ctx.app, input.id)),
+  placement: procedureFor('viewer')
+    .input(run)
+    .query(({ ctx, input }) => placementOf(ctx.app, input.id)),
   root: procedureFor('viewer')
     .input(run)
     .query(({ ctx, input }) => rootRunOf(ctx.app, input.id)),

@@ -14,6 +14,7 @@ import {
 import { changeSandbox, sandboxStatus } from '@/server/services/settings/sandbox';
 import { grantTrust, listTrust, revokeTrust } from '@/server/services/settings/trust';
 import { changeTrust } from '@/server/services/settings/trust-audit';
+import { checkWorkers } from '@/server/services/workers/check';
 import { procedureFor, router } from '../trpc';
 import { name } from './inputs';
 
@@ -93,12 +94,14 @@ export const sandbox = router({
 export const doctor = router({
   database: procedureFor('viewer').query(({ ctx }) => checkDatabase(ctx.app)),
   notifications: procedureFor('viewer').query(({ ctx }) => checkNotifications(ctx.app, ctx.actor)),
+  workers: procedureFor('viewer').query(({ ctx }) => checkWorkers(ctx.app)),
   exposure: procedureFor('viewer').query(({ ctx }) => checkExposure(ctx.app, ctx.actor)),
   all: procedureFor('viewer').query(async ({ ctx: { app, actor } }) => [
     await checkDatabase(app),
     await checkSandbox(await sandboxStatus(app.database)),
     checkProvider(await sourcesOf(app)),
     checkProject(await app.project()),
+    ...(await checkWorkers(app)),
     ...(await checkExposure(app, actor)),
     ...(await checkNotifications(app, actor)),
   ]),

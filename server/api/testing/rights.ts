@@ -11,7 +11,7 @@ const PROCEDURES = {
   audit: { admin: 'list' },
   comments: { viewer: 'list', operator: 'add remove' },
   describe: { author: 'hasProvider round' },
-  doctor: { viewer: 'database exposure notifications all' },
+  doctor: { viewer: 'database workers exposure notifications all' },
   events: { viewer: 'list get deliveries delivery causeOfRun publicUrl', operator: 'emit' },
   files: {
     viewer: 'read context history version examples successor archived positions',
@@ -37,11 +37,12 @@ const PROCEDURES = {
   reviews: { viewer: 'list count get', operator: 'hashes decide assign claim' },
   routines: { viewer: 'list get', author: 'check' },
   runs: {
-    viewer: 'list get report compare slot root events value follow',
+    viewer: 'list get report compare slot placement root events value follow',
     operator: 'start execute plan cancel resume',
   },
   retention: { viewer: 'status', admin: 'preview confirm prune' },
   sandbox: { viewer: 'status', admin: 'change' },
+  workers: { viewer: 'list' },
   schedules: { viewer: 'list get ticks', operator: 'pause resume' },
   secrets: { viewer: 'list usesEnvironments', admin: 'set remove' },
   session: { viewer: 'me', admin: 'createLink' },

@@ -8,6 +8,7 @@ import { mapValues } from '@/lib/run/references';
 import { planResume } from '@/lib/run/resume';
 import { stepOf, timeLimitOf, workedMs } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
+import { isFolderLabel, namedLabels } from '@/lib/workers/labels';
 import { UserError } from '@/server/platform/errors';
 import { type Credentials, Vault } from '@/server/platform/secrets/vault';
 import type { CallContext, CallResult } from '../agent';
@@ -122,10 +123,16 @@ function newChild({ run, context, snapshot, seconds }: ChildCall, id: string, in
     environment: run.cause.environment,
     chain: run.cause.chain,
     workspaceOf: run.workspace?.owner,
+    runsOn: labelsOfChild(run.cause.runsOn ?? [], routine),
     parentId: run.id,
     parentStep: context.stepId,
     depth: triggerData.ancestors.length,
   };
+}
+
+/** Without labels of its own a child has its parent's, and without a worktree of its own it needs its parent's machine. */
+function labelsOfChild(ofParent: string[], { runsOn, workspace }: Routine): string[] {
+  return [...(runsOn ?? namedLabels(ofParent)), ...(workspace ? [] : ofParent.filter(isFolderLabel))];
 }
 
 function credentialsOf({ vault }: RunContext, { secrets, modelSecrets }: Routine): Credentials {

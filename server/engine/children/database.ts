@@ -1,17 +1,22 @@
 import type { Sql } from '@/server/platform/database/database';
+import { SHARED_LANE } from '@/server/queue/queue';
 import { EVENT_BODIES_SQL, unpackEvents } from '../store/event-chunks';
 import type { NewRun } from '../store/new-runs';
+import { laneFor, packLabels } from '../store/routing';
 import type { Store } from '../store/store';
 import type { Children } from './children';
 import type { Ledger, Purse } from './ledger';
 
 const READ_CHILD = `SELECT sealed, to_json(${EVENT_BODIES_SQL}) AS bodies FROM "Run" r WHERE id = $1`;
 
-/** Each child is a run and a job of its own, in this process's lane. */
+/** Each child is a run and a job of its own, in this process's lane unless its labels lead elsewhere. */
 export function databaseChildren(store: Store, createRun: (run: NewRun) => Promise<unknown>): Children {
   const { database, key, lane } = store;
   return {
     async start(child) {
+      // Or the child's end would wake its parent on a worker, far from the command's files.
+      if (lane < SHARED_LANE && laneFor(store, packLabels(child.runsOn)) !== lane)
+        await database.query('UPDATE "Run" SET "replyLane" = $2 WHERE id = $1', [child.parentId, lane]);
       await createRun({ ...child, idempotencyKey: `child ${child.id}`, lane });
     },
     async read(id) {
@@ -67,6 +72,10 @@ export function dueInFamilies(sql: Sql, ids: string[]): Promise<string[]> {
 
 export async function hasWorkBelow(sql: Sql, id: string): Promise<boolean> {
   return (await dueFrom(sql, '"parentId" = ANY($1::text[])', [id])).length > 0;
+}
+
+export function dueAtOrBelow(sql: Sql, id: string): Promise<string[]> {
+  return dueFrom(sql, 'id = ANY($1::text[])', [id]);
 }
 
 async function dueFrom(sql: Sql, tops: string, ids: string[]): Promise<string[]> {

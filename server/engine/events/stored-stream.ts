@@ -6,6 +6,7 @@ import type { StreamEvent as EventRow } from '@/server/platform/database/generat
 import { sha256 } from '@/server/platform/hash';
 import { SHARED_LANE } from '@/server/queue/queue';
 import { persist } from '../store/persist';
+import { type RunsOn, wakeRuns } from '../store/routing';
 import { type Store, timestamp, WAKE_NOW } from '../store/store';
 import { reachesSql } from './reach';
 import { type EventStream, eventSignal, type NewEvent, type Subscription } from './stream';
@@ -41,14 +42,14 @@ const SIGNAL_WAITS = `
   ), woken AS (
     UPDATE "Run" r SET "inboxCount" = "inboxCount" + waits.count, "wakeAt" = ${WAKE_NOW}
     FROM (SELECT "runId", count(*) FROM told GROUP BY "runId") waits WHERE r.id = waits."runId"
-    RETURNING r.id, r."inboxCount", r.job
+    RETURNING r.id, r."inboxCount", r.job, r."runsOn"
   ), messages AS (
     INSERT INTO "InboxMessage" ("runId", number, body)
     SELECT id, "inboxCount" + 1 - row_number() OVER (PARTITION BY id),
       json_build_object('type', 'signal', 'step', step, 'key', format($4::text, attempt, signals), 'value', $5::text)::text
     FROM told JOIN woken ON id = "runId"
   )
-  SELECT id, job IS NOT NULL AS "isHeld" FROM woken`;
+  SELECT id, "runsOn", job IS NOT NULL AS "isHeld" FROM woken`;
 
 const SUBSCRIBE = `
   INSERT INTO "EventWait" ("runId", step, attempt, name, path, match)
@@ -67,7 +68,7 @@ const EARLIER_EVENTS = `
     AND ${reachesSql('e."runId"', '$2')}
   ORDER BY number LIMIT ${EVENTS_IN_PAGE}`;
 
-type Woken = { id: string; isHeld: boolean };
+type Woken = { id: string; runsOn: RunsOn; isHeld: boolean };
 type Readable = Pick<EventRow, 'number' | 'id' | 'name' | 'agentRole' | 'stage' | 'payload'> & {
   createdAt: Date | string;
 };
@@ -86,7 +87,8 @@ function steadily<Item, Result>(work: (items: Item[]) => Promise<Result[]>): (it
   return (item) => persist(() => join(item));
 }
 
-export function storedStream({ database, queue, bus, lane }: Store): EventStream {
+export function storedStream(store: Store): EventStream {
+  const { database, bus, lane } = store;
   const append = steadily(async (given: NewEvent[]) => {
     const woken: Woken[] = [];
     const stored = await database.transaction(async (sql) => {
@@ -98,10 +100,7 @@ export function storedStream({ database, queue, bus, lane }: Store): EventStream
       for (const event of events) if (ids.has(event.event_id)) await signalWaits(sql, event, woken);
       // A command drives no run but its own, and its sweep finds those.
       const idle = lane === SHARED_LANE ? woken.filter(({ isHeld }) => !isHeld) : [];
-      await queue.send(
-        idle.map(({ id }) => ({ id, lane })),
-        sql,
-      );
+      await wakeRuns(store, sql, idle);
       return ids;
     });
     for (const { id, isHeld } of woken) if (isHeld) bus.publish({ type: 'inbox', id });

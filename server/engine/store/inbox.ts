@@ -1,7 +1,9 @@
 import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
+import { type Lane, SHARED_LANE } from '@/server/queue/queue';
 import type { Message } from '../journal/journal';
 import { release } from './hold';
+import { hasTaker, laneFor, type RunsOn, sendJobs } from './routing';
 import { type Store, WAKE_NOW } from './store';
 
 /** Leaves a person's message for a run and wakes it. Returns its number, from 1. In a run with secrets it is encrypted. */
@@ -23,28 +25,41 @@ export async function deliver(
 }
 
 /** `deliver` within a transaction. Its caller publishes the notices. */
-export async function leaveMessage(
-  { queue, key, lane }: Store,
-  sql: Sql,
-  id: string,
-  message: Message,
-): Promise<number> {
+export async function leaveMessage(store: Store, sql: Sql, id: string, message: Message): Promise<number> {
   // This takes the row's lock, under which a holder checks the inbox before it lets go.
-  const [run] = await sql.query<{ inboxCount: number; job: string | null; hasSecrets: boolean }>(
+  const [run] = await sql.query<Addressee>(
     `UPDATE "Run" SET "inboxCount" = "inboxCount" + 1, "wakeAt" = ${WAKE_NOW} WHERE id = $1 AND NOT "isPruned"
-       RETURNING "inboxCount", job, sealed IS NOT NULL AS "hasSecrets"`,
+       RETURNING "inboxCount", job, "runsOn", "replyLane", sealed IS NOT NULL AS "hasSecrets"`,
     [id],
   );
   if (!run) throw new UserError('not-found', `There is no run ${id}. It has been pruned.`);
   const isSealed = run.hasSecrets && message.type !== 'cancel';
-  const stored = isSealed ? { sealed: key.seal(JSON.stringify(message), id) } : { ...message, credentials: undefined };
+  const stored = isSealed
+    ? { sealed: store.key.seal(JSON.stringify(message), id) }
+    : { ...message, credentials: undefined };
   await sql.query('INSERT INTO "InboxMessage" ("runId", number, body) VALUES ($1, $2, $3)', [
     id,
     run.inboxCount,
     JSON.stringify(stored),
   ]);
-  if (run.job === null) await queue.send([{ id, lane }], sql);
+  if (run.job === null)
+    await sendJobs(store, sql, [{ id, runsOn: run.runsOn, lane: await laneOf(store, sql, run, message) }]);
   return run.inboxCount;
+}
+
+interface Addressee {
+  inboxCount: number;
+  job: string | null;
+  runsOn: RunsOn;
+  replyLane: Lane | null;
+  hasSecrets: boolean;
+}
+
+async function laneOf(store: Store, sql: Sql, { runsOn, replyLane }: Addressee, { type }: Message): Promise<Lane> {
+  if (type === 'child' && replyLane !== null && store.lane === SHARED_LANE) return replyLane;
+  const lane = laneFor(store, runsOn);
+  // Any worker can end a run, though without its labels it starts no call.
+  return type === 'cancel' && lane !== store.lane && !(await hasTaker(sql, runsOn)) ? store.lane : lane;
 }
 
 export async function readMessages({ database, key }: Store, id: string, after: number): Promise<Message[]> {

@@ -3,8 +3,9 @@ import type { JsonObject } from '@/lib/json';
 import type { Snapshot } from '@/lib/routine/model';
 import { batched } from '@/server/platform/batch';
 import type { VaultContents } from '@/server/platform/secrets/vault';
-import type { Lane } from '@/server/queue/queue';
+import type { Lane, Parcel } from '@/server/queue/queue';
 import type { RunCause } from '../run-context';
+import { laneFor, packLabels, sendJobs } from './routing';
 import { type Arrival, admit, lockSlots, slotRequestOf } from './slots';
 import type { Snapshots } from './snapshots';
 import { type Store, timestamp, WAKE_NOW } from './store';
@@ -21,31 +22,32 @@ export interface NewRun extends RunCause {
   lane: Lane;
 }
 
-type Row = Pick<Arrival, 'id' | 'lane'> & Partial<Arrival>;
+type Row = Parcel & Partial<Arrival>;
 
 const INSERT_RUNS = `
   INSERT INTO "Run" (id, routine, "snapshotHash", inputs, actor, trigger, "idempotencyKey", "requestHash", sealed, "createdAt",
     "triggerData", chain, "parentId", "parentStep", depth, "workspaceOf", environment, slot, "slotKey", "slotLimit",
-    version, commit, "isDraft", status, "wakeAt")
+    version, commit, "isDraft", "runsOn", status, "wakeAt")
   SELECT *, 'queued', CASE WHEN slot IS NULL THEN ${WAKE_NOW} END FROM json_to_recordset($1::text::json) AS new (
     id text, routine text, hash text, inputs text, actor text, trigger text, key text, request text, sealed text, at timestamp,
     "triggerData" text, chain int, "parentId" text, "parentStep" text, depth int, "workspaceOf" text, environment text,
-    slot text, "slotKey" text, "slotLimit" int, version int, commit text, "isDraft" boolean)
+    slot text, "slotKey" text, "slotLimit" int, version int, commit text, "isDraft" boolean, "runsOn" text)
   ON CONFLICT ("idempotencyKey") DO NOTHING
   RETURNING id`;
 
 /** The function that it returns commits a run with its job or its place in line, and is false when its idempotency key is taken. */
 export function runCreator(store: Store, snapshots: Snapshots): (run: NewRun) => Promise<boolean> {
-  const { database, queue, bus, key } = store;
+  const { database, bus, key } = store;
   const insert = batched(async (rows: Row[]) => {
     const { created, replaced } = await database.transaction(async (sql) => {
       const limited = rows.filter((row): row is Arrival => row.slot !== undefined);
       if (limited.length > 0) await lockSlots(sql);
       const inserted = await sql.query<{ id: string }>(INSERT_RUNS, [JSON.stringify(rows)], 'insert runs');
       const ids = new Set(inserted.map((row) => row.id));
-      await queue.send(
-        rows.filter(({ id, slot }) => ids.has(id) && slot === undefined),
+      await sendJobs(
+        store,
         sql,
+        rows.filter(({ id, slot }) => ids.has(id) && slot === undefined),
       );
       const arrivals = limited.filter(({ id }) => ids.has(id));
       return { created: ids, replaced: await admit(store, sql, arrivals) };
@@ -58,9 +60,11 @@ export function runCreator(store: Store, snapshots: Snapshots): (run: NewRun) =>
 
   return async (run) => {
     const { id, snapshot, inputs, vault, actor, trigger, idempotencyKey, requestHash, lane } = run;
+    const runsOn = packLabels(run.runsOn ?? snapshot.routine.runsOn);
     const row = {
       id,
-      lane,
+      runsOn,
+      lane: laneFor({ lane, labels: store.labels }, runsOn),
       routine: snapshot.routine.name,
       hash: await snapshots.pin(snapshot),
       inputs: JSON.stringify(inputs),

@@ -5,10 +5,11 @@ import { renderValue } from '@/lib/template/render';
 import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
-import type { Lane } from '@/server/queue/queue';
+import { type Lane, type Parcel, SHARED_LANE } from '@/server/queue/queue';
 import { scopeOf } from '../run-context';
 import { leaveMessage } from './inbox';
 import type { NewRun } from './new-runs';
+import { laneFor, type RunsOn, sendJobs } from './routing';
 import { isDeadlocked } from './slot-deadlock';
 import { type Store, WAKE_NOW } from './store';
 
@@ -62,15 +63,16 @@ const GRANT = `
     SELECT id FROM "Run" WHERE slot = $1 AND "slotState" = 'waiting' ORDER BY "slotTurn" LIMIT greatest(0,
       (SELECT "slotLimit" FROM "Run" WHERE slot = $1 AND "slotState" = 'waiting' ORDER BY "slotTurn" DESC LIMIT 1)
       - (SELECT count(*) FROM "Run" WHERE slot = $1 AND "slotState" = 'held'))))
-  RETURNING id, "slotLane" AS lane, job`;
+  RETURNING id, "slotLane" AS lane, "runsOn", job`;
 
 /** Gives the free slots to those first in line. */
-async function grant({ queue }: Store, sql: Sql, slots: string[]): Promise<void> {
+async function grant(store: Store, sql: Sql, slots: string[]): Promise<void> {
   for (const slot of new Set(slots)) {
-    const granted = await sql.query<{ id: string; lane: Lane; job: string | null }>(GRANT, [slot]);
-    await queue.send(
-      granted.filter(({ job }) => job === null),
+    const granted = await sql.query<Parcel & { job: string | null }>(GRANT, [slot]);
+    await sendJobs(
+      store,
       sql,
+      granted.filter(({ job }) => job === null),
     );
   }
 }
@@ -108,28 +110,31 @@ const REPLACE = `
 /** They keep their slots until they have ended, so the new run never meets their clean-up. */
 async function cancelPrevious(store: Store, sql: Sql, { id, slot, slotLimit, lane }: Arrival): Promise<string[]> {
   const ids = (await sql.query<{ id: string }>(REPLACE, [slot, id, slotLimit - 1])).map((row) => row.id);
+  // Their labels may not be the new run's.
+  const sender = { ...store, lane: Math.min(lane, SHARED_LANE) };
   for (const previous of ids)
-    await leaveMessage({ ...store, lane }, sql, previous, { type: 'cancel', by: `run ${id}`, replacedBy: id });
+    await leaveMessage(sender, sql, previous, { type: 'cancel', by: `run ${id}`, replacedBy: id });
   return ids;
 }
 
 /** Belongs in the transaction that settled these runs. */
 export async function passSlotsOn(store: Store, sql: Sql, ids: string[]): Promise<void> {
-  const rows = await sql.query<{ id: string; status: string; slot: string; slotState: string | null }>(
-    'SELECT id, status, slot, "slotState" FROM "Run" WHERE id = ANY($1::text[])',
+  const rows = await sql.query<{ id: string; status: string; slot: string; slotState: string | null; runsOn: RunsOn }>(
+    'SELECT id, status, slot, "slotState", "runsOn" FROM "Run" WHERE id = ANY($1::text[])',
     [ids],
   );
-  for (const { id, status, slot, slotState } of rows) {
+  for (const { id, status, slot, slotState, runsOn } of rows) {
+    const lane = laneFor(store, runsOn);
     // A settled run is `running` while its children work.
     if (status === 'waiting' || status === 'running') continue;
     if (status !== 'queued') {
       await sql.query('UPDATE "Run" SET "slotState" = NULL, "isReplaced" = false WHERE id = $1', [id]);
     } else if (slotState === null) {
-      await sql.query(JOIN_LINE, [id, slot, store.lane]);
+      await sql.query(JOIN_LINE, [id, slot, lane]);
     } else if (slotState === 'held') {
       // Its turn came while a worker was reading its inbox.
       await sql.query(`UPDATE "Run" SET "wakeAt" = ${WAKE_NOW} WHERE id = $1`, [id]);
-      await store.queue.send([{ id, lane: store.lane }], sql);
+      await sendJobs(store, sql, [{ id, lane, runsOn }]);
     }
   }
   await grant(

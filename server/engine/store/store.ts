@@ -14,6 +14,8 @@ export interface Store {
   key: Key;
   /** Where this process sends its jobs, and fetches them. */
   lane: Lane;
+  /** Its own, and that of its data folder once it has one. */
+  labels: string[];
   /** Whether a trigger waits for the ends of this routine. Others leave no word of theirs. */
   isWatched?(routine: string): boolean;
   /** Hears of each event that this process commits, for its metrics and its log. */

@@ -15,7 +15,7 @@ export async function openTestStore() {
   const database = await openDatabase(settings);
   const queue = await openQueue(database);
   const bus = await openBus(database, 'test');
-  const store = { database, queue, bus, key: await loadKey(settings, database), lane: privateLane() };
+  const store = { database, queue, bus, key: await loadKey(settings, database), lane: privateLane(), labels: [] };
   const snapshots = openSnapshots(database);
   return {
     ...store,

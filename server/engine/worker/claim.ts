@@ -3,6 +3,7 @@ import type { Job } from '@/server/queue/queue';
 import type { Claim } from '../journal/database';
 import type { StoredRun } from '../run-context';
 import { unpackEvents } from '../store/event-chunks';
+import { type RunsOn, unpackLabels } from '../store/routing';
 import type { Snapshots } from '../store/snapshots';
 import type { Store } from '../store/store';
 
@@ -19,6 +20,7 @@ export interface ClaimedRow {
   parentStep: string | null;
   depth: number;
   workspaceOf: string | null;
+  runsOn: RunsOn;
   slot: string | null;
   slotState: string | null;
   inputs: string;
@@ -30,15 +32,20 @@ export interface ClaimedRow {
 
 // Two jobs for one run can both be fetched. The row decides which of them drives it.
 const CLAIM = `
-  UPDATE "Run" r SET job = fetched.job, epoch = r.epoch + 1
+  UPDATE "Run" r SET job = fetched.job, epoch = r.epoch + 1, worker = $4
   FROM unnest($1::text[], $2::uuid[]) AS fetched (id, job)
   WHERE r.id = ANY($1::text[]) AND r.id = fetched.id AND r.job IS NULL AND r."wakeAt" IS NOT NULL
     AND (r.sealed IS NULL OR $3::boolean)
   RETURNING r.id, r.job, r.epoch, r."snapshotHash", r.trigger, r.inputs, r.sealed, r."eventCount", r."lineCount", r."inboxCount",
-    r."triggerData", r.environment, r.chain, r."parentId", r."parentStep", r.depth, r."workspaceOf", r.slot, r."slotState"`;
+    r."triggerData", r.environment, r.chain, r."parentId", r."parentStep", r.depth, r."workspaceOf", r.slot, r."slotState",
+    r."runsOn"`;
 
-export function claimRuns({ database, key }: Store, jobs: Job[]): Promise<ClaimedRow[]> {
-  return database.query(CLAIM, [jobs.map((job) => job.runId), jobs.map((job) => job.id), !key.mismatch], 'claim');
+export function claimRuns({ database, key }: Store, jobs: Job[], worker?: string): Promise<ClaimedRow[]> {
+  return database.query(
+    CLAIM,
+    [jobs.map((job) => job.runId), jobs.map((job) => job.id), !key.mismatch, worker ?? null],
+    'claim',
+  );
 }
 
 /** Read after the claim, when nobody else can add to the run. */
@@ -75,6 +82,7 @@ export async function loadClaimed(
       parentStep: row.parentStep ?? undefined,
       depth: row.depth,
       workspaceOf: row.workspaceOf ?? undefined,
+      runsOn: unpackLabels(row.runsOn),
       lacksSlot: row.slot !== null && row.slotState !== 'held',
       snapshot,
       inputs: JSON.parse(row.inputs),

@@ -1,20 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasAll } from '@/lib/workers/labels';
 import { warn } from '@/server/platform/log';
 import { repeat } from '@/server/platform/repeat';
-import { LEASE_SECONDS, SHARED_LANE } from '@/server/queue/queue';
+import { type Lane, LEASE_SECONDS, SHARED_LANE } from '@/server/queue/queue';
 import { dueInFamilies } from '../children/database';
 import { type Drive, drive } from '../drive';
 import { databaseJournal } from '../journal/database';
 import { ClaimLost } from '../journal/journal';
 import type { Engine } from '../run-context';
 import { type Commit, groupCommitter } from '../store/commit';
+import { lanesWithWork } from '../store/routing';
 import type { Snapshots } from '../store/snapshots';
 import type { Store } from '../store/store';
 import { type ClaimedRow, claimRuns, loadClaimed } from './claim';
+import { tieToFolder } from './folder-label';
+import { Sharing } from './sharing';
 import { sweep } from './sweep';
 
 export const DEFAULT_CONCURRENCY = 200;
 const POLL_MS = 1_000;
+/** Only for a notice that was lost. */
+const LABELLED_POLL_MS = 5_000;
 const HEARTBEAT_MS = 2_000;
 /** Finished jobs are removed in bulk, this long after the first of them. */
 const TIDY_AFTER_MS = 100;
@@ -22,8 +28,12 @@ const TIDY_AFTER_MS = 100;
 export interface Worker {
   /** Makes a run this process's own. A command looks after no others but its parents and children; a server looks after all. */
   adopt(id: string): void;
-  /** Lets the calls under way finish for up to `graceMs`, and leaves their runs to the next worker. */
-  stop(graceMs: number): Promise<void>;
+  /** The ids of the runs that it drives now. */
+  running(): string[];
+  /** Tells it whether other workers take runs too. */
+  share(hasPeers: boolean): void;
+  /** Lets the calls under way finish for up to `graceMs`, or until `hurry`, and leaves their runs to the next worker. */
+  stop(graceMs: number, hurry?: AbortSignal): Promise<void>;
 }
 
 interface Held {
@@ -32,9 +42,11 @@ interface Held {
   done: Promise<void>;
 }
 
-export interface WorkerOptions {
+interface WorkerOptions {
   /** How many runs it drives at once. */
   concurrency?: number;
+  /** As runs record it. A command has none. */
+  name?: string;
 }
 
 export function startWorker(store: Store, snapshots: Snapshots, engine: Engine, options: WorkerOptions = {}): Worker {
@@ -45,33 +57,61 @@ export function startWorker(store: Store, snapshots: Snapshots, engine: Engine, 
   /** By job. */
   const held = new Map<string, Held>();
   const finishedJobs: string[] = [];
-  const lent = { ...engine, isCrowded: () => held.size > concurrency * 0.75 };
+  const isCrowded = () => held.size > concurrency * 0.75;
+  const sharing = new Sharing();
+  let mayHaveLabelledJobs = true;
+  let turn = 0;
   let leaseRenewedAt = performance.now();
   let isFull = false;
   let isStopping = false;
 
   async function fetchRuns(): Promise<void> {
-    const free = concurrency - held.size;
-    const jobs = free > 0 ? await queue.fetch(lane, free) : [];
-    isFull = jobs.length >= free;
-    if (jobs.length === 0) return;
+    isFull = held.size >= concurrency;
+    if (isFull) return;
+    await sharing.giveWay(held.size);
+    const share = sharing.shareOf(concurrency - held.size);
+    let taken = 0;
+    for (const each of await lanesInTurn()) {
+      if (taken < share && !isStopping) taken += await fetchFrom(each, share - taken);
+    }
+    sharing.took(taken);
+    if (taken === share) fetcher.poke();
+  }
+
+  /** Each comes first in turn, so that no backlog starves another lane. */
+  async function lanesInTurn(): Promise<Lane[]> {
+    if (adopted || !mayHaveLabelledJobs || store.labels.length === 0) return [lane];
+    mayHaveLabelledJobs = false;
+    const lanes = [lane, ...(await lanesWithWork(store))];
+    mayHaveLabelledJobs ||= lanes.length > 1;
+    return [...lanes.splice(turn++ % lanes.length), ...lanes];
+  }
+
+  async function fetchFrom(from: Lane, count: number): Promise<number> {
+    const jobs = await queue.fetch(from, count);
+    if (jobs.length === 0) return 0;
     if (held.size === 0) leaseRenewedAt = performance.now();
     try {
-      for (const row of await claimRuns(store, jobs)) held.set(row.job, { row, done: hold(row) });
+      for (const row of await claimRuns(store, jobs, options.name)) held.set(row.job, { row, done: hold(row) });
     } finally {
       for (const job of jobs) if (!held.has(job.id)) finish(job.id);
     }
+    return jobs.length;
   }
 
   async function hold(row: ClaimedRow): Promise<void> {
     try {
       const { run, claim } = await loadClaimed(store, snapshots, row);
+      const { runsOn = [], snapshot, lacksSlot } = run;
+      const lacksLabels = !hasAll(store.labels, runsOn);
+      if (snapshot.routine.workspace && !lacksLabels && !lacksSlot && !isStopping)
+        run.runsOn = await tieToFolder(store, engine.dataDir, row, runsOn);
       if (isStopping) return;
       const journal = databaseJournal(store, commitUnderLease, claim);
       journal.committed = (state, events) => {
         for (const event of events) store.observe?.(run, state, event);
       };
-      const driving = drive(run, journal, lent, { hasMail: row.inboxCount > 0 });
+      const driving = drive(run, journal, { ...engine, isCrowded }, { hasMail: row.inboxCount > 0, lacksLabels });
       Object.assign(held.get(row.job) ?? {}, { drive: driving });
       await driving.finished;
     } catch (error) {
@@ -79,6 +119,7 @@ export function startWorker(store: Store, snapshots: Snapshots, engine: Engine, 
     } finally {
       held.delete(row.job);
       finish(row.job);
+      if (held.size === 0) sharing.becameIdle();
       if (isFull) fetcher.poke();
     }
   }
@@ -97,6 +138,7 @@ export function startWorker(store: Store, snapshots: Snapshots, engine: Engine, 
     if (count === 0) return;
     await queue.finish(finishedJobs.slice(0, count));
     finishedJobs.splice(0, count);
+    if (isStopping) bus.publish({ type: 'workers' });
   }
 
   /** Also catches what a missed notice would have told: a takeover, or a message. */
@@ -125,14 +167,26 @@ export function startWorker(store: Store, snapshots: Snapshots, engine: Engine, 
     for (const { drive } of held.values()) drive?.abandon(reason);
   }
 
+  function lookForLabelledJobs(): void {
+    if (adopted || store.labels.length === 0) return;
+    mayHaveLabelledJobs = true;
+    fetcher.poke();
+  }
+
   const fetcher = repeat('fetch runs', POLL_MS, fetchRuns);
   const tidier = repeat('remove finished jobs', POLL_MS, removeFinishedJobs);
   const sweeper = repeat('look for stranded runs', POLL_MS, async () => {
     if (adopted?.size !== 0) await sweep(store, adopted && (await dueInFamilies(database, [...adopted])));
   });
-  const keepers = [repeat('renew the claims', HEARTBEAT_MS, heartbeat), repeat('watch the lease', POLL_MS, watchLease)];
+  const keepers = [
+    repeat('renew the claims', HEARTBEAT_MS, heartbeat),
+    repeat('watch the lease', POLL_MS, watchLease),
+    repeat('look for labelled jobs', LABELLED_POLL_MS, async () => lookForLabelledJobs()),
+  ];
   const unsubscribe = bus.subscribe((notice) => {
     if (notice.type === 'jobs' || notice.type === 'gap') fetcher.poke();
+    if (notice.type === 'labelled jobs' || notice.type === 'gap') lookForLabelledJobs();
+    if (notice.type === 'workers') sweeper.poke();
     if (notice.type !== 'inbox') return;
     for (const { row, drive } of held.values()) if (row.id === notice.id) drive?.checkInbox();
   });
@@ -143,13 +197,18 @@ export function startWorker(store: Store, snapshots: Snapshots, engine: Engine, 
     adopt(id) {
       if (adopted?.add(id)) sweeper.poke();
     },
-    async stop(graceMs) {
+    running: () => [...held.values()].map(({ row }) => row.id),
+    share(hasPeers) {
+      sharing.hasPeers = hasPeers;
+    },
+    async stop(graceMs, hurry) {
       isStopping = true;
       for (const { drive } of held.values()) drive?.drain();
       await Promise.all([fetcher.stop(), sweeper.stop()]);
       const allDone = Promise.all([...held.values()].map(({ done }) => done));
       const grace = new AbortController();
-      await Promise.race([allDone, sleep(graceMs, undefined, grace).catch(() => {})]);
+      const signal = AbortSignal.any(hurry ? [grace.signal, hurry] : [grace.signal]);
+      await Promise.race([allDone, sleep(graceMs, undefined, { signal }).catch(() => {})]);
       grace.abort();
       for (const { drive } of held.values()) drive?.abandon(new Error('the worker stopped'));
       await allDone;

@@ -1,4 +1,5 @@
 import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import type { Sql } from '../database/database';
 import { UserError } from '../errors';
 import type { Settings } from '../settings';
@@ -31,6 +32,22 @@ export async function loadKey({ secretKey, dataDir }: Settings, sql: Sql): Promi
   if ((known ?? (await claimDatabase(sql, key))) === key.fingerprint) return key;
   const mismatch = `The key in ${source} is not the one that encrypted this database's secrets, so no run that needs secrets can start or go on. Restore that key there${secretKey ? '' : ', or set ROUTINELY_SECRET_KEY to it'}. If it is lost, "routinely key reset" starts over with a new one.`;
   return { ...key, mismatch };
+}
+
+/** A worker never makes a key or gives the database one. False while the database has none. */
+export async function hasKeyOfDatabase(settings: Settings, sql: Sql): Promise<boolean> {
+  if ((await fingerprintOfDatabase(sql)) === undefined) return false;
+  const { secretKey, dataDir } = settings;
+  const file = keyFileIn(dataDir);
+  const refuse = (fault: string) =>
+    new UserError(
+      'invalid',
+      `${fault} Set ROUTINELY_SECRET_KEY to the server's key, which is its own ROUTINELY_SECRET_KEY or the file "secret-key" in its data folder.`,
+    );
+  if (!secretKey && !existsSync(file)) throw refuse('This worker has no key.');
+  if ((await loadKey(settings, sql)).mismatch)
+    throw refuse(`The key in ${secretKey ? 'ROUTINELY_SECRET_KEY' : file} is not this database's.`);
+  return true;
 }
 
 /** `source` says where `material` is from, for messages. */

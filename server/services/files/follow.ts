@@ -19,12 +19,14 @@ interface FolderFollower {
 export function followFolder({ database, bus }: Pick<Store, 'database' | 'bus'>): FolderFollower {
   let running = Promise.resolve();
   let retry: NodeJS.Timeout | undefined;
+  /** A file that has not changed here must not undo what another server, with a folder of its own, has recorded since. */
+  let seen = new Map<string, string>();
 
   async function pass({ dir, routines }: Project): Promise<void> {
     const newest = await recordedHashes(database);
     // A version can be restored into the designer, which a checklist never is.
     const changed = [...routines.values()].filter(
-      ({ name, source, checklist }) => !checklist && newest.get(name) !== sha256(source),
+      ({ name, source, checklist }) => !checklist && seen.get(name) !== source && newest.get(name) !== sha256(source),
     );
     // The project may be older than a save that has just ended, so each file is read again under the lock.
     for (let start = 0; start < changed.length; start += FILES_IN_TRANSACTION) {
@@ -35,6 +37,7 @@ export function followFolder({ database, bus }: Pick<Store, 'database' | 'bus'>)
         }
       });
     }
+    if (!database.embedded) seen = new Map([...routines.values()].map(({ name, source }) => [name, source]));
     if (changed.length > 0) bus.publish({ type: 'project' });
   }
 

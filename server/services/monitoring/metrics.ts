@@ -4,9 +4,11 @@ import { REVIEW_KINDS } from '@/lib/review/review';
 import type { RunEvent } from '@/lib/run/events';
 import type { RunState } from '@/lib/run/state';
 import type { Usage } from '@/lib/run/usage';
+import { WORKER_STATES } from '@/lib/workers/worker';
 import type { StoredRun } from '@/server/engine/run-context';
 import type { App } from '../app';
 import { liveProject } from '../publishing/live';
+import { readMembers } from '../workers/list';
 
 const ENDINGS = ['succeeded', 'failed', 'cancelled'];
 const OPEN_STATUSES = ['queued', 'running', 'waiting', 'needs_review'];
@@ -100,7 +102,8 @@ interface Sample {
   value: number;
 }
 
-async function readPresent({ database }: App, routines: string[]): Promise<Registry> {
+async function readPresent(app: App, routines: string[]): Promise<Registry> {
+  const { database } = app;
   const registry = new Registry();
   const registers = [registry];
   function gauge(
@@ -125,6 +128,13 @@ async function readPresent({ database }: App, routines: string[]): Promise<Regis
   gauge('open_reviews', 'Reviews that wait for a person.', 'kind', reviews, REVIEW_KINDS);
   gauge('oldest_review_timestamp_seconds', 'When the oldest open review was opened.', 'kind', oldest);
   gauge('last_success_timestamp_seconds', "When a routine's newest successful run ended.", 'routine', successes);
+
+  const workers = (await readMembers(app)).filter(({ concurrency }) => concurrency > 0);
+  const states = WORKER_STATES.map((label) => ({
+    label,
+    value: workers.filter(({ state }) => state === label).length,
+  }));
+  gauge('workers', 'Servers and workers that drive runs.', 'state', states);
 
   const { user, system } = process.cpuUsage();
   new Counter({ name: 'process_cpu_seconds_total', help: 'Processor time.', registers }).inc((user + system) / 1e6);

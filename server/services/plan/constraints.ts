@@ -2,6 +2,7 @@ import { formatDuration } from '@/lib/duration';
 import type { ConstraintCheck, CostEstimate } from '@/lib/plan/plan';
 import { counted, dollars } from '@/lib/plan/words';
 import type { Constraints, Routine } from '@/lib/routine/model';
+import { describeLabels } from '@/lib/workers/labels';
 
 /** What the routine's last runs that succeeded took. */
 export interface PastRuns {
@@ -10,7 +11,7 @@ export interface PastRuns {
 }
 
 export function checkConstraints(
-  { constraints, concurrency }: Routine,
+  { constraints, concurrency, runsOn }: Routine,
   cost: CostEstimate,
   past: PastRuns,
 ): ConstraintCheck[] {
@@ -27,6 +28,7 @@ export function checkConstraints(
     const others = concurrency.cancelPrevious ? 'cancels the oldest in its way' : 'waits for its turn';
     add('concurrency', 'holds', `${counted(concurrency.limit, 'run')} at a time: this one ${others}.`);
   }
+  if (runsOn) add('runs_on', 'holds', `It waits for a worker with ${describeLabels(runsOn)}.`);
   return checks;
 }
 

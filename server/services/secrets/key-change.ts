@@ -4,7 +4,7 @@ import type { Key } from '@/server/platform/secrets/key';
 import { audit } from '../audit';
 
 export const STOP_OTHERS =
-  'A running process would go on with the old key. Stop every Routinely server and command that uses this database, then try again.';
+  'A running process would go on with the old key. Stop every Routinely server, worker and command that uses this database, then try again.';
 
 /**
  * Makes `to` the database's key, in one transaction with `work`. A process shows its connection before it reads the
@@ -25,7 +25,7 @@ export function changeKey<Result>(
     if (changed.length === 0) throw new UserError('conflict', 'Another command has just changed the key.');
     const others = await sql.query(
       `SELECT 1 FROM pg_stat_activity
-       WHERE datname = current_database() AND application_name IN ('routinely server', 'routinely command')`,
+       WHERE datname = current_database() AND application_name IN ('routinely server', 'routinely worker', 'routinely command')`,
       [],
     );
     if (others.length > 0) throw new UserError('conflict', STOP_OTHERS);

@@ -8,7 +8,7 @@ import type { SandboxStatus } from './sandbox';
 import { listTrust } from './trust';
 
 export interface Check {
-  name: 'database' | 'sandbox' | 'provider' | 'project' | 'notices' | 'postgres' | 'files';
+  name: 'database' | 'sandbox' | 'provider' | 'project' | 'notices' | 'postgres' | 'files' | 'workers';
   /** With a warning, runs that do not need the thing still work. */
   status: 'ok' | 'warning' | 'error';
   message: string;

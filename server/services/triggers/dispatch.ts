@@ -37,6 +37,11 @@ export function isWatched({ routines }: Project, name: string): boolean {
   return false;
 }
 
+export function watchedIn({ routines }: Project): string[] {
+  const triggers = [...routines.values()].flatMap(({ listing }) => listing?.triggers ?? []);
+  return triggers.flatMap((trigger) => (trigger.type === 'routine' ? trigger.name : []));
+}
+
 /**
  * Shows each event and each run's end to the triggers. A row stays pending until that is done, and every start has a
  * key, so a crash loses nothing, and two servers that take the same row start one run.

@@ -21,9 +21,5 @@ export interface Field {
   when?: (map: Spot) => boolean;
 }
 
-type Supported<Keys extends KeyTable> = {
-  [Key in keyof Keys]: Keys[Key]['type'] extends 'unsupported' ? never : Key;
-}[keyof Keys];
-
 /** A key that the language comes to support does not compile until it has its line here. Null is edited elsewhere. */
-export type FieldTable<Keys extends KeyTable> = Record<Supported<Keys>, Field | null>;
+export type FieldTable<Keys extends KeyTable> = Record<keyof Keys, Field | null>;

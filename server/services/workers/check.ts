@@ -1,0 +1,34 @@
+import { counted } from '@/lib/plan/words';
+import { describeLabels } from '@/lib/workers/labels';
+import { takesRuns } from '@/lib/workers/worker';
+import type { App } from '../app';
+import type { Check } from '../settings/checkup';
+import { canTake, readMembers } from './list';
+
+/** Nothing for one process on the embedded database, unless a routine needs labels that it lacks. */
+export async function checkWorkers(app: App): Promise<Check[]> {
+  const members = await readMembers(app);
+  const takers = members.filter(takesRuns);
+  const heard = members.filter(({ state }) => state !== 'lost');
+  const unmet = [...(await app.project()).routines.values()].flatMap(({ name, routine }) =>
+    routine?.runsOn && !canTake(members, routine.runsOn)
+      ? `"${name}" needs a worker with ${describeLabels(routine.runsOn)}. Start one with --labels ${routine.runsOn.join()}`
+      : [],
+  );
+  if (app.database.embedded && unmet.length === 0) return [];
+  const versions = new Set(heard.map(({ version }) => version));
+  const advice = [
+    ...(heard.length > 0 && takers.length === 0 ? ['Start "routinely worker".'] : []),
+    ...unmet,
+    ...members.flatMap(({ name, state }) => (state === 'lost' ? `"${name}" no longer answers.` : [])),
+    ...(versions.size > 1 ? [`They run different versions: ${[...versions].join(', ')}.`] : []),
+  ];
+  const places = takers.reduce((sum, { concurrency }) => sum + concurrency, 0);
+  const message =
+    takers.length === 0
+      ? 'No server or worker takes runs.'
+      : `${takers.length} live, for ${counted(places, 'run')} at once.`;
+  return [
+    { name: 'workers', status: advice.length > 0 ? 'warning' : 'ok', message, advice: advice.join('\n') || null },
+  ];
+}
