@@ -159,6 +159,7 @@ class Chaos {
   /** Ends at a random moment of a burst of runs. It starts once a kill would leave somebody to take runs over. */
   async #burst(): Promise<void> {
     const { fleet } = this;
+    await waitFor('the servers to catch up', () => !this.traffic.isBehind);
     await waitFor(
       'processes to come back',
       () => fleet.serverUrls.length > 0 && fleet.members.filter(isReady).filter(drivesRuns).length >= 2,

@@ -25,6 +25,7 @@ export async function startTraffic(fleet: Fleet, chance: Chance): Promise<Traffi
 export class Traffic {
   readonly #requests: Promise<string>[] = [];
   readonly #person: Person;
+  #answered = 0;
 
   constructor(
     private readonly fleet: Fleet,
@@ -40,7 +41,8 @@ export class Traffic {
     const inputs = { ms: this.chance.below(MAX_STEP_MS), key: `key-${Math.floor(number / RUNS_FOR_A_KEY)}` };
     const request = sleep(afterMs)
       .then(() => this.client.send<{ id: string }>('POST', `/routines/${routine}/runs`, { inputs }, `run-${number}`))
-      .then(({ id }) => id);
+      .then(({ id }) => id)
+      .finally(() => this.#answered++);
     this.#requests.push(request);
     return request;
   }
@@ -48,6 +50,11 @@ export class Traffic {
   /** The ids of all the runs asked for so far, once each is accepted. */
   accepted(): Promise<string[]> {
     return Promise.all(this.#requests);
+  }
+
+  /** On a busy machine, servers could otherwise be killed faster than they answer. */
+  get isBehind(): boolean {
+    return this.#requests.length - this.#answered > 2 * MIX.length;
   }
 
   /** One run of each routine in the mix. */
