@@ -22,7 +22,9 @@ export interface Change {
  */
 export function asOnlyWriter<Result>(database: Database, work: (sql: Sql) => Promise<Result>): Promise<Result> {
   return stamping(database, async (sql) => {
-    await sql.script(`SELECT pg_advisory_xact_lock(hashtext('routinely routines'))`);
+    // A push checks the whole project between two queries, which for a large one outlasts the usual limit.
+    await sql.script(`SET LOCAL idle_in_transaction_session_timeout = '1min';
+      SELECT pg_advisory_xact_lock(hashtext('routinely routines'))`);
     return work(sql);
   });
 }
