@@ -58,7 +58,7 @@ export function mountsFor(policy: SandboxPolicy, folder: string, placeholders: P
   protectAll(policy.readOnly, false);
   for (const socket of existing(boundSockets())) {
     const isForeign = table.kindAt(socket) === 'read-only' || (table.shows(socket) && socket.includes('/.s.PGSQL.'));
-    if (isForeign && statSync(socket).isSocket()) table.set(socket, 'blank');
+    if (isForeign && statSync(socket, { throwIfNoEntry: false })?.isSocket()) table.set(socket, 'blank');
   }
   table.pinFoldersAbove([...table.paths(), ...links]);
   return { mounts: table.inOrder(), links: [...links], cwd };
@@ -102,8 +102,15 @@ class MountTable {
   }
 }
 
+/** Asked once, since another process's socket may go between two questions. */
 function existing(paths: string[]): string[] {
-  return paths.filter((path) => existsSync(path)).map((path) => realpathSync.native(path));
+  return paths.flatMap((path) => {
+    try {
+      return realpathSync.native(path);
+    } catch {
+      return [];
+    }
+  });
 }
 
 /** These may lie in /tmp or /run: the folders on PATH, and the name servers' addresses. */
