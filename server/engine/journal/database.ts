@@ -1,5 +1,6 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Commit } from '../store/commit';
-import { packEvents } from '../store/event-chunks';
+import { packEvents, writeBlob } from '../store/event-chunks';
 import { healNewsOf } from '../store/heals';
 import { readMessages } from '../store/inbox';
 import { type LogPosition, packLines } from '../store/log-chunks';
@@ -21,9 +22,18 @@ export function databaseJournal(store: Store, commit: (commit: Commit) => Promis
   let { eventCount, log: position } = claim;
   let isOpen = true;
   const isWanted = () => isOpen;
+  const keptBlobs = new Set<string>();
 
-  function rowsOf({ events, lines, heals, progress, vault, settle, mail }: Entry, next: LogPosition): Commit {
-    const { body, blobs } = packEvents(events);
+  async function keepBlob(hash: string, text: string): Promise<void> {
+    if (keptBlobs.has(hash)) return;
+    await persist(() => writeBlob(store.database, claim, hash, text), isWanted);
+    keptBlobs.add(hash);
+    // The embedded database answers without a turn of the event loop, in which others would be heard.
+    await nextTurn();
+  }
+
+  function rowsOf(entry: Entry, body: string, next: LogPosition): Commit {
+    const { events, lines, heals, progress, vault, settle, mail } = entry;
     const log = packLines(lines, next);
     return {
       run: {
@@ -45,7 +55,6 @@ export function databaseJournal(store: Store, commit: (commit: Commit) => Promis
         wakeAt: timestamp(settle?.wakeAt),
       },
       log,
-      blobs,
       mail,
       movesSlot: claim.hasConcurrency && settle !== undefined,
       heals: healNewsOf(id, events, heals),
@@ -62,7 +71,7 @@ export function databaseJournal(store: Store, commit: (commit: Commit) => Promis
     async write(entry) {
       // Only a settle can be refused and tried again, and then it must find the position as it was.
       const next = { lines: position.lines, steps: entry.settle ? new Map(position.steps) : position.steps };
-      const rows = rowsOf(entry, next);
+      const rows = rowsOf(entry, await packEvents(entry.events, keepBlob), next);
       if (await persist(() => commit(rows), isWanted)) {
         [eventCount, position] = [rows.run.endEvent, next];
         return true;

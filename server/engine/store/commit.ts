@@ -36,7 +36,6 @@ export interface Commit {
     wakeAt: string | null;
   };
   log: LogChunkRow[];
-  blobs: Map<string, string>;
   heals: HealNews | undefined;
   reviews: ReviewEvent[];
   artifacts: ArtifactEvent[];
@@ -85,8 +84,7 @@ export function groupCommitter(store: Store): (commit: Commit) => Promise<boolea
       hasWatchedEnd ||
       movers.length > 0 ||
       commits.some(
-        ({ blobs, reviews, heals, mail, artifacts }) =>
-          heals || blobs.size + reviews.length + mail.length + artifacts.length > 0,
+        ({ reviews, heals, mail, artifacts }) => heals || reviews.length + mail.length + artifacts.length > 0,
       );
     async function writeAll(sql: Sql): Promise<Set<string>> {
       if (movers.length > 0) await lockSlots(sql);
@@ -119,15 +117,8 @@ async function write(sql: Sql, commits: Commit[]): Promise<Set<string>> {
   const values = [JSON.stringify(runs), JSON.stringify(log), runs.map(({ id }) => id)];
   const written = new Set((await sql.query<{ id: string }>(COMMIT, values, 'commit')).map(({ id }) => id));
 
-  for (const { run, blobs, reviews, artifacts } of commits) {
+  for (const { run, reviews, artifacts } of commits) {
     if (!written.has(run.id)) continue;
-    for (const [hash, body] of blobs) {
-      await sql.query('INSERT INTO "Blob" ("runId", hash, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING', [
-        run.id,
-        hash,
-        body,
-      ]);
-    }
     for (const event of reviews) await writeReview(sql, run.id, event);
     for (const event of artifacts) await writeArtifact(sql, run.id, event);
   }

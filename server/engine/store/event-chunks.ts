@@ -8,20 +8,47 @@ import { sha256 } from '@/server/platform/hash';
 const MAX_INLINE_LENGTH = 32 * 1024;
 const BLOB_MARK = '«blob:';
 
-/** `blobs` is JSON text by its hash. */
-export function packEvents(events: RunEvent[]): { body: string; blobs: Map<string, string> } {
-  const blobs = new Map<string, string>();
-  const whole = JSON.stringify(events);
-  if (whole.length <= MAX_INLINE_LENGTH && !whole.includes(BLOB_MARK)) return { body: whole, blobs };
-
-  function moveOut(value: Json): Json {
-    const text = JSON.stringify(value);
-    if (text.length <= MAX_INLINE_LENGTH && !blobReferenceIn(value)) return value;
-    const hash = sha256(text);
-    blobs.set(hash, text);
-    return referToBlob({ hash, bytes: Buffer.byteLength(text) });
+/**
+ * The body of a chunk. Large values go to `keep` one by one, ahead of the commit that refers to them, so that they hold
+ * up no other run's commit and are never all in memory as text.
+ */
+export async function packEvents(
+  events: RunEvent[],
+  keep: (hash: string, text: string) => Promise<void>,
+): Promise<string> {
+  const texts: string[] = [];
+  for (const event of events) {
+    const whole = JSON.stringify(event);
+    if (whole.length <= MAX_INLINE_LENGTH && !whole.includes(BLOB_MARK)) {
+      texts.push(whole);
+      continue;
+    }
+    const blobs = new Map<string, string>();
+    texts.push(JSON.stringify(mapPayloads(event, (value) => moveOut(value, blobs))));
+    for (const [hash, text] of blobs) await keep(hash, text);
   }
-  return { body: JSON.stringify(events.map((event) => mapPayloads(event, moveOut))), blobs };
+  return `[${texts.join(',')}]`;
+}
+
+function moveOut(value: Json, blobs: Map<string, string>): Json {
+  const text = JSON.stringify(value);
+  if (text.length <= MAX_INLINE_LENGTH && !blobReferenceIn(value)) return value;
+  const hash = sha256(text);
+  blobs.set(hash, text);
+  return referToBlob({ hash, bytes: Buffer.byteLength(text) });
+}
+
+/** Writes nothing once the claim is lost, and then neither does the commit that follows. */
+export async function writeBlob(
+  sql: Sql,
+  { id, epoch }: { id: string; epoch: number },
+  hash: string,
+  text: string,
+): Promise<void> {
+  await sql.query(
+    'INSERT INTO "Blob" ("runId", hash, body) SELECT id, $3, $4 FROM "Run" WHERE id = $1 AND epoch = $2 ON CONFLICT DO NOTHING',
+    [id, epoch, hash, text],
+  );
 }
 
 /** The events in the bodies of a run's chunks, with every large value back in its place. */
