@@ -10,7 +10,7 @@ import { fieldAt } from '@/lib/run/secret-fields';
 import type { CacheHit } from '@/lib/run/state';
 import { TemplateError } from '@/lib/template/error';
 import { renderValue } from '@/lib/template/render';
-import { messageOf } from '@/server/platform/errors';
+import { messageOf, outageIn } from '@/server/platform/errors';
 import type { Agent, CallRequest, CallResult } from './agent';
 import { cacheFor, type StepCache } from './cache';
 import { Call } from './call-context';
@@ -82,7 +82,7 @@ async function perform(run: RunContext, plan: CallPlan): Promise<CallResult | Ha
     const { output } = result;
     // The agent's work is done. A crash during a check must not put that in doubt.
     if (checksOutside && kept === undefined && !plan.isReuse) await call.keepResult(output);
-    const failure = await failedCheck(run, step, output, call).catch(failureOfError);
+    const failure = await failedCheck(run, step, output, call).catch((error) => failureOfError(run, error));
     if (failure) result = { output, failure: call.interruption ?? failure };
   }
   cancelTimeout?.();
@@ -98,7 +98,7 @@ async function callAgent(run: RunContext, { step, agent, request }: CallPlan, ca
   try {
     result = await agent.call(withRenderedEnv(run, request), call);
   } catch (error) {
-    result = { failure: failureOfError(error) };
+    result = { failure: failureOfError(run, error) };
   }
   const settling = call.settle();
   if (settling) await settling;
@@ -155,7 +155,9 @@ function withoutOutput(failure: Failure): Failure {
   };
 }
 
-export function failureOfError(error: unknown): StepError {
+/** A lost database is no fault of the step. The run is put down with nothing more written, and goes on as after a crash. */
+export function failureOfError(run: RunContext, error: unknown): StepError {
+  if (run.canPark && outageIn(error)?.reason === 'lost') run.recorder.giveUp(error);
   if (error instanceof WorkspaceError) return { type: error.type, message: error.message };
   if (error instanceof TemplateError) return { type: 'contract.template', message: error.message };
   return { type: 'code.internal', message: `Routinely met an error of its own: ${messageOf(error)}` };

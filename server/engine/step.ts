@@ -176,7 +176,7 @@ function pauseStep(run: RunContext, id: string, review: PauseReview): void {
 }
 
 export function failStep(run: RunContext, id: string, cause: unknown): void {
-  endWithError(run, id, failureOfError(cause));
+  endWithError(run, id, failureOfError(run, cause));
 }
 
 function endWithError(run: RunContext, id: string, { type, message }: StepError): void {

@@ -28,7 +28,7 @@ export async function afterCall(
   control.onStop = () => call.interrupt({ type: 'human.cancelled', message: 'The run was stopped.' });
   if (control.stopped) control.onStop();
   const cancelTimeout = after(seconds * 1000, () => call.interrupt({ type: 'process.timeout', message: lateness }));
-  const result = await work(call).catch((error): CallResult => ({ failure: failureOfError(error) }));
+  const result = await work(call).catch((error): CallResult => ({ failure: failureOfError(run, error) }));
   await call.settle();
   cancelTimeout();
   control.onStop = undefined;

@@ -111,6 +111,11 @@ export class Recorder {
     });
   }
 
+  /** As if a write had failed for good. */
+  giveUp(error: unknown): void {
+    this.parts.onFailure(error);
+  }
+
   /** Nothing more is written, as if the process had died. */
   close(): void {
     this.#closed = true;

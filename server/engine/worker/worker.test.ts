@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { Outage } from '@/server/platform/errors';
 import { privateLane } from '@/server/queue/queue';
 import { systemClock } from '../clock';
 import { ClaimLost } from '../journal/journal';
@@ -30,7 +31,7 @@ async function queued(yaml, options = {}) {
     onTestFinished(() => worker.stop(0));
     return worker;
   }
-  return { id: stored.id, stored, store, work, readFile };
+  return { id: stored.id, stored, store, engine, work, readFile };
 }
 
 const TICKING = `
@@ -145,4 +146,20 @@ it('rides out a write that fails for a moment', async () => {
   run.work({ database: { ...shared.database, query } });
   await becomes(run.id, 'succeeded');
   expect([failures < 0, (await rowOf(run.id)).epoch, await run.readFile('effects')]).toEqual([true, 1, 'once\n']);
+});
+
+it('fails no step that loses the database during its call', async () => {
+  const step = '{ step: a, agent: shell, idempotent: true, inputs: { command: echo once >> effects } }';
+  const run = await queued(`workflow: [${step}]`);
+  let outages = 1;
+  run.engine.readSandbox = async () => {
+    if (outages-- > 0) throw new Outage('lost', 'Postgres restarts.');
+  };
+  run.work();
+  await expect.poll(async () => (await rowOf(run.id)).endedAt, PATIENT).not.toBeNull();
+  expect([outages < 0, (await rowOf(run.id)).status, await run.readFile('effects')]).toEqual([
+    true,
+    'succeeded',
+    'once\n',
+  ]);
 });
