@@ -28,7 +28,11 @@ const words = (line: string) => (): string[] => line.split(' ');
 
 async function save({ trpc, source }: Scene, name: string): Promise<void> {
   const file = await trpc.files.read.query({ name });
-  await trpc.files.save.mutate({ name, baseHash: file.state === 'text' ? file.hash : null, text: `${source}# ${randomUUID()}\n` });
+  await trpc.files.save.mutate({
+    name,
+    baseHash: file.state === 'text' ? file.hash : null,
+    text: `${source}# ${randomUUID()}\n`,
+  });
 }
 
 /** Those with no suite of their own. */

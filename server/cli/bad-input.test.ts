@@ -97,7 +97,11 @@ test('ROUTINELY_URL with no token, no server, or a server of another kind', asyn
 test('with the wrong key only runs that need secrets are refused, and --detach needs a server', async () => {
   const alone = await testWorkspace(ROUTINES);
   const withKey = (key) => ({ env: { ROUTINELY_SECRET_KEY: key.repeat(16), API_TOKEN: 'hunter2' } });
-  expectRefusal(await alone.run('run greet --detach', withKey('a')), 2, /No server or worker is running.*routinely serve/);
+  expectRefusal(
+    await alone.run('run greet --detach', withKey('a')),
+    2,
+    /No server or worker is running.*routinely serve/,
+  );
   expectRefusal(await alone.run('run secret', withKey('b')), 1, /ROUTINELY_SECRET_KEY is not the one.*key reset/);
   expect((await alone.run('run greet', withKey('b'))).code).toBe(0);
   expect(alone.has('secret.txt')).toBe(false);
