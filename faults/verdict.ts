@@ -4,7 +4,7 @@ import type { Effect, Evidence, Fault } from './evidence';
 import { isUnsafe } from './routines';
 import { afterFinish, type StepCase, stepCases, wasCaughtMidCall } from './steps';
 
-export const TAKEOVER_MS = 15_000;
+const TAKEOVER_MS = 15_000;
 export const LATE_TAKEOVERS = `runs that took over ${TAKEOVER_MS / 1000} s to move`;
 const MINUTE_MS = 60_000;
 

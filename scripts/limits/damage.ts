@@ -7,7 +7,7 @@ export function fuzzSettings(usualCases: number): { numRuns: number; seed: numbe
 }
 
 /** What means something to one parser or another. */
-export const TOKENS = [
+const TOKENS = [
   ...' \t\n\r\0"\'`\\/*?!#$%&()[]{}<>|;:,.-=@~a1\u2028\ufeff\ud83d',
   ...[
     '{{',
