@@ -1,9 +1,9 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { readSettings } from '../settings';
 import { readCatalogue } from './catalogue';
 import { atOneMoment, forgetMoments } from './moment';
 import { openDatabase } from './open';
-import { testStorage } from './testing/storage';
+import { POSTGRES_URL, testStorage } from './testing/storage';
 
 it('reads every table as it was, in small pieces, while others write', async () => {
   const database = await openDatabase(readSettings('.', (await testStorage()).env));
@@ -52,4 +52,20 @@ it('reads every table as it was, in small pieces, while others write', async () 
     await forgetMoments(database);
     expect(await triggers()).toEqual([]);
   }).then(expect.unreachable, (error) => expect(error.message).toMatch(/schema .* does not exist/));
+});
+
+it.runIf(POSTGRES_URL)('has the rows of a table that a migration was rewriting when it began', async () => {
+  const database = await openDatabase(readSettings('.', (await testStorage()).env));
+  onTestFinished(() => database.close());
+  await database.script(`INSERT INTO "Snapshot" VALUES ('a', 'b')`);
+  const { reading } = await database.transaction(async (sql) => {
+    await sql.script(`ALTER TABLE "Snapshot" ALTER body TYPE text USING body || ''`);
+    const reading = atOneMoment(database, (moment) =>
+      moment.rowsOf(moment.tables.find(({ name }) => name === 'Snapshot')).next(),
+    );
+    const waiting = `SELECT FROM pg_locks WHERE NOT granted AND relation = '"Snapshot"'::regclass`;
+    await vi.waitFor(async () => expect(await sql.query(waiting, [])).toHaveLength(1), 20_000);
+    return { reading };
+  });
+  expect((await reading).value).toMatchObject({ count: 1 });
 });

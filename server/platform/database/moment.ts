@@ -23,17 +23,20 @@ interface View {
   formerRows?: string;
 }
 
-export function atOneMoment<Result>(database: Database, work: (moment: Moment) => Promise<Result>): Promise<Result> {
+export async function atOneMoment<Result>(
+  database: Database,
+  work: (moment: Moment) => Promise<Result>,
+): Promise<Result> {
   if (database.embedded) return keepingFormerRows(database, work);
+  const { tables } = await readCatalogue(database);
   return database.transaction(async (sql) => {
+    // The first query fixes the moment, so the lock comes before it: a table that a migration rewrote later would look empty.
     await sql.script(`
       SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
       SET LOCAL bytea_output = hex; SET LOCAL extra_float_digits = 1;
-      SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0`);
-    const catalogue = await readCatalogue(sql);
-    // A migration waits, since it could rewrite a table that is yet to be read.
-    await sql.script(`LOCK ${catalogue.tables.map(({ name }) => quoted(name)).join(', ')} IN ACCESS SHARE MODE`);
-    return work(await momentOf(sql, catalogue, { sql, wasThere: 'true' }));
+      SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0;
+      LOCK ${tables.map(({ name }) => quoted(name)).join(', ')} IN ACCESS SHARE MODE`);
+    return work(await momentOf(sql, await readCatalogue(sql), { sql, wasThere: 'true' }));
   });
 }
 
