@@ -2,7 +2,7 @@ import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import { type Lane, SHARED_LANE } from '@/server/queue/queue';
 import type { Message } from '../journal/journal';
-import { release } from './hold';
+import { HELD, release } from './hold';
 import { hasTaker, laneFor, type RunsOn, sendJobs } from './routing';
 import { type Store, WAKE_NOW } from './store';
 
@@ -16,7 +16,8 @@ export async function deliver(
   const { database, bus } = store;
   const number = await database.transaction(async (sql) => {
     await inSameCommit?.(sql);
-    await release(sql, id);
+    // A cancel frees a held run's children as it reaches each, so that none starts a step before that.
+    if (message.type !== 'cancel') await release(sql, id);
     return leaveMessage(store, sql, id, message);
   });
   bus.publish({ type: 'inbox', id });
@@ -26,9 +27,12 @@ export async function deliver(
 
 /** `deliver` within a transaction. Its caller publishes the notices. */
 export async function leaveMessage(store: Store, sql: Sql, id: string, message: Message): Promise<number> {
+  // No person is behind `cancel_previous`, and clean-up steps have effects too.
+  const endsHold = message.type === 'cancel' && message.replacedBy === undefined;
   // This takes the row's lock, under which a holder checks the inbox before it lets go.
   const [run] = await sql.query<Addressee>(
-    `UPDATE "Run" SET "inboxCount" = "inboxCount" + 1, "wakeAt" = ${WAKE_NOW} WHERE id = $1 AND NOT "isPruned"
+    `UPDATE "Run" SET "inboxCount" = "inboxCount" + 1, "wakeAt" = ${WAKE_NOW}${endsHold ? `, job = nullif(job, ${HELD})` : ''}
+       WHERE id = $1 AND NOT "isPruned"
        RETURNING "inboxCount", job, "runsOn", "replyLane", sealed IS NOT NULL AS "hasSecrets"`,
     [id],
   );
@@ -55,11 +59,12 @@ interface Addressee {
   hasSecrets: boolean;
 }
 
-async function laneOf(store: Store, sql: Sql, { runsOn, replyLane }: Addressee, { type }: Message): Promise<Lane> {
-  if (type === 'child' && replyLane !== null && store.lane === SHARED_LANE) return replyLane;
+async function laneOf(store: Store, sql: Sql, { runsOn, replyLane }: Addressee, message: Message): Promise<Lane> {
+  if (message.type === 'child' && replyLane !== null && store.lane === SHARED_LANE) return replyLane;
   const lane = laneFor(store, runsOn);
-  // Any worker can end a run, though without its labels it starts no call.
-  return type === 'cancel' && lane !== store.lane && !(await hasTaker(sql, runsOn)) ? store.lane : lane;
+  // Any worker can end a run, though without its labels it starts no call. A cancelled run ends after its children.
+  const isOfCancel = message.type === 'cancel' || (message.type === 'child' && message.news.status === 'cancelled');
+  return isOfCancel && lane !== store.lane && !(await hasTaker(sql, runsOn)) ? store.lane : lane;
 }
 
 export async function readMessages({ database, key }: Store, id: string, after: number): Promise<Message[]> {
