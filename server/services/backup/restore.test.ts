@@ -11,6 +11,7 @@ import { readSettings } from '@/server/platform/settings';
 import { writeFiles } from '@/server/project/testing/folder';
 import { writeBackup } from './backup';
 import { checkBackup, restoreBackup } from './restore';
+import { refuseIfInUse } from './target';
 import { FIXTURES_DIR } from './testing/fixture';
 
 const FIXTURE = join(FIXTURES_DIR, readdirSync(FIXTURES_DIR).sort()[0]);
@@ -127,6 +128,24 @@ describe.runIf(POSTGRES_URL)('a restore', () => {
     expect(textOf(again)).not.toContain('.env');
   });
 
+  it("keeps what it was to replace when the file names somebody else's sequence", async () => {
+    await site.database.script('CREATE SEQUENCE theirs');
+    const before = await column('SELECT id FROM "Run" ORDER BY id');
+    const reaching = edited((text) => text.replace('"name":"AuditEntry_id_seq"', '"name":"theirs"'));
+    await expect(site.restore(reaching, { replace: true })).rejects.toThrow(/no sequence theirs.*Nothing was changed/);
+    expect(await column(`SELECT nextval('theirs')::int`)).toEqual([1]);
+    expect(await column('SELECT id FROM "Run" ORDER BY id')).toEqual(before);
+  });
+
+  it('sees a process that has connected since its first look', async () => {
+    const looks = site.database.transaction(async (sql) => {
+      await refuseIfInUse(sql);
+      const late = await connectDatabase(site.settings);
+      await refuseIfInUse(sql).finally(late.close);
+    });
+    await expect(looks).rejects.toThrow('in use');
+  });
+
   it('moves every row and sequence to the embedded database and back', async () => {
     await site.database.script(`SELECT setval('"StaleRun_id_seq"', 9007199254740993);
     INSERT INTO "RunAccount" SELECT min(id), 'odd', 'x', '{"a,b","{\\"}"}', 'Infinity', 0.1::float8 + 0.2, 1e-300 FROM "Run"`);
@@ -140,10 +159,11 @@ describe.runIf(POSTGRES_URL)('a restore', () => {
     expect(await column(`SELECT spent FROM "RunAccount" WHERE unit = 'odd'`)).toEqual([0.1 + 0.2]);
   });
 
-  it('leaves no tick, trigger or notification of the past to fire', async () => {
+  it('leaves no tick, trigger, notification or pruning of the past to fire', async () => {
     await site.database.script(`
     UPDATE "Schedule" SET "pausedAt" = NULL, "nextAt" = date_trunc('minute', now() AT TIME ZONE 'UTC') - interval '3 minutes';
     UPDATE "Tick" SET outcome = 'starting';
+    INSERT INTO "Setting" VALUES ('retention', '{"runs":1}') ON CONFLICT DO NOTHING;
     UPDATE "StreamEvent" SET "isPending" = true;
     INSERT INTO "RunEnd" VALUES ('ended', 1, 'succeeded', NULL, now());
     UPDATE "Notice" SET status = 'waiting', "nextAt" = now()`);
@@ -154,7 +174,8 @@ describe.runIf(POSTGRES_URL)('a restore', () => {
     SELECT 'tick' FROM "Tick" WHERE outcome = 'starting'
     UNION SELECT 'cursor' FROM "Schedule" WHERE "nextAt" < now() AT TIME ZONE 'UTC' - interval '50 seconds'
     UNION SELECT 'event' FROM "StreamEvent" WHERE "isPending" UNION SELECT 'end' FROM "RunEnd"
-    UNION SELECT 'notice' FROM "Notice" WHERE "nextAt" IS NOT NULL UNION SELECT 'happening' FROM "Happening"`);
+    UNION SELECT 'notice' FROM "Notice" WHERE "nextAt" IS NOT NULL UNION SELECT 'happening' FROM "Happening"
+    UNION SELECT 'pruning' FROM "Setting" WHERE name = 'retention'`);
     expect(due).toEqual([]);
   });
 

@@ -72,14 +72,18 @@ export async function restoreBackup(
   }
 }
 
-async function load(sql: Sql, { tables }: Catalogue, path: string, restorer: FileRestorer | undefined): Promise<void> {
+async function load(sql: Sql, { tables, sequences }: Catalogue, path: string, restorer?: FileRestorer): Promise<void> {
   // The migrations put a few rows in.
   await sql.script(tables.map(({ name }) => `DELETE FROM ${quoted(name)}`).join(';\n'));
   let insert = '';
   await readBackup(path, async ([kind, value]) => {
     if (kind === 'file') await restorer?.put(value.path, Buffer.from(value.base64, 'base64'), value.executable);
-    if (kind === 'sequence')
+    if (kind === 'sequence') {
+      // No rollback undoes this, so it must not reach somebody else's.
+      if (!sequences.some(({ name }) => name === value.name))
+        throw new Error(`its migrations make no sequence ${value.name}`);
       await sql.query('SELECT setval($1::text, $2::text::bigint)', [quoted(value.name), value.value]);
+    }
     if (kind === 'rows') await sql.query(insert, [`[${value.join(',')}]`]);
     if (kind !== 'table') return;
     const table = tables.find(({ name }) => name === value);

@@ -22,6 +22,8 @@ const NO_DATA: Record<string, string> = {
 
 /** A process that starts later waits for the migrations' lock, which the caller holds. */
 export async function refuseIfInUse(sql: Sql): Promise<void> {
+  // Within a transaction, Postgres would answer as it did the first time.
+  await sql.script('SELECT pg_stat_clear_snapshot()');
   const others = await sql.query(
     `SELECT FROM pg_stat_activity
      WHERE datname = current_database() AND pid <> pg_backend_pid() AND application_name LIKE 'routinely%'`,
