@@ -16,8 +16,8 @@ const MAX_ROLL_UPS = 2_000;
 
 export interface ReadBlock {
   block: Block;
-  /** The ids of its runs, by their places. */
-  ids(): Promise<string[]>;
+  /** The ids of its runs by their places, with the block that those places are in. */
+  withIds(): Promise<{ block: Block; ids: string[] }>;
 }
 
 interface Shelf {
@@ -102,7 +102,7 @@ async function readUnsealed(database: Database, sealedTo: string): Promise<ReadB
   const blocks: ReadBlock[] = [];
   for (let afterId: string | undefined = sealedTo; afterId !== undefined; ) {
     const { block, ids } = await readBlock(database, afterId);
-    blocks.unshift({ block, ids: async () => ids });
+    blocks.unshift({ block, withIds: async () => ({ block, ids }) });
     afterId = ids[RUNS_IN_BLOCK - 1];
   }
   return blocks;
@@ -125,7 +125,12 @@ async function readSealed(database: Database, entries: Entry[]): Promise<ReadBlo
     entries.map(async ([afterId, lastId, revision], index) => {
       const block = cached[index] ?? (await unpackBlock(Buffer.from(bodies.get(afterId) ?? '', 'base64')));
       cache.set(`${afterId} ${revision}`, block);
-      return { block, ids: () => idsBetween(database, afterId, lastId) };
+      async function withIds(): ReturnType<ReadBlock['withIds']> {
+        const ids = await idsBetween(database, afterId, lastId);
+        // A run that was pruned since the packing has shifted the places.
+        return ids.length === block.runKind.length ? { block, ids } : readBlock(database, afterId, lastId);
+      }
+      return { block, withIds };
     }),
   );
 }

@@ -6,10 +6,11 @@ import { databaseShelf } from '@/server/engine/testing/shelves';
 import { openTestStore } from '@/server/engine/testing/store';
 import { serve } from '@/server/platform/http/testing/loopback';
 import { EXPORT_FORMATS } from '../export-formats';
+import { prune } from '../retention/prune';
 import { listRuns } from '../run-history';
 import { exportHeals } from './export';
 import { storedFailures } from './failures';
-import { healingReport } from './report';
+import { healingReport, questionOf, runsBehind } from './report';
 import { fillHistory } from './testing/history';
 
 const DAY_MS = 86_400_000;
@@ -232,4 +233,20 @@ workflow: [{ step: make, agent: set, check: { file: made }, heal: { repair: fixe
   expect(await rowsOf(run)).toMatchObject([
     { action: 'repair', result: 'succeeded', costUsd: expect.closeTo(cost_usd, 7) },
   ]);
+});
+
+// Last, since it takes the history away.
+it('counts and lists only the runs that a pruning leaves, also in a list that is under way', async () => {
+  const filter = { ...ALL, period: '90d' };
+  const failed = async () =>
+    (await store.database.query('SELECT "runId" FROM "Heal" ORDER BY "runId" DESC', [])).map(({ runId }) => runId);
+  const list = runsBehind(store, questionOf(filter), { set: 'failure' });
+  const listed = (await list.next()).value;
+  // All of the first block, and a part of the second.
+  expect((await prune(store.database, { runs: 18 })).runs).toBeGreaterThan(4_000);
+  for await (const ids of list) listed.push(...ids);
+  expect(listed).toEqual([...new Set(await failed())]);
+  const { totals, routines } = await healingReport(store, filter);
+  expect(totals.failures).toBe((await failed()).length);
+  expect(routines.rows.reduce((sum, { runs }) => sum + runs, 0)).toBe(await store.database.prisma.run.count());
 });

@@ -31,11 +31,12 @@ export async function* runsBehind(
   question: Question,
   { set, status, beforeId }: RunChoice,
 ): AsyncGenerator<string[]> {
-  for await (const { block, ids } of readBlocks(database, question.calendar, beforeId)) {
-    const places = pickRuns(block, question, set, status);
-    if (places.length === 0) continue;
-    const all = await ids();
-    yield places.flatMap((place) => all[place] ?? []).filter((id) => beforeId === undefined || id < beforeId);
+  for await (const read of readBlocks(database, question.calendar, beforeId)) {
+    if (pickRuns(read.block, question, set, status).length === 0) continue;
+    const { block, ids } = await read.withIds();
+    yield pickRuns(block, question, set, status)
+      .flatMap((place) => ids[place] ?? [])
+      .filter((id) => beforeId === undefined || id < beforeId);
   }
 }
 
