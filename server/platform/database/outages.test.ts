@@ -1,4 +1,5 @@
 import { cp } from 'node:fs/promises';
+import pg from 'pg';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openEmbedded } from './embedded';
 import { openPostgres } from './postgres';
@@ -71,8 +72,26 @@ describe.runIf(POSTGRES_URL)('a Postgres server', () => {
     await soon(() => expect(listener.onNotice).toHaveBeenCalledWith('back'));
   });
 
-  it('is given as long as it works on a query', async () => {
+  it('is given as long as it works on a query, though this process stalls while it asks about that', async () => {
     const { database } = await behindCable();
-    expect(await database.script('SELECT 1 AS one FROM pg_sleep(6)')).toEqual([{ one: 1 }]);
+    const { connect } = pg.Client.prototype;
+    const asking = vi.spyOn(pg.Client.prototype, 'connect').mockImplementationOnce(function (this: pg.Client) {
+      setImmediate(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2_200));
+      return connect.call(this);
+    });
+    onTestFinished(() => asking.mockRestore());
+    expect(await database.script('SELECT 1 AS one FROM pg_sleep(8)')).toEqual([{ one: 1 }]);
+    expect(asking).toHaveBeenCalled();
+  });
+
+  it('keeps the connections that work when it is slow to take a new one', async () => {
+    const { cable, database } = await behindCable();
+    await Promise.all([1, 2].map(() => database.script('SELECT pg_sleep(0.1)')));
+    cable.ignoreNew();
+    async function talk() {
+      for (let turn = 0; turn < 15; turn++) await database.script('SELECT pg_sleep(0.5)');
+    }
+    const [rows] = await Promise.all([database.script('SELECT 1 AS one FROM pg_sleep(7.5)'), talk()]);
+    expect(rows).toEqual([{ one: 1 }]);
   });
 });

@@ -1,9 +1,12 @@
 import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { type Repeater, repeat } from '../repeat';
 
 /** Counted in turns of a timer, so that time in which this process was frozen is not held against the server. */
 const QUIET_SECONDS = 4;
+const ASKING_TURNS = 20;
+const ASKING_TURN_MS = 100;
 
 const AT_WORK = `
   SELECT pid FROM pg_stat_activity
@@ -42,15 +45,14 @@ export function watchForSilence(config: pg.ClientConfig): SilenceWatch {
       config,
       quiet.map(([, { pid }]) => pid),
     );
-    const suspects = quiet.filter(([client, watched]) => isStillWaiting(client, watched));
-    const isCut = suspects.some(([, { pid }]) => !atWork.includes(pid));
     for (const [, watched] of quiet) watched.quietSeconds = 0;
-    if (!isCut) return;
-    // Those that wait for nothing went the same way, and each would cost its next query as long.
-    for (const [client, { pid }] of clients) {
-      const isLost = client.readyForQuery || (suspects.some(([each]) => each === client) && !atWork.includes(pid));
-      if (isLost) client.connection.stream.destroy(new Error(SILENT));
-    }
+    // A server that answers on other connections is only slow to take a new one.
+    if (!atWork && [...clients].some(([client, watched]) => isHeard(client, watched))) return;
+    const lost = quiet.filter(([client, watched]) => isStillWaiting(client, watched) && !atWork?.includes(watched.pid));
+    if (lost.length === 0) return;
+    // Those that are not in use went the same way, and each would cost its next query as long.
+    const unused = [...clients].filter(([client]) => client.readyForQuery && client.getTransactionStatus() === 'I');
+    for (const [client] of [...lost, ...unused]) client.connection.stream.destroy(new Error(SILENT));
   }
 
   return {
@@ -67,21 +69,32 @@ export function watchForSilence(config: pg.ClientConfig): SilenceWatch {
   };
 }
 
-function isStillWaiting(client: Client, { bytesRead }: Watched): boolean {
-  return !client.readyForQuery && client.connection.stream.bytesRead === bytesRead;
+function isHeard(client: Client, { bytesRead }: Watched): boolean {
+  return client.connection.stream.bytesRead !== bytesRead;
 }
 
-async function whichAreAtWork(config: pg.ClientConfig, pids: Watched['pid'][]): Promise<Watched['pid'][]> {
-  const limit = (QUIET_SECONDS / 2) * 1000;
-  const client = new pg.Client({ ...config, connectionTimeoutMillis: limit, query_timeout: limit });
+function isStillWaiting(client: Client, watched: Watched): boolean {
+  return !client.readyForQuery && !isHeard(client, watched);
+}
+
+/** Nothing if the server gives no answer. */
+async function whichAreAtWork(config: pg.ClientConfig, pids: Watched['pid'][]): Promise<Watched['pid'][] | undefined> {
+  const client = new pg.Client({ ...config, connectionTimeoutMillis: 0 });
   client.on('error', () => {});
+  const asking = new AbortController();
+  async function giveUp(): Promise<void> {
+    for (let turn = 0; turn < ASKING_TURNS; turn++) await sleep(ASKING_TURN_MS, undefined, asking);
+    client.connection.stream.destroy(new Error(SILENT));
+  }
+  giveUp().catch(() => {});
   try {
     await client.connect();
     return (await client.query(AT_WORK, [pids])).rows.map(({ pid }) => pid);
   } catch (error) {
     // A server that turns one more connection away is there.
-    return error instanceof pg.DatabaseError ? pids : [];
+    return error instanceof pg.DatabaseError ? pids : undefined;
   } finally {
+    asking.abort();
     void client.end();
   }
 }

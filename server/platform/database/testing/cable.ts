@@ -8,6 +8,8 @@ export interface Cable {
   cut(): void;
   /** Passes nothing on and closes nothing. The connections of that time stay silent for good. */
   silence(): void;
+  /** Leaves new connections unanswered, and the others as they are. */
+  ignoreNew(): void;
   mend(): void;
   remove(): void;
 }
@@ -40,6 +42,9 @@ export async function cableTo(databaseUrl: string): Promise<Cable> {
     silence() {
       state = 'silent';
       for (const socket of sockets) socket.unpipe();
+    },
+    ignoreNew() {
+      state = 'silent';
     },
     mend() {
       state = 'whole';
