@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { choicesFor } from '@/lib/review/choices';
-import { privateLane } from '@/server/queue/queue';
+import { privateLane, SHARED_LANE } from '@/server/queue/queue';
 import { healingReport } from '@/server/services/healing/report';
 import { decideReviews } from '@/server/services/reviews/decide';
 import { reportOf, runReader } from '@/server/services/run-records';
@@ -198,4 +198,29 @@ test('a parent keeps its slot while it is put down and its child works', async (
   expect((await Promise.all(ids.map(rowOf))).map(({ slotState }) => slotState)).toEqual(['held', 'waiting']);
   writeFileSync(join(engine.workDir, 'go'), '');
   for (const id of ids) await becomes(id, 'succeeded');
+});
+
+test('a cancel ends a run and its child when no worker has their labels', async () => {
+  const child = 'workflow: [{ step: gate, agent: approval, inputs: { title: Go? } }]';
+  const yaml = 'runs_on: gpu\nworkflow: [{ step: a, agent: child }]';
+  shared.labels.push('gpu');
+  onTestFinished(() => void shared.labels.splice(0));
+  const { app, start, becomes } = await project(yaml, { child });
+  const id = await start();
+  await becomes(id, 'waiting');
+  shared.labels.splice(0);
+  await deliver(app, id, { type: 'cancel', by: 'Ada' });
+  await becomes(id, 'cancelled');
+});
+
+test('a run that leaves its data folder while it waits for a slot is open to every worker', async () => {
+  const yaml = 'concurrency: 1\nworkflow: [{ step: gate, agent: approval, inputs: { title: Go? } }]';
+  const { app, stored, start, becomes } = await project(yaml);
+  const { id: first } = await becomes(await start(), 'waiting');
+  const id = newRunId();
+  await app.createRun({ ...stored, id, actor: 'test', lane: SHARED_LANE, runsOn: ['@gone'] });
+  await app.database.prisma.run.update({ where: { id }, data: { runsOn: null } });
+  await deliver(app, first, { type: 'cancel', by: 'test' });
+  await becomes(first, 'cancelled');
+  expect(await app.queue.fetch(SHARED_LANE, 9)).toMatchObject([{ runId: id }]);
 });

@@ -69,12 +69,13 @@ const GRANT = `
 async function grant(store: Store, sql: Sql, slots: string[]): Promise<void> {
   for (const slot of new Set(slots)) {
     const granted = await sql.query<Parcel & { job: string | null }>(GRANT, [slot]);
-    await sendJobs(
-      store,
-      sql,
-      granted.filter(({ job }) => job === null),
-    );
+    await sendJobs(store, sql, granted.filter(({ job }) => job === null).map(byPresentLabels));
   }
+}
+
+/** A run may have left its data folder while it stood in line. */
+function byPresentLabels({ id, lane, runsOn = null }: Parcel): Parcel {
+  return { id, runsOn, lane: lane > SHARED_LANE ? laneFor({ lane: SHARED_LANE, labels: [] }, runsOn) : lane };
 }
 
 export type Arrival = SlotRequest & { id: string; lane: Lane; routine: string; parentId?: string };
