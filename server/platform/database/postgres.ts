@@ -28,10 +28,13 @@ export async function openPostgres(url: string): Promise<Database> {
   const report = (error: unknown) => warn('lost a database connection', explain(faultOf(error)) ?? error);
   const pool = new pg.Pool({
     ...config,
-    onConnect: silence.add,
+    async onConnect(client) {
+      await silence.add(client);
+      // pg's own option goes in the greeting, where PgBouncer refuses it.
+      await client.query(`SET idle_in_transaction_session_timeout = ${SILENT_TRANSACTION_MS}`);
+    },
     application_name: 'routinely',
     idleTimeoutMillis: 300_000,
-    idle_in_transaction_session_timeout: SILENT_TRANSACTION_MS,
   });
   pool.on('error', report);
   try {

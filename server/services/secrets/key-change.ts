@@ -18,6 +18,8 @@ export function changeKey<Result>(
   work: (sql: Sql) => Promise<Result>,
 ): Promise<Result> {
   return database.transaction(async (sql) => {
+    // Large values take a while to seal again, and no other process may be running.
+    await sql.script(`SET LOCAL idle_in_transaction_session_timeout = '1min'`);
     const changed = await sql.query(
       `UPDATE "Setting" SET value = $2 WHERE name = 'key-fingerprint' AND value = $1 RETURNING 1`,
       [from, to.fingerprint],
