@@ -52,6 +52,7 @@ export const fullUnder = (folder: string): Outage => diskIsFull(`The disk that h
 export async function openPGlite(folder: string): Promise<Queries> {
   let current = await start(folder);
   let reopening: Promise<void> | undefined;
+  let isClosed = false;
 
   async function reopen(): Promise<void> {
     try {
@@ -70,7 +71,8 @@ export async function openPGlite(folder: string): Promise<Queries> {
   const outageAfter = (error: unknown): Outage => (isDiskFull(faultOf(error)) ? fullUnder(folder) : new Stopped(error));
 
   async function use<Result>(work: (pglite: PGlite) => Promise<Result>): Promise<Result> {
-    if (current.isDead) {
+    // Once closed, the folder may be another process's.
+    if (current.isDead && !isClosed) {
       reopening ??= reopen();
       await reopening;
     }
@@ -85,6 +87,7 @@ export async function openPGlite(folder: string): Promise<Queries> {
     exec: (text) => use((pglite) => pglite.exec(text)),
     transaction: (work) => use((pglite) => pglite.transaction(work)),
     async close() {
+      isClosed = true;
       await reopening?.catch(() => {});
       await current.runExclusive(async () => {});
       await (current.isDead ? current.abandon() : current.close());
