@@ -8,12 +8,12 @@ import { runPath } from '@/components/runs/run-path';
 import { buttonClass } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Dialog } from '@/components/ui/dialog';
-import { formatBytes } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Markdown } from '@/components/ui/markdown';
 import { Segmented } from '@/components/ui/segmented';
 import { ValueTree } from '@/components/ui/value-tree';
 import { fileNameOf, type StoredArtifact } from '@/lib/artifacts/artifact';
+import { formatBytes } from '@/lib/bytes';
 import { downloadPath, showArtifact } from './address';
 import { decodeStart, isImage, MAX_IMAGE_BYTES, type Preview, plainPreview, previewOf } from './preview';
 

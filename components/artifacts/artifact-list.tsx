@@ -1,10 +1,10 @@
 import { Cloud, Database, Download, File, History, type LucideIcon, Upload } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
-import { formatBytes } from '@/components/ui/format';
 import { useSearchParam } from '@/components/ui/search-params';
 import { Section } from '@/components/ui/section';
 import { fileNameOf, type StoredArtifact } from '@/lib/artifacts/artifact';
+import { formatBytes } from '@/lib/bytes';
 import type { Step } from '@/lib/routine/model';
 import type { RunState } from '@/lib/run/state';
 import { downloadPath, showArtifact } from './address';

@@ -5,8 +5,8 @@ import { Loaded } from '@/components/api/loaded';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
-import { formatBytes } from '@/components/ui/format';
 import { TimeAgo } from '@/components/ui/time';
+import { formatBytes } from '@/lib/bytes';
 import { describePruned, describeRetention } from '@/lib/retention';
 import { Panel, QUICK_CHANGE } from './panel';
 

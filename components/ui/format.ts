@@ -6,11 +6,6 @@ export function formatCount(count: number, singular: string, plural = `${singula
   return `${formatNumber(count)} ${count === 1 ? singular : plural}`;
 }
 
-export function formatBytes(bytes: number): string {
-  if (bytes < 1024) return `${bytes} B`;
-  return bytes < 1024 * 1024 ? `${Math.ceil(bytes / 1024)} kB` : `${(bytes / 1024 / 1024).toFixed(1)} MB`;
-}
-
 export function formatCost(usd: number | null): string {
   if (usd === null) return 'price unknown';
   if (usd > 0 && usd < 0.0001) return '<$0.0001';

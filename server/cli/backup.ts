@@ -1,7 +1,7 @@
 import { createWriteStream, existsSync, rmSync, statSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { MEGABYTE } from '@/lib/limits';
+import { formatBytes } from '@/lib/bytes';
 import { syncToDisk } from '@/server/platform/data-folder';
 import { codeOf, UserError } from '@/server/platform/errors';
 import { readSettings } from '@/server/platform/settings';
@@ -36,9 +36,9 @@ export async function backup(
         : `The one in ${key.place} is another.`
       : 'It is on the server, in ROUTINELY_SECRET_KEY or in the file secret-key of the data folder.';
     const lines = [
-      `Wrote ${path} (${(bytes / MEGABYTE).toFixed(1)} MB): ${contentsOf(summary)}.`,
+      `Wrote ${path} (${formatBytes(bytes)}): ${contentsOf(summary)}.`,
       ...summary.left_out.map((what) => `Left out: ${what}`),
-      `Its secrets can be read only with the key ${summary.key_fingerprint}, which it does not hold. ${where} Keep a copy apart from the backup.`,
+      `Its secrets can be read only with the key ${summary.key_fingerprint}, which is not in the backup. ${where} Keep a copy apart from the backup.`,
     ];
     console.log(harmless(lines.join('\n')));
   }
@@ -59,6 +59,9 @@ function pathFor(target: string, mayReplace = false): string {
   const name = `routinely-${new Date().toISOString().replace(/:|\.\d+/g, '')}.backup`;
   const path = resolve(isFolder ? join(target, name) : target);
   if (existsSync(path) && !statSync(path).isFile()) throw new UserError('invalid', `${path} is not a regular file.`);
+  if (!existsSync(dirname(path))) {
+    throw new UserError('invalid', `The folder ${dirname(path)} does not exist. Make it, or name another.`);
+  }
   if (!mayReplace) refuseIfThere(path);
   return path;
 }

@@ -2,9 +2,9 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, messageOf } from '@/components/api/client';
 import { CopyButton } from '@/components/ui/copy-button';
-import { formatBytes } from '@/components/ui/format';
 import { Section } from '@/components/ui/section';
 import { Entry, Named, ValueTree } from '@/components/ui/value-tree';
+import { formatBytes } from '@/lib/bytes';
 import type { Json, JsonObject } from '@/lib/json';
 import { blobReferenceIn } from '@/lib/run/references';
 
