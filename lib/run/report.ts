@@ -98,6 +98,8 @@ export interface RunReport extends RunSummary {
   /** Of a run that is queued for a slot. */
   waits_for?: SlotWait;
   waits_for_worker?: WorkerWait;
+  /** A restore holds it until a person acts. */
+  is_held?: true;
   /** The open ones, with those of its children that hold it up. These name their `run`. */
   reviews: (Pick<Review, 'id' | 'kind' | 'title'> & { step: string; pause?: Pause } & Partial<ChildReview>)[];
 }

@@ -1,6 +1,7 @@
 import { formatDuration } from '@/lib/duration';
 import { partsOfCall } from '@/lib/review/tool-call';
 import { isElementId } from '@/lib/run/elements';
+import { HELD_REASON, HELD_TITLE } from '@/lib/run/hold';
 import type { Pause } from '@/lib/run/pause';
 import { type RunReport, type RunSummary, type StepReport, withElements } from '@/lib/run/report';
 import type { RunStatus, StepStatus } from '@/lib/run/status';
@@ -76,6 +77,11 @@ function workspaceLines({ id, workspace }: RunReport): string[] {
 function nextSteps(report: RunReport, barred?: Map<string, string[]>): string[] {
   const { id, status, reviews } = report;
   const steps = new Map(withElements(report.steps));
+  const asked = reviews.flatMap((review) => reviewSteps(steps.get(review.step), review, barred?.get(review.id)));
+  if (report.is_held) {
+    const ways = [`To let it go on: routinely resume ${id}`, `To give the run up: routinely cancel ${id}`];
+    return [`${HELD_TITLE}. ${HELD_REASON}`, ...asked, ...ways];
+  }
   if (report.waits_for) return [...slotWaitLines(report.waits_for), `To give the run up: routinely cancel ${id}`];
   const forWorker = report.waits_for_worker;
   if (forWorker) {
@@ -88,7 +94,6 @@ function nextSteps(report: RunReport, barred?: Map<string, string[]>): string[] 
   if (status === 'running' || status === 'queued') {
     return [`If the process that drove it is gone, a server goes on with it. Or: routinely resume ${id}`];
   }
-  const asked = reviews.flatMap((review) => reviewSteps(steps.get(review.step), review, barred?.get(review.id)));
   if (status === 'needs_review') return [...asked, `To give the run up: routinely cancel ${id}`];
   if (asked.length > 0) return asked;
   if (status === 'waiting')

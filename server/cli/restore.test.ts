@@ -21,6 +21,7 @@ it.runIf(POSTGRES_URL)('holds a waiting run after a restore, and lets it go on a
   const token = await admin.trpc.tokens.create.mutate({ name: 'admin', role: 'admin' });
   const api = withToken(first.url, token);
   const { id } = (await api.post('/api/v1/routines/outer/runs', { wait: true })).json;
+  const unwanted = (await api.post('/api/v1/routines/outer/runs', { wait: true })).json.id;
   const { file } = (await source.json('backup')).json;
   await first.stop('SIGKILL');
 
@@ -28,7 +29,9 @@ it.runIf(POSTGRES_URL)('holds a waiting run after a restore, and lets it go on a
   const target = await testWorkspace(FILES);
   await (await target.serve()).stop('SIGTERM');
   const restored = await target.run(['restore', file]);
-  expect(restored.stdout + restored.stderr).toMatch(new RegExp(`Held, .*\\n  ${id}\\n\\n[^]*key.* is not in`));
+  expect(restored.stdout + restored.stderr).toMatch(
+    new RegExp(`Held, .*\\n  ${id}\\n  ${unwanted}\\n\\n[^]*key.* is not in`),
+  );
 
   async function serveAndSignal() {
     const server = await target.serve();
@@ -37,15 +40,30 @@ it.runIf(POSTGRES_URL)('holds a waiting run after a restore, and lets it go on a
     return { server, api };
   }
   const held = await serveAndSignal();
+  await held.api.post(`/api/v1/runs/${unwanted}/cancel`, {});
+  await held.api.reaches(unwanted, 'cancelled');
   // The sweep has had its turns by the time that this ends.
   await held.api.post('/api/v1/routines/marker/runs', { wait: true });
   expect(target.lines('paid')).toEqual([]);
   expect((await held.api.get(`/api/v1/runs/${id}/comments`)).json.items[0].text).toContain(`routinely resume ${id}`);
+  expect((await held.api.get(`/api/v1/runs/${id}`)).json.is_held).toBe(true);
+  expect((await target.run(['runs', 'show', id])).stdout).toMatch(/Held since a restore.*\nTo let it go on/);
+  const heldLines = async () => (await target.run(['doctor'])).stdout.match(/".*" is held.*/g);
+  expect(await heldLines()).toEqual([`"outer" is held since a restore. See: routinely runs show ${id}`]);
   await held.api.post(`/api/v1/runs/${id}/resume`, {});
+  expect((await held.api.get(`/api/v1/runs/${id}`)).json.is_held).toBeUndefined();
   await held.api.reaches(id, 'succeeded');
   expect(target.lines('paid')).toHaveLength(1);
   await held.server.stop('SIGKILL');
 
   await eventually(async () => expect((await target.run(['restore', file, '--replace', '--moved'])).stderr).toBe(''));
   await (await serveAndSignal()).api.reaches(id, 'succeeded');
+});
+
+it('names the folder that a backup lacks', async () => {
+  const { run } = await testWorkspace(FILES);
+  expect(await run('backup nowhere/')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/nowhere does not exist/),
+  });
 });

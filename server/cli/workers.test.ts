@@ -91,3 +91,17 @@ test.runIf(POSTGRES_URL)('workers take runs by label and by worktree, and drain'
   await approval.ended;
   expect((await json('workers list')).json.map(({ name }) => name)).toEqual(['front', 'gpu', 'plain']);
 });
+
+test.runIf(POSTGRES_URL)('doctor names a schedule that the folder of another server lacks', async () => {
+  const { run, start, write } = await testWorkspace({
+    'routines/nightly.yaml': 'schedule: { cron: "0 3 1 1 *" }\nworkflow: [{ step: a, agent: set }]',
+  });
+  const serve = (options) => start(`serve --port 0 --no-worker ${options}`).printed(/http:\/\//);
+  const disputed = async () => (await run('doctor')).stdout.match(/another schedule for ".*?"/g);
+  await serve('--name first');
+  await serve('--name same');
+  await eventually(async () => expect(await disputed()).toBeNull());
+  write({ 'copy/routinely.yaml': '' });
+  await serve('--project copy');
+  await eventually(async () => expect(await disputed()).toEqual(['another schedule for "nightly"']));
+});

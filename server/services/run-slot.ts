@@ -3,6 +3,7 @@ import type { SlotWait } from '@/lib/run/slot';
 import { hasEnded } from '@/lib/run/status';
 import { timestamp } from '@/server/engine/store/store';
 import type { App } from './app';
+import { isHeld } from './held-runs';
 import { type RunRecord, reportOf } from './run-records';
 import { workerWaitOf } from './workers/placement';
 
@@ -31,6 +32,7 @@ export async function slotWaitOf({ database, queue, lane }: App, id: string): Pr
 
 export async function withWaits(app: App, record: RunRecord): Promise<RunReport> {
   const report = reportOf(record);
+  if (!hasEnded(report.status) && (await isHeld(app, report.id))) return { ...report, is_held: true };
   const wait = report.status === 'queued' && record.state.routine.concurrency && (await slotWaitOf(app, report.id));
   if (wait) return { ...report, waits_for: wait };
   const forWorker = !hasEnded(report.status) && (await workerWaitOf(app, report.id));

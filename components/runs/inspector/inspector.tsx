@@ -17,6 +17,7 @@ import { type Selection, select } from '../selection';
 import { hasTeam } from '../team/board-of-step';
 import { TeamView } from '../team/team-view';
 import type { Run } from '../use-run';
+import { HeldNotice } from './placement';
 import { RunDetails } from './run-details';
 import { StepDetails } from './step-details';
 
@@ -92,6 +93,7 @@ export function Inspector({ run, selection }: { run: Run; selection: Selection }
         <StepConversation key={step.definition.id} run={run} step={step} />
       ) : (
         <div key={step?.definition.id} className="min-h-0 flex-1 space-y-4 overflow-auto p-4">
+          <HeldNotice run={run} />
           {step ? <StepDetails run={run} step={step} attemptNumber={attempt} /> : <RunDetails run={run} />}
         </div>
       )}

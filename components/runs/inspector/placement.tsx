@@ -1,9 +1,13 @@
-import { useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api } from '@/components/api/client';
+import { toast } from 'sonner';
+import { api, messageOf } from '@/components/api/client';
+import { useCan } from '@/components/api/use-can';
+import { Button } from '@/components/ui/button';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Fact } from '@/components/ui/section';
+import { HELD_REASON, HELD_TITLE } from '@/lib/run/hold';
 import { hasEnded } from '@/lib/run/status';
 import { describeWorkerWait } from '@/lib/workers/worker';
 import type { Run } from '../use-run';
@@ -27,6 +31,24 @@ export function WorkerNotice({ run }: { run: Run }): ReactNode {
   return (
     <Notice tone="warn" title="Waiting for a worker">
       {describeWorkerWait(wait, run.origin.id)}
+    </Notice>
+  );
+}
+
+export function HeldNotice({ run }: { run: Run }): ReactNode {
+  return usePlacement(run)?.is_held && !hasEnded(run.state.status) && <Held id={run.origin.id} />;
+}
+
+function Held({ id }: { id: string }): ReactNode {
+  const resume = useMutation(api.runs.resume.mutationOptions({ onError: (error) => toast.error(messageOf(error)) }));
+  const release = useCan('operator') && (
+    <Button busy={resume.isPending || resume.isSuccess} onClick={() => resume.mutate({ id, from: [] })}>
+      Let it go on
+    </Button>
+  );
+  return (
+    <Notice tone="warn" title={HELD_TITLE} actions={release}>
+      {HELD_REASON}
     </Notice>
   );
 }

@@ -2,10 +2,15 @@ import { counted } from '@/lib/plan/words';
 import { describeLabels } from '@/lib/workers/labels';
 import { takesRuns } from '@/lib/workers/worker';
 import type { App } from '../app';
+import { heldRuns } from '../held-runs';
+import { liveProject } from '../publishing/live';
+import { outOfStep } from '../schedules/sync';
 import type { Check } from '../settings/checkup';
 import { canTake, readMembers } from './list';
 
-/** Nothing for one process on the embedded database, unless a routine needs labels that it lacks. */
+const MAX_HELD = 10;
+
+/** Nothing for one process on the embedded database, unless a routine needs labels that it lacks or a run is held. */
 export async function checkWorkers(app: App): Promise<Check[]> {
   const members = await readMembers(app);
   const takers = members.filter(takesRuns);
@@ -15,11 +20,16 @@ export async function checkWorkers(app: App): Promise<Check[]> {
       ? `"${name}" needs a worker with ${describeLabels(routine.runsOn)}. Start one with --labels ${routine.runsOn.join()}`
       : [],
   );
-  if (app.database.embedded && unmet.length === 0) return [];
+  const held = (await heldRuns(app, MAX_HELD)).map(
+    ({ id, routine }) => `A run of "${routine}" is held since a restore. See: routinely runs show ${id}`,
+  );
+  if (app.database.embedded && unmet.length === 0 && held.length === 0) return [];
   const versions = new Set(heard.map(({ version }) => version));
   const advice = [
     ...(heard.length > 0 && takers.length === 0 ? ['Start "routinely worker".'] : []),
     ...unmet,
+    ...held,
+    ...(heard.filter(({ kind }) => kind === 'server').length > 1 ? await disputedSchedules(app) : []),
     ...members.flatMap(({ name, state }) => (state === 'lost' ? `"${name}" no longer answers.` : [])),
     ...(versions.size > 1 ? [`They run different versions: ${[...versions].join(', ')}.`] : []),
   ];
@@ -31,4 +41,13 @@ export async function checkWorkers(app: App): Promise<Check[]> {
   return [
     { name: 'workers', status: advice.length > 0 ? 'warning' : 'ok', message, advice: advice.join('\n') || null },
   ];
+}
+
+/** Each server stores the schedules of its own folder, so folders that differ undo each other's. */
+async function disputedSchedules(app: App): Promise<string[]> {
+  const names = await outOfStep(app.database, await liveProject(app));
+  return names.map(
+    (name) =>
+      `A server has another schedule for "${name}" than this folder, or none. Give all servers one project folder.`,
+  );
 }

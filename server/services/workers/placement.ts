@@ -6,6 +6,7 @@ import { packLabels, type RunsOn, unpackLabels } from '@/server/engine/store/rou
 import { UserError } from '@/server/platform/errors';
 import { SHARED_LANE } from '@/server/queue/queue';
 import type { App } from '../app';
+import { isHeld } from '../held-runs';
 import { found } from '../run-records';
 import { canTake, readMembers } from './list';
 
@@ -36,7 +37,9 @@ function rowOf({ database }: App, id: string) {
 
 export async function placementOf(app: App, id: string) {
   const { worker, runsOn } = found(id, await rowOf(app, id));
-  return { worker, labels: namedLabels(unpackLabels(runsOn)), wait: await workerWaitOf(app, id) };
+  const is_held = await isHeld(app, id);
+  const wait = is_held ? null : await workerWaitOf(app, id);
+  return { worker, labels: namedLabels(unpackLabels(runsOn)), is_held, wait };
 }
 
 /** A resume lets a run leave the data folder of its worktree, if no live process has that folder. */
