@@ -84,6 +84,19 @@ describe.runIf(POSTGRES_URL)('a Postgres server', () => {
     expect(asking).toHaveBeenCalled();
   });
 
+  it('waits for a large statement that is still on its way', async () => {
+    const { cable, database } = await behindCable();
+    cable.delay(7_000);
+    const rows = await database.query('SELECT length($1::text) AS length', ['x'.repeat(4_000_000)]);
+    expect(rows).toEqual([{ length: 4_000_000 }]);
+  });
+
+  it('keeps its own name for a connection, whatever the URL says', async () => {
+    const database = await openPostgres(`${(await testStorage()).env.ROUTINELY_DATABASE_URL}?application_name=other`);
+    onTestFinished(() => database.close());
+    expect(await database.script('SHOW application_name')).toEqual([{ application_name: 'routinely' }]);
+  });
+
   it('keeps the connections that work when it is slow to take a new one', async () => {
     const { cable, database } = await behindCable();
     await Promise.all([1, 2].map(() => database.script('SELECT pg_sleep(0.1)')));

@@ -22,7 +22,7 @@ const LOST_MESSAGES = /^(?:Connection terminated|timeout exceeded when|timeout e
 
 export async function openPostgres(url: string): Promise<Database> {
   const address = addressOf(url);
-  const config = { connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAlive: true };
+  const config = { connectionString: withoutName(url), connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAlive: true };
   const silence = watchForSilence(config);
   const explain = (fault: DriverFault) => outageAt(address, fault);
   const report = (error: unknown) => warn('lost a database connection', explain(faultOf(error)) ?? error);
@@ -81,6 +81,14 @@ export async function openPostgres(url: string): Promise<Database> {
     },
     explain,
   );
+}
+
+/** A name in the URL would replace those by which restore and key rotation see that the database is in use. */
+function withoutName(url: string): string {
+  const parsed = new URL(url);
+  if (!parsed.searchParams.has('application_name')) return url;
+  parsed.searchParams.delete('application_name');
+  return parsed.href;
 }
 
 function outageAt(address: string, fault: DriverFault): Outage | undefined {
@@ -144,7 +152,7 @@ function wayOut(error: unknown): string {
   const code = codeOf(error);
   if (code === '3D000') return 'Create that database, or name another in ROUTINELY_DATABASE_URL.';
   if (code?.startsWith('28')) return 'Check the user and password in ROUTINELY_DATABASE_URL.';
-  return 'Start it, correct ROUTINELY_DATABASE_URL, or unset that to use the embedded database.';
+  return 'Start it, or correct ROUTINELY_DATABASE_URL.';
 }
 
 async function keepListening(

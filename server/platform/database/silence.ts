@@ -5,6 +5,8 @@ import { type Repeater, repeat } from '../repeat';
 
 /** Counted in turns of a timer, so that time in which this process was frozen is not held against the server. */
 const QUIET_SECONDS = 4;
+/** The server calls a connection idle while a statement is still arriving, so a large one gets time by its size. */
+const SLOWEST_BYTES_A_SECOND = 256 * 1024;
 const ASKING_TURNS = 20;
 const ASKING_TURN_MS = 100;
 
@@ -20,6 +22,7 @@ type Client = pg.ClientBase & { readyForQuery: boolean; connection: { stream: So
 interface Watched {
   pid?: number;
   bytesRead: number;
+  bytesWritten: number;
   quietSeconds: number;
 }
 
@@ -36,8 +39,11 @@ export function watchForSilence(config: pg.ClientConfig): SilenceWatch {
 
   async function look(): Promise<void> {
     for (const [client, watched] of clients) {
+      const { bytesRead, bytesWritten } = client.connection.stream;
+      const sendingSeconds = Math.floor((bytesWritten - watched.bytesWritten) / SLOWEST_BYTES_A_SECOND);
       watched.quietSeconds = isStillWaiting(client, watched) ? watched.quietSeconds + 1 : 0;
-      watched.bytesRead = client.connection.stream.bytesRead;
+      if (!client.readyForQuery) watched.quietSeconds -= sendingSeconds;
+      Object.assign(watched, { bytesRead, bytesWritten });
     }
     const quiet = [...clients].filter(([, { quietSeconds }]) => quietSeconds >= QUIET_SECONDS);
     if (quiet.length === 0) return;
@@ -58,7 +64,7 @@ export function watchForSilence(config: pg.ClientConfig): SilenceWatch {
   return {
     ...repeat('watch the connections to the database', 1_000, look),
     async add(client) {
-      const watched: Watched = { bytesRead: 0, quietSeconds: 0 };
+      const watched: Watched = { bytesRead: 0, bytesWritten: 0, quietSeconds: 0 };
       clients.set(client as Client, watched);
       // A connection that breaks while in use fails its query. Without a listener it would also end the process.
       client.on('error', () => {});

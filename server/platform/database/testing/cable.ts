@@ -10,6 +10,8 @@ export interface Cable {
   silence(): void;
   /** Leaves new connections unanswered, and the others as they are. */
   ignoreNew(): void;
+  /** Holds up what the open connections send. */
+  delay(ms: number): void;
   mend(): void;
   remove(): void;
 }
@@ -45,6 +47,13 @@ export async function cableTo(databaseUrl: string): Promise<Cable> {
     },
     ignoreNew() {
       state = 'silent';
+    },
+    delay(ms) {
+      const held = [...sockets];
+      for (const socket of held) socket.cork();
+      setTimeout(() => {
+        for (const socket of held) socket.uncork();
+      }, ms);
     },
     mend() {
       state = 'whole';
