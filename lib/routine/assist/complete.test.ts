@@ -70,6 +70,7 @@ test('keys are those of the place, in the spelling of the file, without those th
     'hooks',
     'workspace',
     'environment',
+    'runs_on',
   ]);
   expect(labelsAt('workflow:\n  - ‸').slice(0, 5)).toEqual(['step', 'agent', 'description', 'inputs', 'depends_on']);
   expect(labelsAt('steps:\n- name: a\n  ‸\n  agent: set').slice(0, 3)).toEqual(['description', 'inputs', 'requires']);
