@@ -32,9 +32,9 @@ export async function slotWaitOf({ database, queue, lane }: App, id: string): Pr
 
 export async function withWaits(app: App, record: RunRecord): Promise<RunReport> {
   const report = reportOf(record);
-  if (!hasEnded(report.status) && (await isHeld(app, report.id))) return { ...report, is_held: true };
+  if (!hasEnded(report.status) && (await isHeld(app, report.id))) report.is_held = true;
   const wait = report.status === 'queued' && record.state.routine.concurrency && (await slotWaitOf(app, report.id));
   if (wait) return { ...report, waits_for: wait };
-  const forWorker = !hasEnded(report.status) && (await workerWaitOf(app, report.id));
+  const forWorker = !hasEnded(report.status) && !report.is_held && (await workerWaitOf(app, report.id));
   return forWorker ? { ...report, waits_for_worker: forWorker } : report;
 }
