@@ -15,7 +15,8 @@ export interface Changes {
   all: boolean;
 }
 
-const GATHER_MS = 25;
+/** Shorter than the beat of the log's commits, so that none of them waits here too. */
+const GATHER_MS = 15;
 const MAX_RUNS_NAMED = 500;
 
 export async function* watchChanges(bus: Bus, signal: AbortSignal): AsyncGenerator<Changes> {

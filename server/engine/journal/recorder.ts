@@ -11,6 +11,8 @@ import type { Entry, Journal, Letter, Message, NewLine, Progress } from './journ
 
 /** How long what nobody waits for may stay unwritten. */
 const LINGER_MS = 15;
+/** Log lines go on a beat that all runs share, so that many that print make one commit and one notice. */
+const LOG_BEAT_MS = 25;
 /** Past this much unwritten log, whoever logs is asked to wait. */
 const BACKLOG_CHARACTERS = 512 * 1024;
 
@@ -64,7 +66,7 @@ export class Recorder {
       this.#backlog += text.length + 32;
     }
     if (this.#backlog > BACKLOG_CHARACTERS) return this.commit().catch(() => {});
-    this.#commitSoon();
+    this.#commitSoon(LOG_BEAT_MS - (Date.now() % LOG_BEAT_MS));
     return undefined;
   }
 
@@ -133,8 +135,8 @@ export class Recorder {
     return result;
   }
 
-  #commitSoon(): void {
-    if (!this.#closed) this.#timer ??= setTimeout(() => this.commit(), LINGER_MS);
+  #commitSoon(inMs = LINGER_MS): void {
+    if (!this.#closed) this.#timer ??= setTimeout(() => this.commit(), inMs);
   }
 
   #take(state: RunState): Entry {
