@@ -1,8 +1,8 @@
 import { createWriteStream, existsSync, rmSync, statSync } from 'node:fs';
-import { rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { formatBytes } from '@/lib/bytes';
-import { syncToDisk } from '@/server/platform/data-folder';
+import { prepareDataFolder, syncToDisk } from '@/server/platform/data-folder';
 import { codeOf, UserError } from '@/server/platform/errors';
 import { readSettings } from '@/server/platform/settings';
 import { readBackup, type Summary } from '@/server/services/backup/format';
@@ -16,13 +16,13 @@ export async function backup(
   target: string | undefined,
   options: CommonOptions & { force?: boolean },
 ): Promise<number> {
-  const path = pathFor(target ?? '.', options.force);
   if (!hasDatabase(options)) {
     throw new UserError(
       'not-found',
       'This project has no database yet, so there is nothing to back up. Check --project, ROUTINELY_DATA_DIR and ROUTINELY_DATABASE_URL.',
     );
   }
+  const path = pathFor(target ?? (await usualFolder(options)), options.force);
   const summary = await save(path, options);
   const key = isRemote()
     ? undefined
@@ -52,6 +52,15 @@ export function contentsOf({ rows, files }: Summary): string {
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** In the project's folder, Git and authors' steps would see it. */
+async function usualFolder({ project }: CommonOptions): Promise<string> {
+  const { dataDir } = readSettings(project, process.env);
+  await prepareDataFolder(dataDir);
+  const folder = join(dataDir, 'backups');
+  await mkdir(folder, { recursive: true });
+  return folder;
+}
 
 function pathFor(target: string, mayReplace = false): string {
   if (target === '-') throw new UserError('invalid', 'A backup is checked once it is written, so name a file.');

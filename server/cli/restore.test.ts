@@ -23,6 +23,7 @@ it.runIf(POSTGRES_URL)('holds a waiting run after a restore, and lets it go on a
   const { id } = (await api.post('/api/v1/routines/outer/runs', { wait: true })).json;
   const unwanted = (await api.post('/api/v1/routines/outer/runs', { wait: true })).json.id;
   const { file } = (await source.json('backup')).json;
+  expect(file).toMatch(/\/routinely-data-\w+\/backups\/routinely-.+\.backup$/);
   await first.stop('SIGKILL');
 
   // Its database has been opened by a server, which is no data.
