@@ -33,9 +33,13 @@ export function withDefaults(schema: Json | undefined, value: Json, root: JsonSc
   for (const [name, property] of propertiesOf(schema)) {
     const given = ownValue(filled, name);
     // A null default marks a field as optional; filled in, it would break the field's own type.
-    const next =
-      given === undefined ? structuredClone(property.default ?? undefined) : withDefaults(property, given, root);
+    const next = given === undefined ? copyOf(property.default ?? undefined) : withDefaults(property, given, root);
     if (next !== given && next !== undefined) result = { ...result, [name]: next };
   }
   return result;
+}
+
+/** Most fields have no default, and cloning nothing still shows in a step's profile. */
+function copyOf<Value>(value: Value): Value {
+  return typeof value === 'object' ? structuredClone(value) : value;
 }

@@ -53,7 +53,7 @@ export function renderInputs(
       else if (agent.name === 'approval' && (name === 'approvers' || name === 'quorum')) entries.push([name, null]);
     } else if (syntax === 'url') {
       const { url, hostIsAuthored } = renderUrl(template, scope, (reference) => isAuthored(reference, step, scope));
-      if (hostIsAuthored && URL.canParse(url)) authoredHost = new URL(url).hostname;
+      if (hostIsAuthored) authoredHost = URL.parse(url)?.hostname ?? authoredHost;
       entries.push([name, url]);
     } else {
       entries.push([name, syntax === 'command' ? renderCommand(template, scope) : template]);
