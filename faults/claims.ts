@@ -6,7 +6,7 @@ export interface Tenure {
   holder: string;
   /** It parked or ended the run itself. */
   isPutDown: boolean;
-  /** When the run was next claimed. */
+  /** When the next process took the run. */
   movedAt?: number;
 }
 
@@ -16,15 +16,22 @@ export function followClaims(writes: Write[]): { tenures: Tenure[]; strays: Writ
   const strays: Write[] = [];
   const latest = new Map<string, Tenure>();
   const holders = new Map<string, string>();
+  function begin({ run, by, at }: Write): void {
+    const before = latest.get(run);
+    if (before) before.movedAt = at;
+    const next = { run, holder: by, isPutDown: false };
+    tenures.push(next);
+    latest.set(run, next);
+  }
   for (const write of writes) {
-    const { run, by, at, kind } = write;
+    const { run, by, kind } = write;
     const tenure = latest.get(run);
     if (kind === 'claim') {
-      if (tenure) tenure.movedAt = at;
-      const next = { run, holder: by, isPutDown: false };
-      tenures.push(next);
-      latest.set(run, next);
+      begin(write);
       holders.set(run, by);
+    } else if (kind === 'fetch') {
+      // Whoever takes a stranded run's job may be killed in turn before its claim, and that is a second takeover.
+      if (tenure && !tenure.isPutDown && !holders.has(run)) begin(write);
     } else if (kind === 'release') {
       if (tenure?.holder === by) tenure.isPutDown = true;
       holders.delete(run);

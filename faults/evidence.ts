@@ -28,7 +28,7 @@ export interface Write {
   /** The name of the process. */
   by: string;
   at: number;
-  kind: 'claim' | 'history' | 'release';
+  kind: 'fetch' | 'claim' | 'history' | 'release';
 }
 
 export interface Fault {

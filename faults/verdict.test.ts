@@ -78,6 +78,14 @@ test('a sound record breaks no check', () => {
   expect(judge(soundEvidence()).counts).toMatchObject({ 'safe steps repeated': 1, 'slowest takeover, ms': 10_000 });
 });
 
+test('a worker that is killed between its fetch and its claim makes a second takeover', () => {
+  const evidence = soundEvidence();
+  evidence.writes[3].at = 22_000;
+  evidence.writes.splice(3, 0, { run: 'a', by: 'three', at: 11_000, kind: 'fetch' });
+  evidence.faults.push({ kind: 'kill -9 of a worker', victim: 'three', at: 11_001 });
+  expect(judge(evidence).counts).toMatchObject({ 'takeovers timed': 2, 'slowest takeover, ms': 10_999 });
+});
+
 test.each(Object.keys(judge(soundEvidence()).breaches))('a doctored record breaks only "%s"', (check) => {
   const evidence = soundEvidence();
   DOCTORED[check](evidence);

@@ -83,7 +83,7 @@ function isCutOff(event: RunEvent): boolean {
   return event.type === 'review.opened' && event.review.error?.type === 'outcome.unknown';
 }
 
-/** From a kill or a freeze to the next claim. Nothing can move while Postgres is away, so such a takeover is not timed. */
+/** From a kill or a freeze until the next process takes the run. Nothing can move while Postgres is away, so such a takeover is not timed. */
 function takeoversIn(faults: Fault[], tenures: Tenure[]): { what: string; ms: number }[] {
   const outages = faults.filter(({ victim }) => !victim);
   return faults.flatMap(({ victim, at, until = Number.POSITIVE_INFINITY }) =>

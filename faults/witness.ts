@@ -17,9 +17,16 @@ const INSTALL = `
     RETURN NULL;
   END $$;
   CREATE TRIGGER witness AFTER INSERT OR UPDATE ON "Run" FOR EACH ROW EXECUTE FUNCTION witness.note();
+  CREATE FUNCTION witness.note_fetch() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    INSERT INTO witness.writes (run, by, at, kind)
+    VALUES (NEW.data->>'runId', current_setting('witness.process', true), extract(epoch FROM clock_timestamp()) * 1000, 'fetch');
+    RETURN NULL;
+  END $$;
+  CREATE TRIGGER witness AFTER UPDATE ON pgboss.job FOR EACH ROW
+    WHEN (NEW.state = 'active' AND OLD.state <> 'active') EXECUTE FUNCTION witness.note_fetch();
   CREATE TABLE witness.earlier AS SELECT id FROM "Run"`;
 
-/** Has Postgres note which process claims, writes and releases each run. */
+/** Has Postgres note which process fetches, claims, writes and releases each run. */
 export async function installWitness(sql: Sql): Promise<void> {
   await sql.script(INSTALL);
 }
