@@ -16,11 +16,11 @@ const FLOODS = [
 describe.runIf(IS_HEAVY)('beside a flood', { timeout: 600_000 }, () => {
   it.each(FLOODS)('of %s, other runs go on and memory is bounded', async (name, flood, ending) => {
     // A run may keep 256 MB of outputs, and eight more are on their way to the database.
-    const { run, peakMb } = await served({ flood }, { env: { NODE_OPTIONS: '--max-old-space-size=1024' } });
+    const { run, finish, peakMb } = await served({ flood }, { env: { NODE_OPTIONS: '--max-old-space-size=1024' } });
     await run('small');
     const [before, startedAt] = [peakMb(), performance.now()];
     let report = null;
-    const flooding = run('flood').then(
+    const flooding = finish('flood').then(
       (ended) => (report = ended),
       (error) => (report = error),
     );

@@ -33,16 +33,22 @@ export async function served(routines = {}, { env: settings = {}, storage = {} }
     ask(`/api/v1/routines/${name}/runs`, { method: 'POST', body: JSON.stringify(body) });
   const report = async (id) => (await ask(`/api/v1/runs/${id}`)).json;
 
-  async function run(name, inputs = {}) {
-    // Node's fetch gives up on an answer after five minutes.
-    let { json } = await start(name, { inputs, wait: name === 'small' });
+  /** Follows it in the list, which reads no output. Node's fetch would give up on a waiting start after five minutes. */
+  async function finish(name, inputs = {}) {
+    let { json } = await start(name, { inputs });
     while (['queued', 'running'].includes(json.status)) {
       await new Promise((resolve) => setTimeout(resolve, 250));
-      json = await report(json.id);
+      json = (await ask(`/api/v1/runs?routine=${name}`)).json.items.find(({ id }) => id === json.id);
     }
     return json;
   }
 
+  async function run(name, inputs = {}) {
+    if (name === 'small') return (await start(name, { inputs, wait: true })).json;
+    const ended = await finish(name, inputs);
+    return ended.id ? report(ended.id) : ended;
+  }
+
   const peakMb = () => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.child.pid}/status`, 'utf8'))[1]) >> 10;
-  return { workspace, server, token, command, ask, start, report, run, peakMb };
+  return { workspace, server, token, command, ask, start, report, finish, run, peakMb };
 }
