@@ -7,8 +7,8 @@ import { loadProject } from '@/server/project/project';
 import { EXAMPLES_DIR } from '@/server/project/routine-files';
 import { readTestFiles, testedName } from '@/server/project/test-files';
 import { engineFor } from '@/server/runtime';
+import { modelAgentsOf } from '@/server/services/launch/models';
 import { describeEntry, listEntries } from '@/server/services/library/catalog';
-import { modelAgentsOf } from '@/server/services/model-setup';
 import { runTests } from '@/server/services/routine-tests/run';
 import { installed } from './testing/installed';
 

@@ -3,7 +3,7 @@ import type { Finding } from '@/lib/finding';
 import { NO_RULES } from '@/lib/permissions/rules';
 import { Report } from '@/lib/report';
 import { checkRoutine } from '@/lib/routine/check';
-import { GENERAL_AGENT, VERIFIER } from '@/lib/routine/library';
+import { GENERAL_AGENT, VERIFIER } from '@/lib/routine/library/agents';
 import type { Check, ModelAgent, Routine } from '@/lib/routine/model';
 import { BUILT_IN_TOOLS } from '@/lib/routine/tool-list';
 import { hasTemplate } from '@/lib/template/syntax';

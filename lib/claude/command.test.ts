@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LIBRARY_AGENTS } from '@/lib/routine/library';
+import { LIBRARY_AGENTS } from '@/lib/routine/library/agents';
 import { readToolList } from '@/lib/routine/tool-list';
 import { importCommand } from './command';
 import { limitedTo, readPrompt } from './prompt';

@@ -1,7 +1,7 @@
 import type { Finding } from '@/lib/finding';
 import { AGENT_TOOL, WRITING_TOOLS } from '@/lib/permissions/rules';
 import { nameOfFile } from '@/lib/routine/file-name';
-import { GENERAL_AGENT } from '@/lib/routine/library';
+import { GENERAL_AGENT } from '@/lib/routine/library/agents';
 import type { AgentDefinition, ModelAgent, Skill } from '@/lib/routine/model';
 import { warnOfUnknownTools } from '@/lib/routine/read/agent';
 import { actingTools, rulesOf, toolOfRule } from '@/lib/routine/tool-list';

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { applyEdits, FINDING_CODES } from '@/lib/finding';
 import { routineAsAgent } from './as-agent';
 import { checkRoutine } from './check';
-import { LIBRARY_ROUTINES } from './library-routines';
+import { LIBRARY_ROUTINES } from './library/routines';
 import { check, routineOf, VARIANTS } from './testing/routines';
 
 const read = (path: string): string => readFileSync(new URL(path, import.meta.url), 'utf8');

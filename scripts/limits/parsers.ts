@@ -30,7 +30,7 @@ import { checkAgentFile } from '@/lib/routine/check-agent-file';
 import { checkSettings } from '@/lib/routine/check-settings';
 import { planEdit } from '@/lib/routine/edit/plan';
 import { parseInputText } from '@/lib/routine/input-text';
-import { GENERAL_AGENT } from '@/lib/routine/library';
+import { GENERAL_AGENT } from '@/lib/routine/library/agents';
 import { readToolList } from '@/lib/routine/tool-list';
 import { mismatchesOf } from '@/lib/routine-tests/match';
 import { readTests } from '@/lib/routine-tests/read';

@@ -4,7 +4,7 @@ import { hasRole, type Role } from '@/lib/roles';
 import { messageOf, outageIn, type Problem, UserError, type UserErrorKind } from '@/server/platform/errors';
 import { warn } from '@/server/platform/log';
 import type { Actor, App } from '@/server/services/app';
-import { announce } from '@/server/services/audit-intents';
+import { announce } from '@/server/services/audit/intents';
 import { AUDITED_IN_COMMIT, NOT_AUDITED } from './audited';
 
 export interface Context {

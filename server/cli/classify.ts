@@ -4,7 +4,7 @@ import { isJsonObject } from '@/lib/json';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
 import { ProjectLoader } from '@/server/project/project';
-import { type Explanation, explain } from '@/server/services/knowledge';
+import { type Explanation, explain } from '@/server/services/healing/knowledge';
 import { EXIT } from './exit';
 import { harmless, paint, printJson } from './terminal';
 

@@ -3,7 +3,7 @@ import type { Plan } from '@/lib/plan/plan';
 import { digestOf } from '@/server/platform/blobs';
 import { UserError } from '@/server/platform/errors';
 import { type Environment, readSettings } from '@/server/platform/settings';
-import type { RoutineSource } from '@/server/services/launch';
+import type { RoutineSource } from '@/server/services/launch/launch';
 import { type CommonOptions, hasDatabase, withClient } from './connect';
 import { EXIT } from './exit';
 import { formatPlan } from './plan-text';
@@ -34,8 +34,8 @@ async function planHere(source: RoutineSource, env: Environment, options: Option
   const [{ loadProject }, { engineFor }, { findRoutine, planLaunch }, { pinModels }, { makePlan }] = await Promise.all([
     import('@/server/project/project'),
     import('@/server/runtime'),
-    import('@/server/services/launch'),
-    import('@/server/services/model-setup'),
+    import('@/server/services/launch/launch'),
+    import('@/server/services/launch/models'),
     import('@/server/services/plan/plan'),
   ]);
   const settings = readSettings(options.project, env);

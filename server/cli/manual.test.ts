@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { rest } from '@/server/api/rest';
+import { rest } from '@/server/api/rest/rest';
 import { PACKAGE_DIR } from '@/server/platform/package';
 import { testWorkspace } from './testing/workspace';
 

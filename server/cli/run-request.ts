@@ -12,7 +12,7 @@ import { providerFrom } from '@/server/platform/provider';
 import type { Credentials } from '@/server/platform/secrets/vault';
 import type { Environment } from '@/server/platform/settings';
 import type { CheckedFile } from '@/server/project/project';
-import type { LaunchRequest, RoutineSource } from '@/server/services/launch';
+import type { LaunchRequest, RoutineSource } from '@/server/services/launch/launch';
 import { isRemote } from './connect';
 import { formatFindings } from './findings';
 import { hasColor } from './terminal';

@@ -1,5 +1,5 @@
 import { LIBRARY_SOURCE } from '@/lib/routine/agent-summary';
-import { LIBRARY_ROUTINES } from '@/lib/routine/library-routines';
+import { LIBRARY_ROUTINES } from '@/lib/routine/library/routines';
 import { checkRoutineText, type RoutineFile } from './routine-text';
 
 /** The build puts the result in the place of this file, so that no command spends its start on checking them. */

@@ -1,5 +1,5 @@
 import { limitedTo, type PromptTarget, planPrompt, withTask } from '@/lib/claude/prompt';
-import { GENERAL_AGENT } from '@/lib/routine/library';
+import { GENERAL_AGENT } from '@/lib/routine/library/agents';
 import type { ModelAgent } from '@/lib/routine/model';
 import { didYouMean } from '@/lib/routine/suggest';
 import { BUILT_IN_TOOLS, readToolList, rulesOf } from '@/lib/routine/tool-list';

@@ -3,7 +3,7 @@ import type { Finding } from '@/lib/finding';
 import type { JsonObject } from '@/lib/json';
 import { Report } from '@/lib/report';
 import { BUILT_IN_AGENTS, isReservedName } from '@/lib/routine/built-ins';
-import { LIBRARY_AGENTS } from '@/lib/routine/library';
+import { LIBRARY_AGENTS } from '@/lib/routine/library/agents';
 import type { AgentDefinition, ModelAgent, Skill } from '@/lib/routine/model';
 import { checkAnyAgentFile } from './agent-file';
 import { isClaudeFile, USER_CLAUDE_LABEL } from './layout';

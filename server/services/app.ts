@@ -10,7 +10,7 @@ import type { Settings } from '@/server/platform/settings';
 import type { Project } from '@/server/project/project';
 import type { Accounts } from './accounts/auth';
 import type { Metrics } from './monitoring/metrics';
-import type { RunRecord } from './run-records';
+import type { RunRecord } from './runs/records';
 
 /** Who asks. */
 export interface Actor {

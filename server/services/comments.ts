@@ -2,8 +2,8 @@ import type { Comment, CommentSubject } from '@/lib/comments';
 import { timestamp } from '@/server/engine/store/store';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from './app';
-import { audit } from './audit';
-import { found } from './run-records';
+import { audit } from './audit/audit';
+import { found } from './runs/records';
 
 const MAX_COMMENTS = 500;
 const COLUMNS = { run: 'runId', review: 'reviewId' } as const;

@@ -3,10 +3,10 @@ import type { RunSummary } from '@/lib/run/report';
 import { isClaudeFile, MCP_FILE } from '@/server/project/layout';
 import type { CheckedFile, RoutineFile } from '@/server/project/project';
 import type { App } from './app';
-import { pinModels } from './model-setup';
+import { pinModels } from './launch/models';
 import { liveProject } from './publishing/live';
 import { definitionsFor, type Wanted } from './publishing/start';
-import { recentRuns } from './run-history';
+import { recentRuns } from './runs/history';
 import { obstacleWithSecrets } from './secrets/supply';
 
 const RECENT_RUNS = 10;

@@ -1,5 +1,5 @@
 import { checkRoutine } from '@/lib/routine/check';
-import { GENERAL_AGENT } from '@/lib/routine/library';
+import { GENERAL_AGENT } from '@/lib/routine/library/agents';
 import type { AgentDefinition, Routine } from '@/lib/routine/model';
 
 export function check(text: string, more: AgentDefinition[] = []) {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { commentBody } from '../rest-history';
-import { rollbackBody } from '../rest-publishing';
-import { assignBody, bulkDecisionBody, decisionBody, reviewQuery } from '../rest-reviews';
+import { commentBody } from '../rest/history';
+import { rollbackBody } from '../rest/publishing';
+import { assignBody, bulkDecisionBody, decisionBody, reviewQuery } from '../rest/reviews';
 import { pushed } from '../routers/publishing';
 import { ANSWERS, anyObject, listOf, pageOf } from './answers';
 import type { Operation } from './operation';

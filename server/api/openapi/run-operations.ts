@@ -1,6 +1,6 @@
-import { uploadQuery } from '../rest-artifacts';
-import { commentBody, runQuery } from '../rest-history';
-import { planBody, resumeBody, startBody } from '../rest-run-bodies';
+import { uploadQuery } from '../rest/artifacts';
+import { commentBody, runQuery } from '../rest/history';
+import { planBody, resumeBody, startBody } from '../rest/run-bodies';
 import { agentCall } from '../routers/agents';
 import { logName } from '../routers/logs';
 import { ANSWERS, anyObject, listOf, pageOf } from './answers';

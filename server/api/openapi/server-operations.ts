@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { EXPORT_FORMATS } from '@/server/services/export-formats';
-import { exportQuery } from '../rest-export';
-import { secretBody, secretPlace } from '../rest-secrets';
+import { exportQuery } from '../rest/export';
+import { secretBody, secretPlace } from '../rest/secrets';
 import { auditFilter, auditPage } from '../routers/audit';
 import { healFilter } from '../routers/healing';
 import { invitation } from '../routers/people';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { eventBody } from '../rest-events';
+import { eventBody } from '../rest/events';
 import { deliveryFilter, eventFilter } from '../routers/events';
 import { ticksPage } from '../routers/schedules';
 import { ANSWERS, listOf, pageOf } from './answers';

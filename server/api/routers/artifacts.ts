@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { PIECE_BYTES } from '@/lib/artifacts/pieces';
 import { LIMITS } from '@/lib/limits';
-import { blobsOf, listArtifacts, readPiece, uploadOf } from '@/server/services/artifacts';
+import { blobsOf, listArtifacts, readPiece, uploadOf } from '@/server/services/runs/artifacts';
 import { procedureFor, router } from '../trpc';
 import { name } from './inputs';
 

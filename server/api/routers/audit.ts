@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { WAYS } from '@/lib/audit/entry';
-import { listAudit } from '@/server/services/audit-log';
+import { listAudit } from '@/server/services/audit/log';
 import { procedureFor, router } from '../trpc';
 import { days, inOrder, name, searchText } from './inputs';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { describeArticle, explain, listArticles } from '@/server/services/knowledge';
+import { describeArticle, explain, listArticles } from '@/server/services/healing/knowledge';
 import { procedureFor, router } from '../trpc';
 import { name } from './inputs';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countLines, isLogPruned, MAX_WINDOW_LINES, readLog, searchLog } from '@/server/services/logs';
+import { countLines, isLogPruned, MAX_WINDOW_LINES, readLog, searchLog } from '@/server/services/runs/logs';
 import { procedureFor, router } from '../trpc';
 import { name, position } from './inputs';
 

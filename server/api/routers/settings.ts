@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MODEL_ALIASES, PROVIDER_KINDS } from '@/lib/providers/profile';
 import { SANDBOX_MODES } from '@/lib/sandbox';
-import { audit } from '@/server/services/audit';
+import { audit } from '@/server/services/audit/audit';
 import { checkNotifications } from '@/server/services/notifications/notices';
 import { checkDatabase, checkProject, checkProvider, checkSandbox } from '@/server/services/settings/checkup';
 import { testConnection } from '@/server/services/settings/connection';

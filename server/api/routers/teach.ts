@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { audit } from '@/server/services/audit';
-import { markIdempotent, readIdempotence } from '@/server/services/idempotent-step';
-import { draftFromFix, previewRule, saveRule } from '@/server/services/teach';
+import { audit } from '@/server/services/audit/audit';
+import { draftFromFix, previewRule, saveRule } from '@/server/services/healing/teach';
+import { markIdempotent, readIdempotence } from '@/server/services/reviews/idempotent-step';
 import { procedureFor, router } from '../trpc';
 import { name } from './inputs';
 

@@ -5,7 +5,7 @@ import { choicesFor } from '@/lib/review/choices';
 import { privateLane, SHARED_LANE } from '@/server/queue/queue';
 import { healingReport } from '@/server/services/healing/report';
 import { decideReviews } from '@/server/services/reviews/decide';
-import { reportOf, runReader } from '@/server/services/run-records';
+import { reportOf, runReader } from '@/server/services/runs/records';
 import { databaseCache, removeExpiredOutputs } from '../cache-table';
 import { systemClock } from '../clock';
 import { newRunId } from '../run-id';

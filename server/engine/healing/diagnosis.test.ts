@@ -2,8 +2,8 @@ import { expect, it } from 'vitest';
 import { startMessagesServer, submit } from '@/server/agents/model/testing/messages-server';
 import { serve } from '@/server/platform/http/testing/loopback';
 import { loadProject } from '@/server/project/project';
+import { draftFromFix } from '@/server/services/healing/teach';
 import { lackOfRole } from '@/server/services/reviews/access';
-import { draftFromFix } from '@/server/services/teach';
 import { shelveRun } from '../testing/runs';
 import { memoryShelf } from '../testing/shelves';
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { privateLane } from '@/server/queue/queue';
-import { runReader } from '@/server/services/run-records';
-import { slotWaitOf } from '@/server/services/run-slot';
+import { runReader } from '@/server/services/runs/records';
+import { slotWaitOf } from '@/server/services/runs/waits';
 import { databaseChildren } from '../children/database';
 import { systemClock } from '../clock';
 import { newRunId } from '../run-id';

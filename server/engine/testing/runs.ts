@@ -8,7 +8,7 @@ import { reportRun } from '@/lib/run/report';
 import { readSettings } from '@/server/platform/settings';
 import { checkRoutineText, loadProject } from '@/server/project/project';
 import { engineFor } from '@/server/runtime';
-import { prepareLaunch } from '@/server/services/launch';
+import { prepareLaunch } from '@/server/services/launch/launch';
 import { drive } from '../drive';
 import { newRunId } from '../run-id';
 import { databaseShelf, memoryShelf } from './shelves';

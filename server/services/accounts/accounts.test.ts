@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type Client, clientOf, signedIn, withToken } from '@/server/api/testing/client';
 import type { App } from '../app';
-import { createSignInLink, ownerNeedsLink } from '../sign-in-link';
 import { readDirectory, resolveNames } from './directory';
 import { removePerson } from './people';
 import { countersFor, countTry } from './sign-in-limits';
+import { createSignInLink, ownerNeedsLink } from './sign-in-link';
 import { addPerson, insertPerson, PASSWORD, withCookiesOf } from './testing/people';
 import { startProvider, visitProvider } from './testing/provider';
 import { openServers } from './testing/servers';

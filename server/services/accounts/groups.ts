@@ -1,7 +1,7 @@
 import { didYouMean } from '@/lib/routine/suggest';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { folded } from './directory';
 import { claimName, inTurn, requirePerson, type Tables, validName } from './names';
 

@@ -4,12 +4,12 @@ import type { AccountLink, User } from '@/server/platform/database/generated/cli
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
-import { requirePagesUrl } from '../sign-in-link';
+import { audit } from '../audit/audit';
 import { folded } from './directory';
 import { claimGroups, freeNameFor, inTurn, requireFree, requirePerson, type Tables, validName } from './names';
 import { storePassword } from './passwords';
 import { actorOf, createPerson, requireUnusedEmail } from './people';
+import { requirePagesUrl } from './sign-in-link';
 
 const RESET_SECONDS = 86_400;
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { User } from '@/server/platform/database/generated/client';
 import type { App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { folded, NO_ADDRESS } from './directory';
 import { groupNames } from './groups';
 import { freeNameFor, inTurn, type Tables } from './names';

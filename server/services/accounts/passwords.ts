@@ -1,7 +1,7 @@
 import type { User } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { folded, OWNER } from './directory';
 import { findPerson, inTurn, requirePerson, type Tables } from './names';
 import { countersFor, countTry, deviceOf, type Visitor } from './sign-in-limits';

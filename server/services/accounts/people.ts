@@ -3,7 +3,7 @@ import type { Role } from '@/lib/roles';
 import type { User } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { claimGroups, claimName, inTurn, requirePerson, type Tables } from './names';
 
 type NewPerson = Pick<User, 'name' | 'email' | 'role' | 'groups' | 'displayName'>;

@@ -1,6 +1,6 @@
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { requirePerson } from './names';
 
 export async function listSignIns({ database }: App, actor: Actor) {

@@ -8,7 +8,7 @@ import { codeOf, UserError } from '@/server/platform/errors';
 import { VERSION } from '@/server/platform/package';
 import { fingerprintOfDatabase } from '@/server/platform/secrets/key';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { FORMAT_VERSION, lineOf } from './format';
 import { listProjectFiles } from './project-files';
 

@@ -3,7 +3,7 @@ import type { Database, Sql } from '@/server/platform/database/database';
 import { applyMissing, readMigrations } from '@/server/platform/database/migrate';
 import { messageOf, UserError } from '@/server/platform/errors';
 import type { Settings } from '@/server/platform/settings';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { readBackup, type Summary, tooNew } from './format';
 import { type Held, holdWhatWasUnderWay } from './hold';
 import { FileRestorer, type FilesReport } from './project-files';

@@ -5,7 +5,7 @@ import { newRunId } from '@/server/engine/run-id';
 import type { StreamEvent as EventRow } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
-import { idempotencyOf } from '../idempotency';
+import { idempotencyOf } from '../runs/idempotency';
 import { refuseDepth } from '../triggers/hook-request';
 import { maskServerSecrets } from '../triggers/server-secrets';
 

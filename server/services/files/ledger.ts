@@ -3,7 +3,7 @@ import type { Database, Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import { type DiskFile, readRoutineFile } from '@/server/project/routine-files';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { stamping } from './stamp';
 
 export type Origin = 'disk' | 'saved' | 'restored' | 'created' | 'imported' | 'renamed' | 'pushed';

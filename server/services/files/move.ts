@@ -11,7 +11,7 @@ import {
   routineFilesIn,
 } from '@/server/project/routine-files';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { moveHistory, readAndRecord } from './ledger';
 import { moveWithTests } from './test-file';
 import { changeFolder, overwrite } from './write';

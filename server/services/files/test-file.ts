@@ -6,7 +6,7 @@ import type { DiskFile } from '@/server/project/routine-files';
 import { readSourceFile } from '@/server/project/source-file';
 import { createFile, moveFile, replaceFile } from '@/server/project/write-file';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { refuseSaveThroughLink } from '../settings/sandbox';
 import { noteEdit } from './ledger';
 import { changeFolder, readEditable, type SaveResult } from './write';

@@ -7,7 +7,7 @@ import { openTestStore } from '@/server/engine/testing/store';
 import { serve } from '@/server/platform/http/testing/loopback';
 import { EXPORT_FORMATS } from '../export-formats';
 import { prune } from '../retention/prune';
-import { listRuns } from '../run-history';
+import { listRuns } from '../runs/history';
 import { exportHeals } from './export';
 import { storedFailures } from './failures';
 import { healingReport, questionOf, runsBehind } from './report';

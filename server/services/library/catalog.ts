@@ -5,7 +5,7 @@ import type { Trigger } from '@/lib/triggers/trigger';
 import { entryNames, filesOf, type LibraryEntry, readEntry, withUsed } from '@/server/project/library';
 import { checkSources, type Project } from '@/server/project/project';
 import { arrange, asSources, isDefinitionPath } from '@/server/project/texts';
-import { canReachModel } from '../model-setup';
+import { canReachModel } from '../launch/models';
 
 /** What someone who chooses an entry needs to know of it, and of the entries that come with it. */
 export interface EntrySummary {

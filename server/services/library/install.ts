@@ -7,7 +7,7 @@ import { ROUTINES_FOLDER } from '@/server/project/layout';
 import { withUsed } from '@/server/project/library';
 import { isDefinitionPath } from '@/server/project/texts';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { addVersion, noteEdit, refuseIfProtected } from '../files/ledger';
 import { changeFolder } from '../files/write';
 import { describeEntry } from './catalog';

@@ -3,7 +3,7 @@ import type { Channel } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import { type Person, readDirectory } from '../accounts/directory';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { targetOf } from './channels';
 import type { News, Occasion } from './news';
 

@@ -5,7 +5,7 @@ import type { Channel } from '@/server/platform/database/generated/client';
 import { codeOf, UserError } from '@/server/platform/errors';
 import { isLoopback } from '@/server/platform/http/network-rule';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 
 export const targetOf = (channel: Channel): Target => JSON.parse(channel.target);
 

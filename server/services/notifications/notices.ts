@@ -2,7 +2,7 @@ import type { NoticeReport, NoticeStatus } from '@/lib/notifications/channel';
 import { type Topic, titleOf } from '@/lib/notifications/message';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import type { Check } from '../settings/checkup';
 
 export async function listNotices(

@@ -4,8 +4,8 @@ import type { Channel } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import { readDirectory } from '../accounts/directory';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
-import { readPagesUrl } from '../stored-settings';
+import { audit } from '../audit/audit';
+import { readPagesUrl } from '../settings/pages-url';
 import { findChannel, sealOwner, takesSecret, targetOf } from './channels';
 import type { Refusal } from './refusal';
 

@@ -3,7 +3,7 @@ import { readSettings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
 import { projectFolder } from '@/server/project/testing/folder';
 import { engineFor } from '@/server/runtime';
-import { findRoutine, planLaunch } from '../launch';
+import { findRoutine, planLaunch } from '../launch/launch';
 import { makePlan } from './plan';
 
 async function planOf(

@@ -1,9 +1,9 @@
 import type { Plan } from '@/lib/plan/plan';
 import type { Actor, App } from '../app';
-import { type LaunchRequest, planLaunch } from '../launch';
+import { type LaunchRequest, planLaunch } from '../launch/launch';
 import { liveProject } from '../publishing/live';
 import { definitionsFor, type Wanted } from '../publishing/start';
-import { assertMayStart } from '../run-control';
+import { assertMayStart } from '../runs/control';
 import { supplyForPlan } from '../secrets/supply';
 import type { PastRuns } from './constraints';
 import { makePlan } from './plan';

@@ -3,7 +3,7 @@ import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import type { Project } from '@/server/project/project';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { readLiveProject } from './live';
 import { type Plan, propose } from './proposal';
 import { addPublication, requireGuarded } from './publications';

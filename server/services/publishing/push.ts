@@ -11,7 +11,7 @@ import { warn } from '@/server/platform/log';
 import { isRoutinePath, isTestPath, type Texts } from '@/server/project/texts';
 import { createFile, replaceFile } from '@/server/project/write-file';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { addVersion, newestVersion, noteEdit, noteOnDisk, recordDisk } from '../files/ledger';
 import { changeFolder } from '../files/write';
 import { lapseStale, openRequests } from './lapse';

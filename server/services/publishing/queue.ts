@@ -1,5 +1,5 @@
 import { UserError } from '@/server/platform/errors';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { recordDisk } from '../files/ledger';
 import { changeFolder } from '../files/write';
 import type { PublishRequests } from '../reviews/decide-publish';

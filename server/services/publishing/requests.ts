@@ -8,7 +8,7 @@ import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import { warn } from '@/server/platform/log';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { asOnlyWriter, newestVersion, recordDisk } from '../files/ledger';
 import { changeFolder, readEditable } from '../files/write';
 import { replayDraft } from '../replay/replay';

@@ -5,8 +5,8 @@ import { readSettings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
 import { projectFolder } from '@/server/project/testing/folder';
 import { engineFor } from '@/server/runtime';
-import { planLaunch } from '../launch';
-import { snapshotOf } from '../launch-snapshot';
+import { planLaunch } from '../launch/launch';
+import { snapshotOf } from '../launch/snapshot';
 
 const SOURCE = `constraints: { max_cost: 5, max_tokens: 9000 }
 agents:

@@ -1,6 +1,6 @@
 import type { PastRun } from '@/lib/replay/past-run';
 import type { App } from '../app';
-import { found } from '../run-records';
+import { found } from '../runs/records';
 
 export async function readPastRun(app: App, id: string): Promise<PastRun> {
   const { origin, inputs, state } = found(id, await app.readRun(id));

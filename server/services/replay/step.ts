@@ -5,7 +5,7 @@ import { newRunId } from '@/server/engine/run-id';
 import { UserError } from '@/server/platform/errors';
 import type { Credentials } from '@/server/platform/secrets/vault';
 import type { Actor, App } from '../app';
-import { assertUploadsExist } from '../artifacts';
+import { assertUploadsExist } from '../runs/artifacts';
 import { launchWithSecrets } from '../secrets/supply';
 import { findDraft, type WantedDraft } from './draft';
 import { readPastRun } from './past-runs';

@@ -6,7 +6,7 @@ import { say } from '@/server/platform/log';
 import { type Repeater, repeat } from '@/server/platform/repeat';
 import { SETTINGS_FILE } from '@/server/project/layout';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { prune } from './prune';
 
 // A step's command can write routinely.yaml, and a command line may stand in any checkout. So the file only proposes:

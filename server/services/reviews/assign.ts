@@ -3,7 +3,7 @@ import { refusalToVote } from '@/lib/review/voting';
 import { UserError } from '@/server/platform/errors';
 import { folded } from '../accounts/directory';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { alreadyClosed, readReview, summaryOf } from './list';
 import { readVoters } from './votes';
 

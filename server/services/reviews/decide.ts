@@ -5,7 +5,7 @@ import type { Review } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import type { Credentials } from '@/server/platform/secrets/vault';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { decideSuggestion } from '../suggestions/decide';
 import { lackOfRole } from './access';
 import { asFault, decideInRun, type StepTarget } from './decide-in-run';

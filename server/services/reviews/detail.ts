@@ -9,9 +9,9 @@ import { EVENT_BODIES_SQL, unpackEvents } from '@/server/engine/store/event-chun
 import type { Review } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
-import { countLines } from '../logs';
 import { publishRequests } from '../publishing/queue';
-import { found, type RunRecord } from '../run-records';
+import { countLines } from '../runs/logs';
+import { found, type RunRecord } from '../runs/records';
 import { choicesOn } from '../suggestions/fit';
 import { lackOfRole } from './access';
 import { standingOfGate, voidedVotes } from './gates';

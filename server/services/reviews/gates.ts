@@ -9,7 +9,7 @@ import { type RunState, stepOf } from '@/lib/run/state';
 import { UserError } from '@/server/platform/errors';
 import type { Vault } from '@/server/platform/secrets/vault';
 import type { Actor, App } from '../app';
-import { found } from '../run-records';
+import { found } from '../runs/records';
 import { checkedDecision } from './payloads';
 import { assertUnchanged, hashOf, hashOfStep } from './shown';
 import { assertMayVote, type Ballot, castVote, readVoters, readVotes, type VotedReview, voterFor } from './votes';

@@ -12,8 +12,8 @@ import { UserError } from '@/server/platform/errors';
 import { checkRoutineText, type Project, type RoutineFile } from '@/server/project/project';
 import { findingAtTop } from '@/server/project/source-file';
 import { checkTestFile, type TestSource } from '@/server/project/test-files';
-import { planLaunch } from '../launch';
-import { snapshotOf } from '../launch-snapshot';
+import { planLaunch } from '../launch/launch';
+import { snapshotOf } from '../launch/snapshot';
 import { unmetExpectations } from './run-expectations';
 import { type Found, StandIns } from './run-stand-ins';
 

@@ -3,7 +3,7 @@ import { timestamp } from '@/server/engine/store/store';
 import type { UserError } from '@/server/platform/errors';
 import type { App } from '../app';
 import { liveProject } from '../publishing/live';
-import { startUnattended } from '../start-unattended';
+import { startUnattended } from '../runs/start-unattended';
 import { advance, inMilliseconds, SCHEDULE_ROWS, type ScheduleRow, scheduleOf } from './cursor';
 
 /** A transaction holds the embedded database's one connection, so it stays short. */

@@ -1,7 +1,7 @@
 import type { ScheduleReport } from '@/lib/schedule/tick';
 import { timestamp } from '@/server/engine/store/store';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { advance, lockSchedule } from './cursor';
 import { describeSchedule } from './reports';
 

@@ -4,7 +4,7 @@ import type { ScheduleReport, TickReport } from '@/lib/schedule/tick';
 import { cronInWords } from '@/lib/schedule/words';
 import { UserError } from '@/server/platform/errors';
 import type { App } from '../app';
-import { findRoutine } from '../launch';
+import { findRoutine } from '../launch/launch';
 import { liveProject } from '../publishing/live';
 import { scheduleOf } from './cursor';
 

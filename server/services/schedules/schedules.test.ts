@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Hono } from 'hono';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
-import { rest } from '@/server/api/rest';
+import { rest } from '@/server/api/rest/rest';
 import { appRouter } from '@/server/api/router';
 import { eventually } from '@/server/cli/testing/workspace';
 import { openDatabase } from '@/server/platform/database/open';

@@ -1,7 +1,7 @@
 import type { Database, Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import type { Key } from '@/server/platform/secrets/key';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 
 export const STOP_OTHERS =
   'A running process would go on with the old key. Stop every Routinely server, worker and command that uses this database, then try again.';

@@ -4,8 +4,8 @@ import type { Routine } from '@/lib/routine/model';
 import { PROVIDER_SECRETS } from '@/server/platform/provider';
 import type { Project } from '@/server/project/project';
 import type { App } from '../app';
-import { serverSecret } from '../launch';
-import { pinModels } from '../model-setup';
+import { serverSecret } from '../launch/launch';
+import { pinModels } from '../launch/models';
 import { liveProject } from '../publishing/live';
 import { secretsWantedBy } from './supply';
 

@@ -7,7 +7,7 @@ import {
 } from '@/lib/environments';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 
 export interface SecretPlace {
   name: string;

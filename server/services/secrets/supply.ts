@@ -16,9 +16,9 @@ import {
   type LaunchRequest,
   obstacleTo,
   planLaunch,
-} from '../launch';
-import { pinModels } from '../model-setup';
-import { found } from '../run-records';
+} from '../launch/launch';
+import { pinModels } from '../launch/models';
+import { found } from '../runs/records';
 import { keysWithheldFrom, refusalOfKeys } from './provider-keys';
 import { assertKeyFits, readSecrets } from './store';
 

@@ -1,6 +1,6 @@
 import type { Actor, App } from '../app';
-import { snapshotOf } from '../launch-snapshot';
-import { pinModels } from '../model-setup';
+import { pinModels } from '../launch/models';
+import { snapshotOf } from '../launch/snapshot';
 import { liveProject } from '../publishing/live';
 import { secretsWantedBy } from '../secrets/supply';
 import type { Check } from './checkup';

@@ -9,7 +9,7 @@ import { isWithin, realPathOf, statsOf } from '@/server/platform/real-path';
 import { probeInstalled } from '@/server/platform/sandbox';
 import { REPLACED } from '@/server/platform/sandbox/system';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 
 export interface SandboxState extends SandboxSetting {
   /** The database notes the first one by itself. */

@@ -1,7 +1,7 @@
 import type { TrustItem } from '@/lib/trust/definition';
 import type { Project } from '@/server/project/project';
 import type { Actor, App } from '../app';
-import { audit } from '../audit';
+import { audit } from '../audit/audit';
 import { listTrust } from './trust';
 
 /** Writes an entry for each definition whose trust `change` turns. Its lines stay out, since they may hold a token. */

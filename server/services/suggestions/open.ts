@@ -8,7 +8,7 @@ import { changesFor, isOnlyDelay } from '@/lib/suggestion/changes';
 import type { Advice, Suggestion } from '@/lib/suggestion/suggestion';
 import { catalogWith } from '@/server/healing/catalog';
 import type { App } from '../app';
-import { found } from '../run-records';
+import { found } from '../runs/records';
 import { fitEdit } from './fit';
 import type { Recurring } from './recurring';
 

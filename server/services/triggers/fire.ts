@@ -6,7 +6,7 @@ import { judge } from '@/lib/triggers/judge';
 import type { TriggerSource, TriggerType } from '@/lib/triggers/trigger';
 import type { Project, RoutineFile } from '@/server/project/project';
 import type { App } from '../app';
-import { runStartedFor, startUnattended } from '../start-unattended';
+import { runStartedFor, startUnattended } from '../runs/start-unattended';
 
 /** A webhook, an event or a run's end, on its way to one routine. */
 export interface Firing {

@@ -6,8 +6,8 @@ import { packLabels, type RunsOn, unpackLabels } from '@/server/engine/store/rou
 import { UserError } from '@/server/platform/errors';
 import { SHARED_LANE } from '@/server/queue/queue';
 import type { App } from '../app';
-import { isHeld } from '../held-runs';
-import { found } from '../run-records';
+import { isHeld } from '../runs/held';
+import { found } from '../runs/records';
 import { canTake, readMembers } from './list';
 
 /** Null unless the run, or one below it, could go on and no live worker can take it. */

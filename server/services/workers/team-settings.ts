@@ -1,6 +1,6 @@
 import type { Store } from '@/server/engine/store/store';
 import { repeat } from '@/server/platform/repeat';
-import { readPagesUrl } from '../stored-settings';
+import { readPagesUrl } from '../settings/pages-url';
 
 const REFRESH_MS = 5_000;
 const WATCHED = 'watched routine ';
