@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { calling, projectFolder } from '@/server/project/testing/folder';
-import { describeAgent } from './describe-agent';
-import { lint } from './lint';
-import { listAgents } from './list-agents';
+import { describeAgent } from './commands/describe-agent';
+import { lint } from './commands/lint';
+import { listAgents } from './commands/list-agents';
 
 async function capture(command: () => Promise<number>) {
   const [stdout, stderr] = [process.stdout, process.stderr].map((stream) =>
