@@ -2,6 +2,7 @@
 
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { formatNumber } from '@/lib/words';
 import { type Figure, type Suite, verdictOn } from './measure';
 import { POSTGRES_URL } from './project';
 import { artifacts } from './suites/artifacts';
@@ -83,7 +84,7 @@ for (const [suite, measure] of Object.entries(SUITES)) {
     const value = Number(figure.value.toPrecision(3));
     figures.push({ suite, ...figure, value });
     say(
-      `  ${figure.what.padEnd(56)} ${figure.via.padEnd(8)} ${value.toLocaleString('en').padStart(10)} ${figure.unit}${verdictOn(figure)}`,
+      `  ${figure.what.padEnd(56)} ${figure.via.padEnd(8)} ${formatNumber(value).padStart(10)} ${figure.unit}${verdictOn(figure)}`,
     );
   });
   say(`  (took ${Math.round((performance.now() - start) / 1000)} s)`);

@@ -13,7 +13,10 @@ function twoUnits(amount: number, ratio: number, large: string, small: string): 
   return `${Math.floor(amount / ratio)} ${large}${rest ? ` ${rest} ${small}` : ''}`;
 }
 
-const UNIT_SECONDS: Record<string, number> = { '': 1, s: 1, m: 60, h: 3600, d: 86_400 };
+export const DAY_SECONDS = 86_400;
+export const DAY_MS = DAY_SECONDS * 1000;
+
+const UNIT_SECONDS: Record<string, number> = { '': 1, s: 1, m: 60, h: 3600, d: DAY_SECONDS };
 
 /** Reads a duration of the language, such as `90`, `5m` or `3d`. Zero is not one. */
 export function readSeconds(text: string): number | undefined {

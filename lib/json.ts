@@ -22,6 +22,16 @@ export function ownValue<Value>(record: Readonly<Record<string, Value>>, key: st
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
+export const LIST_INDEX = /^(0|[1-9]\d*)$/;
+
+/** Follows keys into objects and lists. Only the data's own fields and elements are found. */
+export function valueAt(document: Json, keys: string[]): Json | undefined {
+  return keys.reduce<Json | undefined>((value, key) => {
+    if (Array.isArray(value)) return LIST_INDEX.test(key) ? value[Number(key)] : undefined;
+    return isJsonObject(value) ? ownValue(value, key) : undefined;
+  }, document);
+}
+
 /** A value as it reads inside text. */
 export function textOf(value: Json): string {
   return typeof value === 'string' ? value : JSON.stringify(value);

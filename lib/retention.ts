@@ -1,3 +1,5 @@
+import { formatCount } from './words';
+
 /** In days after a run's end. What is not named is kept for ever, and a log never outlives its run. */
 export interface Retention {
   runs?: number;
@@ -12,13 +14,10 @@ export interface Pruned {
 
 export const PRUNED_LOG = 'The log from here on was pruned, under the project’s "retention".';
 
-const counted = (count: number, thing: string): string =>
-  `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
-
 export function describeRetention({ runs, logs }: Retention): string {
-  return `runs for ${runs ? counted(runs, 'day') : 'ever'}${logs ? ` and their logs for ${counted(logs, 'day')}` : ''}`;
+  return `runs for ${runs ? formatCount(runs, 'day') : 'ever'}${logs ? ` and their logs for ${formatCount(logs, 'day')}` : ''}`;
 }
 
 export function describePruned({ runs, logs }: Pruned): string {
-  return counted(runs, 'run') + (logs > 0 ? ` and ${counted(logs, 'more log')}` : '');
+  return formatCount(runs, 'run') + (logs > 0 ? ` and ${formatCount(logs, 'more log')}` : '');
 }

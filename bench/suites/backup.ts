@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MEGABYTE } from '@/lib/limits';
+import { formatNumber } from '@/lib/words';
 import { p95, type Report, type Suite, timeMs } from '../measure';
 import { inProject } from '../project';
 
@@ -32,7 +33,7 @@ export const backup: Suite = async (report) => {
 };
 
 function measure({ runs, artifactMb }: (typeof SIZES)[number], report: Report): Promise<void> {
-  const size = `${runs.toLocaleString('en')} runs, ${artifactMb} MB`;
+  const size = `${formatNumber(runs)} runs, ${artifactMb} MB`;
   const figure = (what: string, value: number, unit: string, via: 'command' | 'REST' = 'command') =>
     report({ what: `${what}, ${size}`, via, value, unit });
 

@@ -1,3 +1,4 @@
+import { formatNumber } from '@/lib/words';
 import { medianMs, type Suite } from '../measure';
 import { inProject } from '../project';
 import { routineOf } from '../routines';
@@ -22,7 +23,7 @@ export const fanOut: Suite = (report) =>
       async function time(routine: string, count: number, repeats: number): Promise<number> {
         const list = Array.from({ length: count }, (_, n) => n);
         const value = await medianMs(() => server.run(routine, { list }), repeats);
-        report({ what: `${count.toLocaleString('en')} elements of ${routine}`, via: 'REST', value, unit: 'ms' });
+        report({ what: `${formatNumber(count)} elements of ${routine}`, via: 'REST', value, unit: 'ms' });
         return value;
       }
       define('set', fanOutOf('agent: set, inputs: { n: "{{ item }}" }'));

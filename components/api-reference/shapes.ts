@@ -1,6 +1,6 @@
+import { mapValues } from '@/lib/collections';
 import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
 import { type Shape, shapeOfSchema } from '@/lib/routine/shape';
-import { mapValues } from '@/lib/run/references';
 import type { ApiDocument } from './document';
 
 /** A list of fields shows neither alternatives nor maps. So "this or null" becomes one type, and a map's values `*`. */

@@ -1,5 +1,6 @@
 import { csvParseRows, tsvParseRows } from 'd3-dsv';
 import { type Json, parseJson } from '@/lib/json';
+import { clip } from '@/lib/words';
 
 // What is shown of an artifact's first bytes. Every form has a bound, whatever the bytes are.
 
@@ -57,7 +58,7 @@ function tableOf(text: string, type: string, isCut: boolean): Preview {
   const all = type === 'text/csv' ? csvParseRows(text) : tsvParseRows(text);
   // The last row of a cut text may be a part of one.
   const kept = all.slice(0, Math.min(MAX_ROWS, isCut && all.length > 1 ? all.length - 1 : all.length));
-  const shorten = (cell: string) => (cell.length > MAX_CELL_LENGTH ? `${cell.slice(0, MAX_CELL_LENGTH)}…` : cell);
+  const shorten = (cell: string) => clip(cell, MAX_CELL_LENGTH);
   const rows = kept.map((row) => row.slice(0, MAX_COLUMNS).map(shorten));
   return {
     kind: 'table',

@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import { api, client } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { useMe } from '@/components/api/use-can';
-import { pathWith, viewerTimeZone } from '@/components/healing/address';
+import { pathWith } from '@/components/healing/address';
 import { useActorNames } from '@/components/runs/run-filters';
 import { Panel } from '@/components/settings/panel';
 import { buttonClass } from '@/components/ui/button';
@@ -18,6 +18,7 @@ import { EmptyState, Skeleton } from '@/components/ui/states';
 import { Switch } from '@/components/ui/switch';
 import { WAYS } from '@/lib/audit/entry';
 import { WORDINGS } from '@/lib/audit/wordings';
+import { localTimeZone } from '@/lib/time-zone';
 import { EntryList } from './entry-list';
 
 /** Each action, after the word that stands for all of its kind. */
@@ -44,7 +45,7 @@ function AuditLog(): ReactNode {
     via: WAYS.find((known) => known === given('via')),
     starts: given('starts') === 'hidden' ? ('hidden' as const) : undefined,
   };
-  const filter = { ...narrowing, time_zone: viewerTimeZone() };
+  const filter = { ...narrowing, time_zone: localTimeZone() };
   const cursor = given('cursor');
   const query = useQuery(api.audit.list.queryOptions({ ...filter, cursor }, { refetchInterval: 5_000 }));
   const downloads = Object.entries({ csv: 'CSV', ndjson: 'JSON Lines' }).map(([format, name]) => (

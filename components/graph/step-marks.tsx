@@ -4,6 +4,7 @@ import { Badge } from '@/components/ui/badge';
 import { cn } from '@/components/ui/cn';
 import { Link } from '@/components/ui/link';
 import type { Tone } from '@/components/ui/tone';
+import { formatCount } from '@/lib/words';
 import type { StepFace } from './elements';
 
 interface MarkProps {
@@ -29,7 +30,7 @@ export function Mark({ icon: Icon, tone = 'neutral', title, label = title, child
 
 export function HealMark({ count }: { count: number }): ReactNode {
   return (
-    <Mark icon={HeartPulse} tone="heal" title={count === 1 ? '1 heal' : `${count} heals`}>
+    <Mark icon={HeartPulse} tone="heal" title={formatCount(count, 'heal')}>
       {count}
     </Mark>
   );

@@ -2,10 +2,7 @@ import { useSearchParams } from 'next/navigation';
 import { setSearchParams } from '@/components/ui/search-params';
 import type { Slot } from '@/lib/analytics/calendar';
 import { FILTER_NAMES, type FilterParams, type RunSet } from '@/lib/analytics/filter';
-
-export function viewerTimeZone(): string {
-  return Intl.DateTimeFormat().resolvedOptions().timeZone;
-}
+import { localTimeZone } from '@/lib/time-zone';
 
 /** As the address has it. The server says what is wrong with it. */
 export function useFilterParams(): FilterParams {
@@ -14,7 +11,7 @@ export function useFilterParams(): FilterParams {
 }
 
 export function inViewerZone(filter: FilterParams): FilterParams & { time_zone: string } {
-  return { ...filter, time_zone: viewerTimeZone() };
+  return { ...filter, time_zone: localTimeZone() };
 }
 
 export function narrow(changes: FilterParams): void {

@@ -4,7 +4,8 @@ import { formatNumber } from '@/components/ui/format';
 import type { FilterParams } from '@/lib/analytics/filter';
 import { type HealCounts, type HealingReport, healRate, healSuccess } from '@/lib/analytics/report';
 import { formatDuration } from '@/lib/duration';
-import { runsPath, viewerTimeZone } from './address';
+import { localTimeZone } from '@/lib/time-zone';
+import { runsPath } from './address';
 import { Card } from './card';
 import { HeatMap } from './heat-map';
 import { type RankedRow, RankingTable } from './ranking';
@@ -28,7 +29,7 @@ export function Breakdowns({ report, filter }: { report: HealingReport; filter: 
     <>
       <Card
         title="Hours of the week"
-        definition={`Failures by your local time, ${viewerTimeZone().replaceAll('_', ' ')}.`}
+        definition={`Failures by your local time, ${localTimeZone().replaceAll('_', ' ')}.`}
         link={{ href: runsPath('failure', filter), label: 'Runs' }}
       >
         <HeatMap week={report.week} filter={filter} />

@@ -12,7 +12,8 @@ import { formatHour } from '@/lib/analytics/calendar';
 import type { JsonObject } from '@/lib/json';
 import { describeHours, hoursOf } from '@/lib/suggestion/hours';
 import type { Advice, Suggestion } from '@/lib/suggestion/suggestion';
-import { pathWith, runsPath, viewerTimeZone } from './address';
+import { localTimeZone } from '@/lib/time-zone';
+import { pathWith, runsPath } from './address';
 import { HOURS, HourLabels } from './heat-map';
 import { Legend } from './time-chart';
 import { formatShare } from './words';
@@ -93,7 +94,7 @@ function colourOf(diffLine: string): string | undefined {
 }
 
 function FailingHours({ advice }: { advice: Extract<Advice, { type: 'hours' }> }): ReactNode {
-  const timeZone = viewerTimeZone();
+  const timeZone = localTimeZone();
   const hours = hoursOf(advice.failed_at, advice.passed_at, timeZone);
   const runsAt = (hour: number): number => (hours.failed[hour] ?? 0) + (hours.passed[hour] ?? 0);
   const most = Math.max(...HOURS.map(runsAt));

@@ -5,7 +5,8 @@ import { cn } from '@/components/ui/cn';
 import type { Tone } from '@/components/ui/tone';
 import { textOf } from '@/lib/json';
 import type { Outlook, PlannedCall, PlannedStep } from '@/lib/plan/plan';
-import { counted, fanOutInWords, inputsBeside, nameSome, OUTLOOK_WORDS, shortened, stagesOf } from '@/lib/plan/words';
+import { fanOutInWords, inputsBeside, OUTLOOK_WORDS, shortened, stagesOf } from '@/lib/plan/words';
+import { formatCount, nameSome } from '@/lib/words';
 import { Marked } from './marked';
 
 const STEPS_AT_ONCE = 100;
@@ -28,7 +29,7 @@ export function PlanSteps({ steps }: { steps: PlannedStep[] }): ReactNode {
           <li key={index}>
             <p className="mb-1 text-2xs text-faint">
               Stage {index + 1}
-              {(sizes[index] ?? 0) > 1 && `, ${counted(sizes[index] ?? 0, 'step')} in parallel`}
+              {(sizes[index] ?? 0) > 1 && `, ${formatCount(sizes[index] ?? 0, 'step')} in parallel`}
             </p>
             <ul className="divide-y rounded-lg border bg-raised">
               {stage.map((step) => (
@@ -40,7 +41,7 @@ export function PlanSteps({ steps }: { steps: PlannedStep[] }): ReactNode {
       </ol>
       {steps.length > shown && (
         <Button onClick={() => setShown(shown + STEPS_AT_ONCE)}>
-          Show more ({counted(steps.length - shown, 'step')} left)
+          Show more ({formatCount(steps.length - shown, 'step')} left)
         </Button>
       )}
     </div>
@@ -66,7 +67,9 @@ function StepRow({ step }: { step: PlannedStep }): ReactNode {
       {step.calls.map((call, index) => (
         <Call key={index} call={call} step={step} />
       ))}
-      {step.calls_left_out > 0 && <p className="text-muted text-xs">and {counted(step.calls_left_out, 'more call')}</p>}
+      {step.calls_left_out > 0 && (
+        <p className="text-muted text-xs">and {formatCount(step.calls_left_out, 'more call')}</p>
+      )}
     </li>
   );
 }

@@ -8,13 +8,13 @@ import type { ConstraintCheck, Plan } from '@/lib/plan/plan';
 import {
   callsInWords,
   costInWords,
-  counted,
   outputsOf,
   SECRET_WORDS,
   shortened,
   VERDICT_WORDS,
   writersOf,
 } from '@/lib/plan/words';
+import { formatCount } from '@/lib/words';
 import { Marked } from './marked';
 import { PlanSteps } from './plan-steps';
 
@@ -130,7 +130,7 @@ function Rows({
           </li>
         ))}
         {rows.length > MAX_ROWS && (
-          <li className="text-muted text-xs">and {counted(rows.length - MAX_ROWS, 'other')}</li>
+          <li className="text-muted text-xs">and {formatCount(rows.length - MAX_ROWS, 'other')}</li>
         )}
       </ul>
     </Section>

@@ -7,7 +7,7 @@ import { Section } from '@/components/ui/section';
 import { TimeAgo } from '@/components/ui/time';
 import { TONE_TEXT } from '@/components/ui/tone';
 import type { Tally } from '@/lib/review/voting';
-import { named } from './words';
+import { nameSome } from '@/lib/words';
 
 /** Who has approved, whose approval has lapsed and why, and who still could. */
 export function Votes({ tally, runId }: { tally: Tally; runId: string | null }): ReactNode {
@@ -31,7 +31,7 @@ export function Votes({ tally, runId }: { tally: Tally; runId: string | null }):
               <li className="flex gap-2 px-3 py-2 text-muted">
                 <CircleDashed className="mt-0.75 size-3.5 shrink-0 text-faint" />
                 <div className="wrap-anywhere min-w-0">
-                  Can approve: {named(awaited)}
+                  Can approve: {nameSome(awaited)}
                   {approvers.length > 0 && <p className="text-faint text-xs">Approvers: {approvers.join(', ')}</p>}
                 </div>
               </li>

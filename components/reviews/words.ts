@@ -84,13 +84,6 @@ export function headlineOf({ kind, step, title, error_type }: ReviewSummary): st
   return error_type === 'outcome.unknown' ? `${step} was cut off` : `${step} failed with ${error_type}`;
 }
 
-const MOST_NAMED = 5;
-
-export function named(names: string[]): string {
-  const rest = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
-}
-
 export function reviewPath(id: string): string {
   return `/reviews?id=${encodeURIComponent(id)}`;
 }

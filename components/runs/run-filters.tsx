@@ -2,10 +2,10 @@ import { useQuery } from '@tanstack/react-query';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
-import { viewerTimeZone } from '@/components/healing/address';
 import { FilterGrid, FilterInput, FilterSelect } from '@/components/ui/filter-fields';
 import { ENVIRONMENTS } from '@/lib/environments';
 import { RUN_TRIGGERS } from '@/lib/run/filter';
+import { localTimeZone } from '@/lib/time-zone';
 
 /** The parameters of the address that the fields below set. */
 export const FIELD_NAMES = ['person', 'trigger', 'version', 'environment', 'error_type', 'from', 'to'] as const;
@@ -22,7 +22,7 @@ export function useRunSearch() {
     from: given('from'),
     to: given('to'),
     text: given('text'),
-    time_zone: viewerTimeZone(),
+    time_zone: localTimeZone(),
   };
 }
 

@@ -12,12 +12,12 @@ import { useNow } from '@/components/ui/time';
 import { objectShape, shapeOfSchema } from '@/lib/routine/shape';
 import { nextTicks } from '@/lib/schedule/cron';
 import { CRON_EXAMPLES, SCHEDULE_DEFAULTS, SCHEDULE_KEYS, type Timing } from '@/lib/schedule/schedule';
-import { viewerZone } from '@/lib/schedule/times';
 import { cronInWords } from '@/lib/schedule/words';
+import { localTimeZone } from '@/lib/time-zone';
 import { NextTimes } from './next-times';
 import { CATCH_UP_WORDS, OVERLAP_WORDS } from './words';
 
-const ZONES = [...new Set([viewerZone(), 'UTC', ...Intl.supportedValuesOf('timeZone')])];
+const ZONES = [...new Set([localTimeZone(), 'UTC', ...Intl.supportedValuesOf('timeZone')])];
 
 const SCHEDULE_FIELDS: FieldTable<typeof SCHEDULE_KEYS> = {
   cron: null,

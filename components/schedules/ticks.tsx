@@ -9,7 +9,8 @@ import { Link } from '@/components/ui/link';
 import { Section } from '@/components/ui/section';
 import type { Tone } from '@/components/ui/tone';
 import { explainTick, type TickOutcome, type TickReport } from '@/lib/schedule/tick';
-import { formatInZone, viewerZone } from '@/lib/schedule/times';
+import { formatInZone } from '@/lib/schedule/times';
+import { localTimeZone } from '@/lib/time-zone';
 
 const OUTCOMES: Record<TickOutcome, { label: string; tone: Tone }> = {
   starting: { label: 'Starting', tone: 'accent' },
@@ -52,7 +53,7 @@ export function Ticks({ routine }: { routine: string }): ReactNode {
 
 function TickRow({ tick }: { tick: TickReport }): ReactNode {
   const { at, until, outcome, detail, run_id, run_status } = tick;
-  const time = (iso: string) => <time dateTime={iso}>{formatInZone(Date.parse(iso), viewerZone())}</time>;
+  const time = (iso: string) => <time dateTime={iso}>{formatInZone(Date.parse(iso), localTimeZone())}</time>;
   const note = detail ?? explainTick(tick);
   return (
     <li className="flex items-start gap-3 px-3 py-2 text-xs leading-5">

@@ -1,16 +1,6 @@
-export function formatNumber(value: number): string {
-  return value.toLocaleString('en-US');
-}
+import { formatCost } from '@/lib/words';
 
-export function formatCount(count: number, singular: string, plural = `${singular}s`): string {
-  return `${formatNumber(count)} ${count === 1 ? singular : plural}`;
-}
-
-export function formatCost(usd: number | null): string {
-  if (usd === null) return 'price unknown';
-  if (usd > 0 && usd < 0.0001) return '<$0.0001';
-  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
-}
+export { formatCost, formatCount, formatNumber } from '@/lib/words';
 
 /** A sum, some parts of which may have had no price. */
 export function formatSpending(knownUsd: number, hasUnknown: boolean): string {

@@ -1,3 +1,4 @@
+import { DAY_MS } from '@/lib/duration';
 import { DEFAULT_PERIOD, type TimeFilter } from './filter';
 
 // Every zone's offset, and every change of it, falls on a quarter of an hour. So times are stored as quarters since
@@ -5,7 +6,6 @@ import { DEFAULT_PERIOD, type TimeFilter } from './filter';
 
 export const QUARTER_MS = 900_000;
 export const HOURS_IN_WEEK = 168;
-const DAY_MS = 86_400_000;
 const QUARTERS_IN_DAY = 96;
 const MOST_DAYS_BY_HOUR = 2;
 const MOST_DAYS_BY_DAY = 92;

@@ -1,3 +1,4 @@
+import { clip } from '@/lib/words';
 import { DEFAULT_ENVIRONMENT } from '../environments';
 import { isJsonObject, type Json, ownValue, textOf } from '../json';
 import { shortCommit } from '../run/standing';
@@ -32,7 +33,7 @@ export function sentenceOf({ actor, action, subject, detail }: Told): Words[] {
     const value = key === 'subject' ? subject : (ownValue(detail, key) ?? '');
     const text = key === 'environment' && thing === 'run' && value === DEFAULT_ENVIRONMENT ? '' : wordsFor(value);
     if (key === 'commit') return { kind, text: shortCommit(text) };
-    return { kind, text: text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text };
+    return { kind, text: clip(text, MAX_VALUE_LENGTH) };
   }
   const clauses = wording.split(/\[(.*?)\]/).flatMap((clause, index) => {
     const words = clause.split(/\{(.*?)\}/).map(fill);

@@ -1,7 +1,7 @@
 import { formatDuration } from '@/lib/duration';
-import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
+import { isJsonObject, type Json, type JsonObject, valueAt } from '@/lib/json';
 import { hasTemplate } from '@/lib/template/syntax';
-import { placeOf, pointerTo, valueAt } from './patch';
+import { placeOf, pointerTo } from './patch';
 import type { PatchOperation, Remedy } from './record';
 import { type HealRequest, Unfit } from './request';
 

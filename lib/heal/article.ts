@@ -1,4 +1,5 @@
 import type { Report } from '@/lib/report';
+import { clip } from '@/lib/words';
 
 const SECTIONS = ['Root Cause', 'Evidence', 'Fixes'];
 const LONGEST_SUMMARY = 600;
@@ -37,7 +38,7 @@ function plain(markdown: string): string {
     .replace(/`([^`]*)`|\*\*([^*]+)\*\*|\[([^\]]+)\]\([^)]*\)/g, (_, code, bold, link) => code ?? bold ?? link)
     .replace(/\s+/g, ' ')
     .trim();
-  return text.length > LONGEST_SUMMARY ? `${text.slice(0, LONGEST_SUMMARY).toWellFormed()}…` : text;
+  return clip(text, LONGEST_SUMMARY);
 }
 
 export function summarize(markdown: string): Summary {

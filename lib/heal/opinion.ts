@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '@/lib/json';
 import type { ModelAgent } from '@/lib/routine/model';
+import { clip } from '@/lib/words';
 import type { Diagnosis, PatchOperation } from './record';
 import { FAMILIES } from './rules/rule';
 
@@ -74,10 +75,6 @@ export function diagnosisBy(name: string, opinion: Opinion, errorText: string): 
     evidence: quotes.slice(0, MAX_QUOTES).map((quote) => clip(quote, MAX_QUOTE_LENGTH)),
     model: { name, errorType: /^[a-z]{1,20}\.[a-z\d_]{1,60}$/.test(label) ? label : 'unknown' },
   };
-}
-
-export function clip(text: string, length: number): string {
-  return (text.length > length ? `${text.slice(0, length)}…` : text).toWellFormed();
 }
 
 export function mentionsSecret(value: Json): boolean {

@@ -1,11 +1,9 @@
 import jsonPatch from 'fast-json-patch';
-import { isJsonObject, type Json, type JsonObject, ownValue } from '@/lib/json';
+import { isJsonObject, type Json, type JsonObject, LIST_INDEX, valueAt } from '@/lib/json';
 import type { PatchOperation } from './record';
 
 /** Why a patch does not apply. It names paths, never values. */
 export class PatchError extends Error {}
-
-const INDEX = /^(0|[1-9]\d*)$/;
 
 /** Patches a step's inputs, which stay an object. Throws a `PatchError`. */
 export function applyPatch(inputs: JsonObject, patch: PatchOperation[]): JsonObject {
@@ -58,7 +56,7 @@ function checkRoom(document: Json, pointer: string): void {
   if (key === undefined) return;
   const parent = existing(document, pointerTo(keys));
   const fits = Array.isArray(parent)
-    ? key === '-' || (INDEX.test(key) && Number(key) <= parent.length)
+    ? key === '-' || (LIST_INDEX.test(key) && Number(key) <= parent.length)
     : isJsonObject(parent);
   if (!fits) throw new PatchError(`Nothing can be added at "${pointer}".`);
 }
@@ -81,12 +79,4 @@ export function placeOf(name: Json | undefined): string[] {
 
 export function pointerTo(keys: string[]): string {
   return keys.map((key) => `/${jsonPatch.escapePathComponent(key)}`).join('');
-}
-
-/** Only the data's own fields and elements are found. */
-export function valueAt(document: Json, keys: string[]): Json | undefined {
-  return keys.reduce<Json | undefined>((value, key) => {
-    if (Array.isArray(value)) return INDEX.test(key) ? value[Number(key)] : undefined;
-    return isJsonObject(value) ? ownValue(value, key) : undefined;
-  }, document);
 }

@@ -1,6 +1,8 @@
 import { diffLines } from '@/lib/diff';
 import type { Json, JsonObject } from '@/lib/json';
-import { applyPatch, keysOf, PatchError, patchBetween, valueAt } from './patch';
+import { valueAt } from '@/lib/json';
+import { clip } from '@/lib/words';
+import { applyPatch, keysOf, PatchError, patchBetween } from './patch';
 import type { PatchOperation } from './record';
 
 export interface ChangedLine {
@@ -15,7 +17,7 @@ const MAX_LINE_LENGTH = 400;
 export function changesOf(inputs: JsonObject, patch: PatchOperation[]): ChangedLine[] {
   const lines = linesOf(inputs, patch).map(({ kind, text }) => ({
     kind,
-    text: text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH)}…` : text,
+    text: clip(text, MAX_LINE_LENGTH),
   }));
   if (lines.length <= MAX_LINES) return lines;
   return [...lines.slice(0, MAX_LINES), { kind: 'added', text: `… and ${lines.length - MAX_LINES} more lines` }];

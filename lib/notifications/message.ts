@@ -1,4 +1,5 @@
 import { withoutSecrets } from '@/lib/heal/teach/secrets';
+import { formatNumber } from '@/lib/words';
 
 /** One thing to tell. */
 export interface Item {
@@ -48,7 +49,7 @@ export function asDetail(text: string): string {
 }
 
 export function titleOf(topic: Topic, count: number, first: Pick<Item, 'title'>): string {
-  return count === 1 ? first.title : `${count.toLocaleString('en-US')} ${SUMMARIES[topic].words}`;
+  return count === 1 ? first.title : `${formatNumber(count)} ${SUMMARIES[topic].words}`;
 }
 
 /** `counts` has the number of items for each routine. */

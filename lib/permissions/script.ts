@@ -1,5 +1,6 @@
 import { type Command, type CommandArgument, forEachChild, parse, type Redirect, type SyntaxNode } from 'unbash';
 import { baseName, findPrograms, judgeCommand } from '@/lib/template/shell/arguments';
+import { formatNumber } from '@/lib/words';
 
 export interface ScriptWord {
   /** As written. */
@@ -38,8 +39,7 @@ const FROM_INPUT: ScriptWord = { text: '', value: '', kind: 'computed' };
 
 export function readScript(source: string): Script {
   const script: Script = { parts: [], redirects: [] };
-  if (source.length > MAX_LENGTH)
-    return { ...script, fault: `it is over ${MAX_LENGTH.toLocaleString('en')} characters long` };
+  if (source.length > MAX_LENGTH) return { ...script, fault: `it is over ${formatNumber(MAX_LENGTH)} characters long` };
   try {
     new ScriptReader(script, 0).visit(parse(source));
   } catch (error) {

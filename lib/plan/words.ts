@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, ownValue } from '@/lib/json';
+import { clip, formatCost, formatCount, formatNumber, nameSome } from '@/lib/words';
 import type {
   ConstraintCheck,
   CostEstimate,
@@ -34,13 +35,9 @@ export const SECRET_WORDS: Record<Plan['secrets'][number]['state'], string> = {
   withheld: 'withheld',
 };
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function callsInWords({ min, max }: Span): string {
-  if (max === null) return min === 0 ? 'an unknown number of calls' : `at least ${counted(min, 'call')}`;
-  return min === max ? counted(max, 'call') : `${min.toLocaleString('en-US')} to ${max.toLocaleString('en-US')} calls`;
+  if (max === null) return min === 0 ? 'an unknown number of calls' : `at least ${formatCount(min, 'call')}`;
+  return min === max ? formatCount(max, 'call') : `${formatNumber(min)} to ${formatNumber(max)} calls`;
 }
 
 /** Nothing for a step that makes one call or none. */
@@ -51,8 +48,7 @@ export function fanOutInWords({ count, max_parallel }: PlannedStep): string | un
 }
 
 export function dollars(usd: number): string {
-  if (usd > 0 && usd < 0.0001) return '$0.0001';
-  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+  return formatCost(usd > 0 ? Math.max(usd, 0.0001) : 0);
 }
 
 export function costInWords({ basis, low_usd: low, typical_usd: typical, high_usd: high }: CostEstimate): string {
@@ -73,13 +69,6 @@ export function stagesOf(steps: PlannedStep[]): PlannedStep[][] {
     stages[step.stage - 1] = stage;
   }
   return stages;
-}
-
-const MAX_NAMED = 5;
-
-export function nameSome(names: string[]): string {
-  const rest = names.length - MAX_NAMED;
-  return names.slice(0, MAX_NAMED).join(', ') + (rest > 0 ? ` and ${rest.toLocaleString('en-US')} more` : '');
 }
 
 /** By built-in, the inputs that a call's `action` spells out. */
@@ -110,5 +99,5 @@ const MAX_VALUE_LENGTH = 200;
 
 export function shortened(text: string): string {
   const line = text.trim().replaceAll('\n', '\\n');
-  return line.length > MAX_VALUE_LENGTH ? `${line.slice(0, MAX_VALUE_LENGTH).toWellFormed()}…` : line;
+  return clip(line, MAX_VALUE_LENGTH);
 }

@@ -35,17 +35,17 @@ function apply(root: YamlMap, change: ProviderChange): YamlMap {
   if (change.type === 'remove') {
     const left = withoutOwnEntry(providers, name);
     const changed = left.entries.size > 0 ? withEntry(root, 'providers', left) : withoutOwnEntry(root, 'providers');
-    return valueAt(root, 'default_provider') === name ? withoutOwnEntry(changed, 'default_provider') : changed;
+    return jsonUnder(root, 'default_provider') === name ? withoutOwnEntry(changed, 'default_provider') : changed;
   }
-  const profile = written(name, change.profile, valueAt(providers, name));
+  const profile = written(name, change.profile, jsonUnder(providers, name));
   const changed = withEntry(root, 'providers', withValue(providers, name, profile));
   // A server reads no variable that is not on this list.
   const secret = keySecretOf(change.profile);
-  const listed = [valueAt(root, 'secrets_from_env') ?? []].flat();
+  const listed = [jsonUnder(root, 'secrets_from_env') ?? []].flat();
   return !secret || listed.includes(secret) ? changed : withValue(changed, 'secrets_from_env', [...listed, secret]);
 }
 
-function valueAt(map: YamlMap, key: string): Json | undefined {
+function jsonUnder(map: YamlMap, key: string): Json | undefined {
   const node = map.entries.get(key)?.value;
   return node && toJson(node);
 }

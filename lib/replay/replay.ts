@@ -1,6 +1,7 @@
 import type { ValueChange } from '@/lib/run/compare';
 import type { StepError } from '@/lib/run/failure';
 import type { RunEnding, StepStatus } from '@/lib/run/status';
+import { formatCount } from '@/lib/words';
 
 // A draft against past runs, as pages and scripts see it.
 
@@ -70,5 +71,5 @@ export function summaryOf({ runs, counts }: Replay): string {
   if (runs.length === 0) return 'It has no finished run to replay.';
   const words = { ...VERDICT_WORDS, breaks: 'would break', path: 'on another path', outputs: 'with other outputs' };
   const parts = VERDICTS.filter((verdict) => counts[verdict] > 0).map((each) => `${counts[each]} ${words[each]}`);
-  return `${runs.length === 1 ? '1 run' : `${runs.length} runs`} replayed: ${parts.join(', ')}.`;
+  return `${formatCount(runs.length, 'run')} replayed: ${parts.join(', ')}.`;
 }

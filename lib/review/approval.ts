@@ -1,4 +1,4 @@
-import { readSeconds } from '@/lib/duration';
+import { DAY_SECONDS, readSeconds } from '@/lib/duration';
 import { isJsonObject, type Json, type JsonObject, textOf } from '@/lib/json';
 import type { JsonSchema, Routine, Step } from '@/lib/routine/model';
 
@@ -38,5 +38,5 @@ export function approversIn(approvers: Json | undefined): string[] {
 /** Nothing where `expires` is not a duration that an approval can have. */
 export function expirySeconds(expires: Json): number | undefined {
   const seconds = readSeconds(textOf(expires));
-  return seconds !== undefined && seconds <= MAX_EXPIRY_DAYS * 86_400 ? seconds : undefined;
+  return seconds !== undefined && seconds <= MAX_EXPIRY_DAYS * DAY_SECONDS ? seconds : undefined;
 }

@@ -3,6 +3,7 @@ import type { Range } from '@/lib/finding';
 import { isJsonObject, type Json, ownValue } from '@/lib/json';
 import { joinPath } from '@/lib/routine/contract';
 import { didYouMean } from '@/lib/routine/suggest';
+import { clip } from '@/lib/words';
 import { toJson, type YamlMap, type YamlNode } from '@/lib/yaml/tree';
 import { toYaml } from '@/lib/yaml/write';
 
@@ -100,5 +101,5 @@ export function diffOf({ expected, actual }: Pick<Mismatch, 'expected' | 'actual
 }
 
 function clipped(line: string): string {
-  return line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH).toWellFormed()}…` : line;
+  return clip(line, MAX_LINE_LENGTH);
 }

@@ -1,4 +1,5 @@
 import { PREVIOUS } from '@/lib/artifacts/artifact';
+import { groupBy } from '@/lib/collections';
 import { ENVIRONMENTS } from '@/lib/environments';
 import type { Finding } from '@/lib/finding';
 import type { JsonObject } from '@/lib/json';
@@ -86,12 +87,6 @@ function readTest(report: Report, subject: Subject, map: YamlMap): Read {
     standIns: readStandIns(report, subject, values.steps),
     artifacts: readArtifacts(report, routine, values.artifacts),
   };
-}
-
-function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return groups;
 }
 
 function readAgentTest(report: Report, subject: Subject, map: YamlMap): Read {

@@ -1,3 +1,4 @@
+import { DAY_SECONDS } from '@/lib/duration';
 import type { Json } from '@/lib/json';
 
 const MAX_DAYS = 365;
@@ -15,6 +16,6 @@ export function readDelay(delay: Json | undefined, jitter: Json | undefined): De
 }
 
 export function objectionToDelay({ delaySeconds, jitterSeconds }: Delay): string | undefined {
-  if (delaySeconds + jitterSeconds <= MAX_DAYS * 86_400) return undefined;
+  if (delaySeconds + jitterSeconds <= MAX_DAYS * DAY_SECONDS) return undefined;
   return `"delay_seconds" plus "jitter" passes the limit of ${MAX_DAYS} days. Give the seconds to wait, not a point in time.`;
 }

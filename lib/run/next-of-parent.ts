@@ -1,10 +1,9 @@
 import { isApproval } from '@/lib/review/approval';
+import { nameSome } from '@/lib/words';
 import { type Elements, elementId, elementsOf, waitsForElements } from './elements';
 import type { StepError } from './failure';
 import type { Action } from './next';
 import { type RunState, type StepState, stepOf } from './state';
-
-const MAX_NAMED = 5;
 
 /** What a step does about its elements or rounds. Nothing is returned where the run's stop decides how it ends. */
 export function nextOfParent(
@@ -35,11 +34,10 @@ function errorOf(state: RunState, step: StepState, { kind, count }: Elements): S
   const [first] = failed as [StepState];
   const { type, message } = first.error ?? { type: 'unknown', message: '' };
   if (kind === 'repeat') return { type, message: `${first.definition.id}: ${message}` };
-  const which = failed.length > 1 ? ` (${nameSome(failed)})` : '';
+  const which = failed.length > 1 ? ` (${nameSteps(failed)})` : '';
   return { type, message: `${failed.length} of ${count} elements failed${which}. ${first.definition.id}: ${message}` };
 }
 
-export function nameSome(steps: StepState[]): string {
-  const names = steps.slice(0, MAX_NAMED).map(({ definition }) => definition.id);
-  return names.join(', ') + (steps.length > MAX_NAMED ? ` and ${steps.length - MAX_NAMED} more` : '');
+export function nameSteps(steps: StepState[]): string {
+  return nameSome(steps.map(({ definition }) => definition.id));
 }

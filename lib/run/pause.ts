@@ -1,5 +1,6 @@
 import type { Json } from '@/lib/json';
 import type { DecisionAction } from '@/lib/review/decision';
+import { formatNumber } from '@/lib/words';
 
 /** Why a call waits for a person half-way. Its secrets are masked. */
 export type Pause =
@@ -27,6 +28,6 @@ export interface PauseAnswer {
 }
 
 export function formatBudget(unit: BudgetUnit, amount: number): string {
-  if (unit === 'max_tokens') return `${amount.toLocaleString('en-US')} tokens`;
+  if (unit === 'max_tokens') return `${formatNumber(amount)} tokens`;
   return `$${amount.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 4 })}`;
 }

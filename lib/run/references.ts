@@ -1,4 +1,5 @@
 import { mapArtifact } from '@/lib/artifacts/state';
+import { mapValues } from '@/lib/collections';
 import type { PatchOperation } from '@/lib/heal/record';
 import type { Json } from '@/lib/json';
 import type { RunEvent } from './events';
@@ -58,8 +59,4 @@ function mapOperation(operation: PatchOperation, convert: (value: Json) => Json)
   if ('from' in mapped) mapped.from = String(convert(mapped.from));
   if ('value' in mapped) mapped.value = convert(mapped.value);
   return mapped;
-}
-
-export function mapValues<From, To>(record: Record<string, From>, convert: (value: From) => To): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, convert(value)]));
 }

@@ -4,7 +4,7 @@ import { keptParents } from './element-changes';
 import { culpritsOf, fileSteps, isElementId } from './elements';
 import { withDescendants } from './graph';
 import { pastOf } from './next';
-import { nameSome } from './next-of-parent';
+import { nameSteps } from './next-of-parent';
 import { blockerAbove, haveAllEnded, isFatalFailure } from './reducer';
 import { reopenedFrom, touchedBy } from './reopening';
 import { mayHaveTakenEffect, type RunState, type StepState, stepOf } from './state';
@@ -34,7 +34,7 @@ export function planResume(state: RunState, from: string[]): ResumePlan {
   if (doubtful[0]) {
     const id = idOf(doubtful[0]);
     const alike = doubtful.slice(1).filter((step) => isElementId(idOf(step)));
-    const more = alike.length > 0 ? ` The same holds for ${nameSome(alike)}.` : '';
+    const more = alike.length > 0 ? ` The same holds for ${nameSteps(alike)}.` : '';
     return {
       refusal: `Step "${id}" was cut off and may have taken effect. Check that, then resume from "${id}" to run it again.${more}`,
     };

@@ -1,3 +1,4 @@
+import { formatNumber } from '@/lib/words';
 import type { RunStatus } from './status';
 
 /** What a queued run waits for. */
@@ -13,6 +14,6 @@ export interface SlotWait {
 
 export function describeLimit({ key, limit, ahead }: SlotWait): string {
   const runs = limit === 1 ? '1 run goes' : `${limit} runs go`;
-  const place = ahead === 0 ? 'This one is next' : `${ahead.toLocaleString('en')} more will go before this one`;
+  const place = ahead === 0 ? 'This one is next' : `${formatNumber(ahead)} more will go before this one`;
   return `Only ${runs} on at a time${key ? ` for "${key}"` : ''}. ${place}.`;
 }

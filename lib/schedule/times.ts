@@ -1,3 +1,5 @@
+import { localTimeZone } from '@/lib/time-zone';
+
 const formats = new Map<string, Intl.DateTimeFormat>();
 
 /** Such as "Mon 4 Jan 2027, 09:00", on the clock of a zone. */
@@ -19,11 +21,9 @@ export function formatInZone(at: number, timeZone: string): string {
   return `${parts.weekday} ${parts.day} ${parts.month} ${parts.year}, ${parts.hour}:${parts.minute}`;
 }
 
-export const viewerZone = (): string => new Intl.DateTimeFormat().resolvedOptions().timeZone;
-
 /** The same instant on the viewer's clock, if that reads otherwise. The date is left out where it is the same. */
 export function forViewer(at: number, timeZone: string): string | undefined {
-  const [there, here] = [formatInZone(at, timeZone), formatInZone(at, viewerZone())];
+  const [there, here] = [formatInZone(at, timeZone), formatInZone(at, localTimeZone())];
   if (there === here) return undefined;
   const [date, time] = here.split(', ');
   return there.startsWith(`${date},`) ? time : here.replace(/ \d{4},/, ',');

@@ -2,14 +2,14 @@ import { patchBetween } from '@/lib/heal/patch';
 import type { Json } from '@/lib/json';
 import type { Intent, Path } from '@/lib/routine/edit/intent';
 import { planEdit } from '@/lib/routine/edit/plan';
-import { valueAt } from '@/lib/routine/edit/read';
+import { valueInText } from '@/lib/routine/edit/read';
 import type { Change } from './suggestion';
 
 export type Applied = { text: string; refusal?: undefined } | { refusal: string };
 
 /** The text with the changes, unless it has moved on in a place that they touch. */
 export function applyChanges(text: string, step: string, changes: Change[]): Applied {
-  const read = (path: Path): Json | undefined => valueAt(text, { step }, path);
+  const read = (path: Path): Json | undefined => valueInText(text, { step }, path);
   for (const { path, was } of changes) {
     const name = `"${path.join('.')}" of step "${step}"`;
     if (!isSame(read(path), was)) return { refusal: `${name} has changed since the heal was seen.` };

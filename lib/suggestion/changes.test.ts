@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { valueAt } from '@/lib/routine/edit/read';
+import { valueInText } from '@/lib/routine/edit/read';
 import { applyChanges } from './apply';
 import { changesFor } from './changes';
 
@@ -11,7 +11,7 @@ const TEXT = `\uFEFFworkflow:\r
       query: { limit: 100, who: "{{ inputs.who }}" }\r
       body: "{{ inputs.body }}"\r
 `;
-const step = { inputs: valueAt(TEXT, { step: 'get' }, ['inputs']) };
+const step = { inputs: valueInText(TEXT, { step: 'get' }, ['inputs']) };
 const put = (path, value) => ({ op: 'add', path, value });
 
 /** Each of `runs` holds the patches that the fix made in one run. */

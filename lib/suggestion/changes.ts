@@ -1,6 +1,6 @@
-import { keysOf, pointerTo, valueAt } from '@/lib/heal/patch';
+import { keysOf, pointerTo } from '@/lib/heal/patch';
 import type { Fix, PatchOperation, Remedy } from '@/lib/heal/record';
-import { isJsonObject, type Json } from '@/lib/json';
+import { isJsonObject, type Json, valueAt } from '@/lib/json';
 import type { Path } from '@/lib/routine/edit/intent';
 import type { Step } from '@/lib/routine/model';
 import { SECRET_FORMS } from '@/lib/routine/rules/written-secrets';

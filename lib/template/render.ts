@@ -1,5 +1,6 @@
 import { LiquidError, toValueSync } from 'liquidjs';
 import { isJsonObject, type Json } from '@/lib/json';
+import { clip } from '@/lib/words';
 import { RenderContext } from './context';
 import { TemplateError } from './error';
 import { liquid } from './liquid';
@@ -68,5 +69,5 @@ export function inContext<Result>(source: string, scope: Scope, work: (context: 
 }
 
 function quote(source: string): string {
-  return source.length > 200 ? `${source.slice(0, 200)}…` : source;
+  return clip(source, 200);
 }

@@ -1,9 +1,7 @@
-import { isJsonObject, type Json, ownValue } from '@/lib/json';
 import { parseCondition } from '@/lib/template/parse';
 import { renderOptional } from '@/lib/template/render';
 import type { Scope } from '@/lib/template/scope';
 import { type Expression, type Reference, SyntaxProblem } from '@/lib/template/syntax';
-import type { StreamEvent } from './event';
 
 /** A value that an event must have for a condition to hold. It lets an event find its own among many waiting runs. */
 export interface MatchKey {
@@ -49,8 +47,4 @@ function pathOf({ segments }: Reference): string[] | undefined {
   const isField = (key: unknown): key is string =>
     typeof key === 'string' && !COMPUTED.includes(key) && !/^-?\d+$/.test(key);
   return path.every(isField) ? path : undefined;
-}
-
-export function valueAt(event: StreamEvent, path: string[]): Json | undefined {
-  return path.reduce<Json | undefined>((value, key) => (isJsonObject(value) ? ownValue(value, key) : undefined), event);
 }

@@ -2,6 +2,7 @@ import { compileMatcher, type Hook } from '@/lib/hooks/hook';
 import { namesServer } from '@/lib/providers/mcp-server';
 import { serversNamedBy } from '@/lib/providers/secrets';
 import type { ModelAgent, ModelSetup } from '@/lib/routine/model';
+import { formatCount } from '@/lib/words';
 import { type Definition, needsTrust } from './definition';
 
 export type Offered = Pick<ModelSetup, 'hooks' | 'mcpServers'>;
@@ -60,7 +61,7 @@ export function siftByTrust(
     return agent;
   });
   const missing = [
-    ...(lostHooks.size > 0 ? [lostHooks.size === 1 ? '1 hook' : `${lostHooks.size} hooks`] : []),
+    ...(lostHooks.size > 0 ? [formatCount(lostHooks.size, 'hook')] : []),
     ...[...lostServers].map((name) => `the MCP server "${name}"`),
   ];
   return {

@@ -13,6 +13,7 @@ import type { Finding, Range } from '@/lib/finding';
 import { isBeyondExact } from '@/lib/json';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
 import { Report } from '@/lib/report';
+import { formatNumber } from '@/lib/words';
 import { documentsIn } from './documents';
 import { findStrayMask, maskTemplates, unmask } from './mask';
 import { reparse } from './reparse';
@@ -199,11 +200,7 @@ class TreeBuilder {
     this.expansions += 1 + anchor.expansions;
     this.aliasedText += anchor.length;
     if (this.expansions > LIMITS.aliasExpansions) {
-      this.stop(
-        'limit',
-        span,
-        `This passes the limit of ${LIMITS.aliasExpansions.toLocaleString('en')} alias expansions.`,
-      );
+      this.stop('limit', span, `This passes the limit of ${formatNumber(LIMITS.aliasExpansions)} alias expansions.`);
     }
     if (this.aliasedText > MAX_ALIASED_TEXT) {
       this.stop('limit', span, `Aliases repeat more text than the limit of ${MAX_ALIASED_TEXT / MEGABYTE} MB.`);

@@ -1,6 +1,7 @@
 import { abridge } from '@/lib/heal/abridge';
 import { jsonIn } from '@/lib/heal/rules/match';
 import type { Json } from '@/lib/json';
+import { clip } from '@/lib/words';
 import type { CallContext } from '@/server/engine/agent';
 
 // Half a secret cannot be masked. So a far wider window is concealed first, and only then cut to size.
@@ -39,7 +40,7 @@ export function previewOf(text: string, context: Concealer, length = 200): strin
     .conceal(text.slice(0, length + MARGIN))
     .replace(/\s+/g, ' ')
     .trim();
-  return line.length > length ? `${line.slice(0, length).toWellFormed()}…` : line;
+  return clip(line, length);
 }
 
 /** What a failure keeps of a text that is JSON, for rules to read by path. */

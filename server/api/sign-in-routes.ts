@@ -1,10 +1,11 @@
 import { Hono } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { z } from 'zod';
+import { DAY_SECONDS } from '@/lib/duration';
 import { localPath } from '@/lib/local-path';
 import { PASSWORD_LENGTH } from '@/lib/passwords';
 import { UserError } from '@/server/platform/errors';
-import { ADDRESS_HEADER, cookiePrefix, DAY_SECONDS } from '@/server/services/accounts/cookies';
+import { ADDRESS_HEADER, cookiePrefix } from '@/server/services/accounts/cookies';
 import { acceptLink, readLink } from '@/server/services/accounts/links';
 import type { Oidc } from '@/server/services/accounts/oidc';
 import { readOidcSettings } from '@/server/services/accounts/oidc-settings';

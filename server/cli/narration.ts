@@ -8,6 +8,7 @@ import { fileStepId } from '@/lib/run/elements';
 import type { RunEvent } from '@/lib/run/events';
 import type { LogLine } from '@/lib/run/log';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
+import { clip, formatCount } from '@/lib/words';
 import type { LogLevel } from './log-level';
 import { headwayOf, isDetail, milestoneOf } from './narrate-elements';
 import { harmless, type Paint, STATUS_LOOKS } from './terminal';
@@ -71,7 +72,7 @@ function sentencesOn(event: RunEvent, state: RunState, voice: Voice): Sentence[]
       return [say(isTerminal ? 'debug' : 'info', `started${again}`), say('debug', `inputs: ${brief(event.inputs)}`)];
     }
     case 'step.expanded':
-      return [say('info', `started for ${event.count} ${event.count === 1 ? 'element' : 'elements'}`)];
+      return [say('info', `started for ${formatCount(event.count, 'element')}`)];
     case 'step.repeated':
       return [say(isTerminal ? 'debug' : 'info', headwayOf(step) ?? '')];
     case 'call.ended':
@@ -122,5 +123,5 @@ function healLines(step: StepState, event: RunEvent): string[] {
 
 function brief(value: Json): string {
   const text = JSON.stringify(value);
-  return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
+  return clip(text, MAX_VALUE_LENGTH);
 }

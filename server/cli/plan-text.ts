@@ -3,10 +3,8 @@ import type { Outlook, Plan, PlannedCall, PlannedStep } from '@/lib/plan/plan';
 import {
   callsInWords,
   costInWords,
-  counted,
   fanOutInWords,
   inputsBeside,
-  nameSome,
   OUTLOOK_WORDS,
   outputsOf,
   SECRET_WORDS,
@@ -15,6 +13,7 @@ import {
   VERDICT_WORDS,
   writersOf,
 } from '@/lib/plan/words';
+import { formatCount, nameSome } from '@/lib/words';
 import { harmless, type Paint, table } from './terminal';
 
 const LOOKS: Record<Outlook, [icon: string, format: Parameters<Paint>[0]]> = {
@@ -92,7 +91,7 @@ function linesOfStep(step: PlannedStep, paint: Paint): string[] {
       indented([
         ...step.notes.map((note) => paint('dim', note)),
         ...calls,
-        ...(step.calls_left_out > 0 ? [paint('dim', `and ${counted(step.calls_left_out, 'more call')}`)] : []),
+        ...(step.calls_left_out > 0 ? [paint('dim', `and ${formatCount(step.calls_left_out, 'more call')}`)] : []),
       ]),
     ),
   ];

@@ -6,6 +6,7 @@ import type { Pause } from '@/lib/run/pause';
 import { type RunReport, type RunSummary, type StepReport, withElements } from '@/lib/run/report';
 import type { RunStatus, StepStatus } from '@/lib/run/status';
 import { describeWorkspace } from '@/lib/run/workspace';
+import { formatCount } from '@/lib/words';
 import { exitCodeOf } from './exit';
 import { slotWaitLines } from './slot-wait';
 import { harmless, paint, printJson, STATUS_LOOKS } from './terminal';
@@ -47,7 +48,7 @@ function headline(report: RunReport): string {
   const { id, routine, status, heal_count, cost_usd, error } = report;
   const facts = [
     durationText(report),
-    heal_count > 0 && `${heal_count} ${heal_count === 1 ? 'heal' : 'heals'}`,
+    heal_count > 0 && formatCount(heal_count, 'heal'),
     cost_usd === null ? 'cost unknown' : cost_usd > 0 && `$${cost_usd.toFixed(4)}`,
     `run ${id}`,
   ];

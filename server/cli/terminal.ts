@@ -51,7 +51,3 @@ export function table(rows: string[][]): string {
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));
 }
-
-export function localTimeZone(): string {
-  return Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC';
-}

@@ -1,3 +1,4 @@
+import { mapValues } from '@/lib/collections';
 import { formatDuration } from '@/lib/duration';
 import { textEntries } from '@/lib/json';
 import { configFor } from '@/lib/routine/config';
@@ -5,7 +6,6 @@ import type { Step } from '@/lib/routine/model';
 import { checkOutput } from '@/lib/routine/step-inputs';
 import type { Failure, StepError } from '@/lib/run/failure';
 import { runTimeoutError } from '@/lib/run/next';
-import { mapValues } from '@/lib/run/references';
 import { fieldAt } from '@/lib/run/secret-fields';
 import type { CacheHit } from '@/lib/run/state';
 import { TemplateError } from '@/lib/template/error';

@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { mapValues } from '@/lib/collections';
 import { fileSteps, isElementId, waitsForElements } from '@/lib/run/elements';
 import { isStopped } from '@/lib/run/next';
 import { replay } from '@/lib/run/reducer';
-import { mapPayloads, mapValues } from '@/lib/run/references';
+import { mapPayloads } from '@/lib/run/references';
 import { touchedBy } from '@/lib/run/reopening';
 import { stepOf, timeLimitOf, workedMs } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';

@@ -7,6 +7,7 @@ import { outputOf, stepOf } from '@/lib/run/state';
 import { evaluateCondition } from '@/lib/template/condition';
 import { renderOptional } from '@/lib/template/render';
 import type { Scope } from '@/lib/template/scope';
+import { formatCount, formatNumber } from '@/lib/words';
 import { oversize } from './output-limit';
 import { maskText, type RunContext, scopeWith } from './run-context';
 
@@ -35,7 +36,7 @@ export function expand(run: RunContext, step: Step, forEach: ForEach): Ending | 
   const items = renderOptional(forEach.list, run.scope);
   if (!Array.isArray(items)) return fail('contract.input', notAList(forEach.list, items));
   if (items.length > LIMITS.elements) {
-    const [count, limit] = [items.length, LIMITS.elements].map((number) => number.toLocaleString('en-US'));
+    const [count, limit] = [items.length, LIMITS.elements].map(formatNumber);
     const message = `"for_each" has ${count} elements, past the limit of ${limit}. Give each element a batch of the list.`;
     return fail('resource.exhausted', message);
   }
@@ -76,6 +77,6 @@ export function judgeRound(run: RunContext, id: string, { until, max }: Repeat):
   if (evaluateCondition(until, scopeWith(scopeOfStep(run, round), { output }))) return { status: 'succeeded' };
   if (isStopped(state, step)) return endingOfStopped(state, step);
   if (count < max) return void run.recorder.record({ type: 'step.repeated', step: id });
-  const message = `"${until}" does not hold after ${count} ${count === 1 ? 'round' : 'rounds'}, which is the "max" of "repeat".`;
+  const message = `"${until}" does not hold after ${formatCount(count, 'round')}, which is the "max" of "repeat".`;
   return { status: 'failed', error: { type: 'check.failed', message: maskText(run, message) } };
 }

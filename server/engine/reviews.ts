@@ -4,6 +4,7 @@ import { gateOf } from '@/lib/review/gate';
 import type { Review, ReviewClosing } from '@/lib/run/events';
 import type { Pause } from '@/lib/run/pause';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
+import { clip } from '@/lib/words';
 import { maskText, type RunContext } from './run-context';
 
 const MAX_TITLE_LENGTH = 300;
@@ -27,7 +28,7 @@ export function openReview(run: RunContext, step: string, review: Omit<Review, '
   const id = `${run.id}-${run.state.eventCount}`;
   // A title goes into lists, and into a column that refuses U+0000.
   const line = maskText(run, review.title).replace(/[\s\0]+/g, ' ');
-  const title = (line.length > MAX_TITLE_LENGTH ? `${line.slice(0, MAX_TITLE_LENGTH)}…` : line).trim().toWellFormed();
+  const title = clip(line, MAX_TITLE_LENGTH).trim().toWellFormed();
   run.recorder.record({ type: 'review.opened', step, review: { ...review, id, title }, parks });
 }
 

@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { readMemoryText } from '@/lib/claude/memory';
 import { Report } from '@/lib/report';
+import { formatNumber } from '@/lib/words';
 import { isWithin } from '@/server/platform/real-path';
 import { dataDirOf } from '@/server/platform/settings';
 import { listClaudePart } from './claude-folder';
@@ -57,7 +58,7 @@ export async function readMemory(reader: SourceReader, dir: string): Promise<Mem
     const content = parsed.get(read) ?? readMemoryText(read.source);
     parsed.set(read, content);
     if (length + content.text.length > MAX_MEMORY_LENGTH)
-      return `project memory is limited to ${MAX_MEMORY_LENGTH.toLocaleString('en')} characters`;
+      return `project memory is limited to ${formatNumber(MAX_MEMORY_LENGTH)} characters`;
     included.add(file);
     length += content.text.length;
     if (content.text) parts.push(`Contents of ${file}:\n\n${content.text}`);

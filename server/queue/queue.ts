@@ -1,5 +1,6 @@
 import { createHash, randomInt } from 'node:crypto';
 import { type Db, PgBoss } from 'pg-boss';
+import { DAY_SECONDS } from '@/lib/duration';
 import type { Database, Sql } from '@/server/platform/database/database';
 import { warn } from '@/server/platform/log';
 
@@ -47,7 +48,6 @@ export interface Queue {
 }
 
 const QUEUE = 'runs';
-const DAY_SECONDS = 86_400;
 
 export async function openQueue(database: Database): Promise<Queue> {
   const boss = new PgBoss({

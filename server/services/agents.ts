@@ -1,6 +1,6 @@
+import { mapValues } from '@/lib/collections';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { inputsReadBy, type Surroundings } from '@/lib/routine/trial/surroundings';
-import { mapValues } from '@/lib/run/references';
 import { allAgents, callersOf, warningsOf } from '@/server/project/agent-catalog';
 import type { App } from './app';
 

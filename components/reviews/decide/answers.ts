@@ -1,5 +1,6 @@
 import { trialFields } from '@/components/agents/trial-fields';
 import { type FieldTexts, initialTexts, readInputs } from '@/components/routines/input-values';
+import { mapValues } from '@/lib/collections';
 import {
   declaredTypes,
   isJsonObject,
@@ -16,7 +17,6 @@ import type { Problem } from '@/lib/routine/contract';
 import { ENGINE_INPUTS } from '@/lib/routine/engine-inputs';
 import type { JsonSchema } from '@/lib/routine/model';
 import { propertiesOf } from '@/lib/routine/schema';
-import { mapValues } from '@/lib/run/references';
 
 /** The fields that a decision asks for, and the decision that they make. */
 export interface Questions {

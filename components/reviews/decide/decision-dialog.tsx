@@ -9,8 +9,9 @@ import { Notice } from '@/components/ui/notice';
 import { Section } from '@/components/ui/section';
 import type { Decision, DecisionAction } from '@/lib/review/decision';
 import type { ReviewDetail, StepCase } from '@/lib/review/review';
+import { nameSome } from '@/lib/words';
 import { PauseDetails } from '../pause-details';
-import { actionLabel, named } from '../words';
+import { actionLabel } from '../words';
 import { questionsFor } from './answers';
 import { DecisionForm } from './decision-form';
 import { InputsDiff } from './inputs-diff';
@@ -65,7 +66,7 @@ export function DecisionDialog({ action, detail, onClose }: DecisionDialogProps)
         ))}
         {action === 'approve' && detail.tally?.values && (
           <Notice tone="neutral">
-            These are the values that {named(detail.tally.approved_by)} approved. If you change one, that approval
+            These are the values that {nameSome(detail.tally.approved_by)} approved. If you change one, that approval
             lapses.
           </Notice>
         )}

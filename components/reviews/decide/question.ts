@@ -2,7 +2,7 @@ import { isBeyondAllowed } from '@/lib/heal/record';
 import type { DecisionAction } from '@/lib/review/decision';
 import type { ReviewDetail, StepCase } from '@/lib/review/review';
 import type { Pause } from '@/lib/run/pause';
-import { named } from '../words';
+import { nameSome } from '@/lib/words';
 
 const RUNS_AGAIN: DecisionAction[] = ['retry', 'edit', 'accept'];
 
@@ -93,7 +93,7 @@ export function warningsFor(action: DecisionAction, stepCase: StepCase | null): 
       action === 'accept' &&
       'A model wrote this patch after reading the error, whose text may have misled it.',
     risk && RUNS_AGAIN.includes(action) && `${risk} Check that first, or it may happen twice.`,
-    action === 'skip' && skips.length > 0 && `Skipped with it: ${named(skips)}.`,
-    repeats.length > 0 && `Already run, and started afresh by this: ${named(repeats)}.`,
+    action === 'skip' && skips.length > 0 && `Skipped with it: ${nameSome(skips)}.`,
+    repeats.length > 0 && `Already run, and started afresh by this: ${nameSome(repeats)}.`,
   ].filter((warning) => typeof warning === 'string');
 }

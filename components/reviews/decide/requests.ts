@@ -1,4 +1,5 @@
 import { api, client, queryClient } from '@/components/api/client';
+import { inParts } from '@/lib/collections';
 import { type Decision, type DecisionResult, MAX_BULK, MAX_HASHES } from '@/lib/review/decision';
 import type { ReviewDetail } from '@/lib/review/review';
 
@@ -34,12 +35,6 @@ export async function decideMany(hashes: Hashes, answer: Answer): Promise<Decisi
     results.push(...(await send({ ids: some.map(([id]) => id), hashes: Object.fromEntries(some) }, answer)));
   }
   return results;
-}
-
-function inParts<Item>(items: Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, part) =>
-    items.slice(part * size, (part + 1) * size),
-  );
 }
 
 /** Answers once the page shows what was decided, so that the next key acts on the present. */

@@ -1,9 +1,10 @@
 import { commonEnds } from '@/lib/common-ends';
 import type { Json, JsonObject } from '@/lib/json';
+import { valueAt } from '@/lib/json';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { inputSyntax } from '@/lib/routine/step-inputs';
 import { blobReferenceIn } from '@/lib/run/references';
-import { keysOf, valueAt } from '../patch';
+import { keysOf } from '../patch';
 import type { Fix, PatchOperation } from '../record';
 import { holdsSecret, isSecretName, withoutSecrets } from './secrets';
 import { slugOf } from './slug';

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '@/lib/json';
+import { valueAt } from '@/lib/json';
 import type { Failure } from '@/lib/run/failure';
-import { valueAt } from '../patch';
 import { linesBackwards, plainBytes, withoutPrefix } from '../rules/lines';
 import { jsonIn } from '../rules/match';
 import { holdsSecret } from './secrets';

@@ -4,6 +4,7 @@ import { summaryOf } from '@/lib/routine/agent-summary';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { type Shape, shapeOfSchema } from '@/lib/routine/shape';
 import { formatPath } from '@/lib/template/syntax';
+import { nameSome } from '@/lib/words';
 import { FILTER_NOTES } from './filter-notes';
 import { entryOf, outline, type Part } from './outline';
 import { typeLabel } from './paths';
@@ -92,6 +93,5 @@ function fieldsOf(lead: string, { fields }: Shape): string | undefined {
 }
 
 function listed(words: string[]): string {
-  const more = words.length - MAX_LISTED;
-  return words.slice(0, MAX_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  return nameSome(words, MAX_LISTED);
 }

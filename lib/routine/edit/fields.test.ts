@@ -4,7 +4,7 @@ import type { Json } from '@/lib/json';
 import { check, VARIANTS } from '@/lib/routine/testing/routines';
 import type { Intent } from './intent';
 import { planEdit } from './plan';
-import { valueAt } from './read';
+import { valueInText } from './read';
 import { edited, remove, set, sides } from './testing/edited';
 
 const UNTIDY = readFileSync('lib/routine/edit/testing/untidy.txt', 'utf8');
@@ -248,7 +248,7 @@ describe.each(Object.entries(VARIANTS))('%s', (_, vary) => {
 });
 
 test('setting what is already there changes no byte, and one field changes one line', () => {
-  const whole = valueAt(UNTIDY, 'routine', []) as Json;
+  const whole = valueInText(UNTIDY, 'routine', []) as Json;
   expect(planEdit(UNTIDY, { type: 'set', owner: 'routine', path: [], value: whole })).toEqual({
     edits: [],
     text: UNTIDY,
@@ -287,7 +287,7 @@ test.each([
   let text = start;
   for (let length = 0; length <= typed.length; length++) {
     text = edited(text, set('a', ['inputs', 'x'], typed.slice(0, length)));
-    expect(valueAt(text, { step: 'a' }, ['inputs', 'x'])).toBe(typed.slice(0, length));
+    expect(valueInText(text, { step: 'a' }, ['inputs', 'x'])).toBe(typed.slice(0, length));
   }
   expect(edited(text, set('a', ['inputs', 'x'], 'old'))).toBe(start);
 });
@@ -306,13 +306,13 @@ test('a new line ends like the one before it, and the others stay', () => {
 });
 
 test('values are read in either spelling and through aliases, and keep their identity', () => {
-  expect(valueAt(UNTIDY, { step: 'large' }, ['depends_on'])).toEqual(['dump-all', '报告']);
-  expect(valueAt(UNTIDY, { step: 'dump' }, ['timeout'])).toBe('5m');
-  expect(valueAt(UNTIDY, { step: 'dump' }, ['inputs', 'env'])).toBe(
-    valueAt(UNTIDY, { step: 'dump' }, ['inputs', 'env']),
+  expect(valueInText(UNTIDY, { step: 'large' }, ['depends_on'])).toEqual(['dump-all', '报告']);
+  expect(valueInText(UNTIDY, { step: 'dump' }, ['timeout'])).toBe('5m');
+  expect(valueInText(UNTIDY, { step: 'dump' }, ['inputs', 'env'])).toBe(
+    valueInText(UNTIDY, { step: 'dump' }, ['inputs', 'env']),
   );
-  expect(valueAt(UNTIDY, { step: 'dump' }, ['constructor'])).toBeUndefined();
-  expect(valueAt('a: [', 'routine', ['a'])).toBeUndefined();
+  expect(valueInText(UNTIDY, { step: 'dump' }, ['constructor'])).toBeUndefined();
+  expect(valueInText('a: [', 'routine', ['a'])).toBeUndefined();
 });
 
 test.each<[string, Intent, string]>([

@@ -7,7 +7,7 @@ import { fieldOf, findOwner, tableOf } from './outline';
 const values = new WeakMap<YamlNode, Json>();
 
 /** The plain value at a path. While the text is the same it is the same object, so it must not be changed. */
-export function valueAt(text: string, owner: Owner, path: Path): Json | undefined {
+export function valueInText(text: string, owner: Owner, path: Path): Json | undefined {
   const root = parseFile(text).document?.root.node;
   const node = root?.kind === 'map' ? nodeAt(root, owner, path) : undefined;
   if (!node) return undefined;

@@ -4,7 +4,7 @@ import { copySteps } from './copy';
 import { freeId, stepIdProblem } from './ids';
 import type { Intent } from './intent';
 import { planEdit } from './plan';
-import { valueAt } from './read';
+import { valueInText } from './read';
 import { edited, set, sides } from './testing/edited';
 
 const step = { id: 'new', agent: 'shell', inputs: { command: 'make' } };
@@ -352,7 +352,7 @@ test.each([
   '---\nname: other\nsteps:\n-   name: z\n    agent: set\n',
   '[{ "step": "z", "agent": "set" }]',
 ])('%j can be pasted', (yaml) => {
-  expect(valueAt(edited(CHAIN, paste(yaml)), { step: 'z' }, [])).toEqual({ step: 'z', agent: 'set' });
+  expect(valueInText(edited(CHAIN, paste(yaml)), { step: 'z' }, [])).toEqual({ step: 'z', agent: 'set' });
 });
 
 test('copied steps stand alone', () => {

@@ -1,4 +1,5 @@
 import { LIMITS } from '@/lib/limits';
+import { formatNumber } from '@/lib/words';
 import { nodeOf, scalarOf } from '@/lib/yaml/edit/change';
 import type { YamlMap, YamlNode } from '@/lib/yaml/tree';
 import { dependenciesOf, namesStep, refuseCycle, withDependencies, withoutDependencies } from './edges';
@@ -12,7 +13,7 @@ import { refuse } from './rename';
 export function withSteps(root: YamlMap, added: YamlNode[], after?: string): YamlMap {
   const steps = membersIn(root, 'workflow');
   if (steps.length + added.length > LIMITS.steps) {
-    throw new Refusal(`This would pass the limit of ${LIMITS.steps.toLocaleString('en')} steps. Split the routine.`);
+    throw new Refusal(`This would pass the limit of ${formatNumber(LIMITS.steps)} steps. Split the routine.`);
   }
   const index = after === undefined ? steps.length : steps.indexOf(requireOwner(root, { step: after })) + 1;
   return withMembers(root, 'workflow', steps.toSpliced(index, 0, ...added));

@@ -2,6 +2,7 @@ import { LIMITS } from '@/lib/limits';
 import type { Report } from '@/lib/report';
 import type { StepDraft } from '@/lib/routine/draft';
 import { REPEAT_KEYS, type STEP_KEYS } from '@/lib/routine/keys';
+import { formatNumber } from '@/lib/words';
 import type { YamlEntry, YamlMap } from '@/lib/yaml/tree';
 import { type Fields, readFields } from './fields';
 
@@ -39,6 +40,6 @@ function readRepeat(report: Report, entry: YamlEntry, map: YamlMap | undefined):
 
 function checkCount(report: Report, entry: YamlEntry | undefined, count: number | undefined): void {
   if (!entry || count === undefined || (count >= 1 && count <= LIMITS.elements)) return;
-  const message = `"${entry.key.text}" needs a number from 1 to ${LIMITS.elements.toLocaleString('en-US')}.`;
+  const message = `"${entry.key.text}" needs a number from 1 to ${formatNumber(LIMITS.elements)}.`;
   report.error('invalid-value', entry.value.range, message);
 }

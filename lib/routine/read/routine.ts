@@ -8,6 +8,7 @@ import type { JsonSchema } from '@/lib/routine/model';
 import { readSchedule } from '@/lib/schedule/read';
 import { hasTemplate } from '@/lib/template/syntax';
 import { readTriggers } from '@/lib/triggers/read';
+import { formatNumber } from '@/lib/words';
 import { LABEL, LABEL_RULE } from '@/lib/workers/labels';
 import type { YamlScalar } from '@/lib/yaml/tree';
 import { isNull, type YamlList, type YamlMap, type YamlNode } from '@/lib/yaml/tree';
@@ -34,7 +35,7 @@ export function readRoutine(report: Report, root: YamlNode, file: string): Routi
     !values[key] && !!entries[key] && !isNull(entries[key].value);
   const excess = values.workflow?.items[LIMITS.steps];
   if (excess) {
-    const message = `This step passes the limit of ${LIMITS.steps.toLocaleString('en')} steps. Split the routine.`;
+    const message = `This step passes the limit of ${formatNumber(LIMITS.steps)} steps. Split the routine.`;
     report.error('limit', excess.range, message);
     return undefined;
   }

@@ -7,6 +7,7 @@ import { shapeOfNode } from '@/lib/routine/scope-shape';
 import { mayBe, type Shape } from '@/lib/routine/shape';
 import { locate } from '@/lib/routine/sites';
 import { hasTemplate } from '@/lib/template/syntax';
+import { formatNumber } from '@/lib/words';
 import type { YamlScalar } from '@/lib/yaml/tree';
 import type { SiteRule, StepRule } from './rule';
 
@@ -17,7 +18,7 @@ export const checkList: StepRule = (step, { report, scopes }) => {
   const list = step.forEach?.list;
   if (!list) return;
   if (list.kind === 'list' && list.items.length > LIMITS.elements) {
-    const limit = LIMITS.elements.toLocaleString('en-US');
+    const limit = formatNumber(LIMITS.elements);
     report.error(
       'limit',
       step.map.entries.get('for_each')?.key.range ?? list.range,

@@ -1,3 +1,4 @@
+import { clip } from '@/lib/words';
 import { sizeOf } from './blocks';
 import { howToRead } from './long-results';
 
@@ -44,7 +45,7 @@ function cleared(call: CallEntry): CallEntry {
   const { id, input, result } = call;
   return {
     ...call,
-    input: input.length > SHORT ? `${input.slice(0, SHORT)}…` : input,
+    input: clip(input, SHORT),
     result: result.length > SHORT ? `[${result.length} characters were cleared. ${howToRead(id, 0)}]` : result,
   };
 }

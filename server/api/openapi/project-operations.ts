@@ -1,9 +1,9 @@
+import { mapValues } from '@/lib/collections';
 import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
 import { summaryOf } from '@/lib/routine/agent-summary';
 import { checkValue } from '@/lib/routine/contract';
 import type { AgentDefinition, Routine } from '@/lib/routine/model';
 import { whyOnlyAuthors } from '@/lib/routine/trial/right';
-import { mapValues } from '@/lib/run/references';
 import { callSchemaOf } from '@/server/services/agent-call';
 import { asJson, describeOperation, type Operation } from './operation';
 import { CALL_AGENT, START_ROUTINE } from './run-operations';

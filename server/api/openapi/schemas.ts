@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { mapValues } from '@/lib/collections';
 import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
 import { resolveRef } from '@/lib/routine/schema';
-import { mapValues } from '@/lib/run/references';
 import { ANSWERS } from './answers';
 
 export const SCHEMAS_AT = '#/components/schemas/';

@@ -9,8 +9,8 @@ import { LIMITS } from '@/lib/limits';
 import { UserError } from '@/server/platform/errors';
 import { blobsOf, findArtifact, uploadOf } from '@/server/services/runs/artifacts';
 import type { Http } from '../http-context';
-import { appRouter } from '../router';
 import { authorised } from '../trpc';
+import { procedures } from './procedures';
 
 /** Its body is a file, so the limit on other requests is not its limit. */
 export const UPLOADS_PATH = '/api/v1/uploads';
@@ -32,7 +32,7 @@ function attachmentNamed(name: string): string {
 
 export const restArtifacts = new Hono<Http>()
   .get('/runs/:id/artifacts', async (c) =>
-    c.json({ items: await appRouter.createCaller(c.var.context).artifacts.list({ run: c.req.param('id') }) }),
+    c.json({ items: await procedures(c).artifacts.list({ run: c.req.param('id') }) }),
   )
   .get('/runs/:id/artifacts/:name{.+}', async (c) => {
     const { app, actor } = c.var.context;

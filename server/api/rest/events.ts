@@ -6,12 +6,10 @@ import type { App } from '@/server/services/app';
 import { receiveWebhook } from '@/server/services/triggers/webhook';
 import { readBody, readJsonBody } from '../body';
 import type { Http, HttpContext } from '../http-context';
-import { appRouter } from '../router';
 import { deliveryFilter, eventFilter, newEvent } from '../routers/events';
 import { authorised } from '../trpc';
+import { procedures } from './procedures';
 import { queryOf } from './query';
-
-const procedures = (c: HttpContext) => appRouter.createCaller(c.var.context).events;
 
 /** `emit` calls the name `event`, and a stored event calls it `name`. */
 export const eventBody = newEvent
@@ -27,13 +25,15 @@ export const restEvents = new Hono<Http>()
     authorised(c.var.context.actor, 'operator');
     const { event, ...body } = eventBody.parse(await readJsonBody(c.env.incoming, parseJson));
     const request = newEvent.parse({ name: event, ...body });
-    return c.json(await procedures(c).emit({ ...request, idempotencyKey: c.req.header('idempotency-key') }));
+    return c.json(await procedures(c).events.emit({ ...request, idempotencyKey: c.req.header('idempotency-key') }));
   })
   .get('/events', async (c) =>
-    c.json(await procedures(c).list(eventFilter.parse(queryOf(c, 'after', 'cursor', 'limit')))),
+    c.json(await procedures(c).events.list(eventFilter.parse(queryOf(c, 'after', 'cursor', 'limit')))),
   )
-  .get('/events/:id', async (c) => c.json(await procedures(c).get(c.req.param())))
-  .get('/deliveries', async (c) => c.json(await procedures(c).deliveries(deliveryFilter.parse(queryOf(c, 'limit')))));
+  .get('/events/:id', async (c) => c.json(await procedures(c).events.get(c.req.param())))
+  .get('/deliveries', async (c) =>
+    c.json(await procedures(c).events.deliveries(deliveryFilter.parse(queryOf(c, 'limit')))),
+  );
 
 /** Open without sign-in: the sender proves itself to the routine's trigger. */
 export async function answerWebhook(app: App, c: HttpContext): Promise<Response> {

@@ -4,21 +4,17 @@ import { exportAudit } from '@/server/services/audit/log';
 import { EXPORT_FORMATS } from '@/server/services/export-formats';
 import { readJsonBody } from '../body';
 import type { Http, HttpContext } from '../http-context';
-import { appRouter } from '../router';
 import { auditFilter, auditPage } from '../routers/audit';
 import { commentText } from '../routers/comments';
 import { flag } from '../routers/inputs';
 import { runFilter } from '../routers/runs';
 import { authorised } from '../trpc';
 import { exportQuery, sendExport } from './export';
+import { procedures } from './procedures';
 import { queryOf } from './query';
 
 export const commentBody = z.strictObject({ text: commentText });
 export const runQuery = runFilter.omit({ behind: true }).extend({ children: flag.optional() }).strict();
-
-function procedures(c: HttpContext): ReturnType<typeof appRouter.createCaller> {
-  return appRouter.createCaller(c.var.context);
-}
 
 async function addComment(c: HttpContext, kind: 'run' | 'review', id: string): Promise<Response> {
   authorised(c.var.context.actor, 'operator');

@@ -1,11 +1,11 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { readJsonBody } from '../body';
-import type { Http, HttpContext } from '../http-context';
-import { appRouter } from '../router';
+import type { Http } from '../http-context';
 import { position } from '../routers/inputs';
 import { pushed } from '../routers/publishing';
 import { authorised } from '../trpc';
+import { procedures } from './procedures';
 
 export const rollbackBody = z
   .strictObject({
@@ -14,17 +14,20 @@ export const rollbackBody = z
   })
   .partial();
 
-const procedures = (c: HttpContext) => appRouter.createCaller(c.var.context).publishing;
-
 export const restPublishing = new Hono<Http>()
-  .get('/protected', async (c) => c.json({ items: await procedures(c).list() }))
-  .get('/protected/:name/publications', async (c) => c.json({ items: await procedures(c).history(c.req.param()) }))
+  .get('/protected', async (c) => c.json({ items: await procedures(c).publishing.list() }))
+  .get('/protected/:name/publications', async (c) =>
+    c.json({ items: await procedures(c).publishing.history(c.req.param()) }),
+  )
   .post('/protected/:name/rollback', async (c) => {
-    await procedures(c).rollback({ ...rollbackBody.parse(await readJsonBody(c.env.incoming)), ...c.req.param() });
-    return c.json(await procedures(c).status(c.req.param()));
+    await procedures(c).publishing.rollback({
+      ...rollbackBody.parse(await readJsonBody(c.env.incoming)),
+      ...c.req.param(),
+    });
+    return c.json(await procedures(c).publishing.status(c.req.param()));
   })
-  .get('/publish-requests/:id', async (c) => c.json(await procedures(c).get(c.req.param())))
+  .get('/publish-requests/:id', async (c) => c.json(await procedures(c).publishing.get(c.req.param())))
   .post('/push', async (c) => {
     authorised(c.var.context.actor, 'author');
-    return c.json(await procedures(c).push(pushed.parse(await readJsonBody(c.env.incoming))));
+    return c.json(await procedures(c).publishing.push(pushed.parse(await readJsonBody(c.env.incoming))));
   });

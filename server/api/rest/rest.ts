@@ -8,8 +8,7 @@ import { UserError } from '@/server/platform/errors';
 import { describeRun } from '@/server/services/runs/history';
 import { logText } from '@/server/services/runs/logs';
 import { readJsonBody } from '../body';
-import type { Http, HttpContext } from '../http-context';
-import { appRouter } from '../router';
+import type { Http } from '../http-context';
 import { logName } from '../routers/logs';
 import { authorised } from '../trpc';
 import { restAgents } from './agents';
@@ -19,15 +18,12 @@ import { restEvents } from './events';
 import { restHeals } from './heals';
 import { restHistory } from './history';
 import { restPeople } from './people';
+import { procedures } from './procedures';
 import { restPublishing } from './publishing';
 import { restReviews } from './reviews';
 import { planBody, resumeBody, startBody } from './run-bodies';
 import { restSchedules } from './schedules';
 import { restSecrets } from './secrets';
-
-function procedures(c: HttpContext, signal?: AbortSignal): ReturnType<typeof appRouter.createCaller> {
-  return appRouter.createCaller(c.var.context, { signal });
-}
 
 /** The procedures again, for scripts. */
 export const rest = new Hono<Http>()
@@ -41,7 +37,7 @@ export const rest = new Hono<Http>()
   .route('/', restPublishing)
   .route('/secrets', restSecrets)
   .route('/schedules', restSchedules)
-  .get('/workers', async (c) => c.json({ items: await appRouter.createCaller(c.var.context).workers.list() }))
+  .get('/workers', async (c) => c.json({ items: await procedures(c).workers.list() }))
   .post('/routines/:name/runs', async (c) => {
     const body = startBody.parse(await readJsonBody(c.env.incoming));
     const request = { ...body, routine: c.req.param('name'), idempotencyKey: c.req.header('idempotency-key') };

@@ -4,10 +4,10 @@ import type { DecisionResult } from '@/lib/review/decision';
 import { UserError } from '@/server/platform/errors';
 import { readJsonBody } from '../body';
 import type { Http, HttpContext } from '../http-context';
-import { appRouter } from '../router';
 import { flag, name } from '../routers/inputs';
 import { decision, decisionComment, hash, reviewFilter, reviewIds } from '../routers/reviews';
 import { authorised } from '../trpc';
+import { procedures } from './procedures';
 import { queryOf } from './query';
 
 /** A decision's own keys lie beside these. */
@@ -37,8 +37,6 @@ export const reviewQuery = reviewFilter
   .extend({ error_type: reviewFilter.shape.errorType, mine: flag.optional() })
   .strict();
 
-const procedures = (c: HttpContext) => appRouter.createCaller(c.var.context).reviews;
-
 /** The role comes first, so that a stranger learns nothing from a 400. */
 function operatorsBody(c: HttpContext): Promise<unknown> {
   authorised(c.var.context.actor, 'operator');
@@ -50,7 +48,7 @@ async function decideOne(
   subject: { ids: string[] } | { run: string; step: string },
 ): Promise<DecisionResult | undefined> {
   const { comment, hash, ...decision } = decisionBody.parse(await operatorsBody(c));
-  const [result] = await procedures(c).decide({ ...subject, comment, hash, decision });
+  const [result] = await procedures(c).reviews.decide({ ...subject, comment, hash, decision });
   if (result?.ok === false) throw new UserError(result.code, result.message, result.problems);
   return result;
 }
@@ -58,18 +56,18 @@ async function decideOne(
 export const restReviews = new Hono<Http>()
   .get('/reviews', async (c) => {
     const { error_type: errorType, ...filter } = reviewQuery.parse(queryOf(c, 'limit'));
-    return c.json(await procedures(c).list({ ...filter, errorType }));
+    return c.json(await procedures(c).reviews.list({ ...filter, errorType }));
   })
-  .get('/reviews/:id', async (c) => c.json(await procedures(c).get(c.req.param())))
+  .get('/reviews/:id', async (c) => c.json(await procedures(c).reviews.get(c.req.param())))
   .post('/reviews/decide', async (c) => {
     const { comment, ids, hashes, ...decision } = bulkDecisionBody.parse(await operatorsBody(c));
-    return c.json({ items: await procedures(c).decide({ comment, ids, hashes, decision }) });
+    return c.json({ items: await procedures(c).reviews.decide({ comment, ids, hashes, decision }) });
   })
   .post('/reviews/:id/assign', async (c) => {
     const { to } = assignBody.parse(await operatorsBody(c));
-    return c.json(await procedures(c).assign({ ...c.req.param(), to }));
+    return c.json(await procedures(c).reviews.assign({ ...c.req.param(), to }));
   })
-  .post('/reviews/:id/claim', async (c) => c.json(await procedures(c).claim(c.req.param())))
+  .post('/reviews/:id/claim', async (c) => c.json(await procedures(c).reviews.claim(c.req.param())))
   .post('/reviews/:id/decide', async (c) => c.json(await decideOne(c, { ids: [c.req.param('id')] })))
   .post('/runs/:id/steps/:step/decide', async (c) =>
     c.json(await decideOne(c, { run: c.req.param('id'), step: c.req.param('step') })),

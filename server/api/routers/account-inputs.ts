@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { readSeconds } from '@/lib/duration';
+import { DAY_SECONDS, readSeconds } from '@/lib/duration';
 import { PASSWORD_LENGTH } from '@/lib/passwords';
 import { ROLES } from '@/lib/roles';
 import { name } from './inputs';
@@ -31,7 +31,7 @@ export function lifetime(maxDays: number) {
     .string()
     .transform((text) => readSeconds(text) ?? 0)
     .refine(
-      (seconds) => seconds > 0 && seconds <= maxDays * 86_400,
+      (seconds) => seconds > 0 && seconds <= maxDays * DAY_SECONDS,
       `must be a time such as 12h or 7d, up to ${maxDays}d`,
     );
 }

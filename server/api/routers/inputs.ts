@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ENVIRONMENTS } from '@/lib/environments';
 import { isJsonObject, type JsonObject } from '@/lib/json';
 import { MAX_SEARCH_LENGTH } from '@/lib/run/filter';
+import { isTimeZone } from '@/lib/time-zone';
 
 /** Text that reaches a query. Postgres refuses these, and one bad row would fail the others in its batch. */
 export const name = z
@@ -18,14 +19,6 @@ export const searchText = name.max(MAX_SEARCH_LENGTH);
 const date = z.iso
   .date('must be a date such as 2030-01-31')
   .refine((text) => text >= '2020' && text < '2100', 'must be in the years 2020 to 2099');
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat('en-US', { timeZone }));
-  } catch {
-    return false;
-  }
-}
 
 /** Local dates, both included. The object that takes them checks `inOrder`. */
 export const days = {

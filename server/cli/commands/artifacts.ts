@@ -2,6 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { formatNumber } from '@/lib/words';
 import { Meter } from '@/server/platform/blobs';
 import { codeOf, UserError } from '@/server/platform/errors';
 import { type Client, type CommonOptions, withClient } from '../connect';
@@ -11,9 +12,7 @@ import { harmless, printJson, table } from '../terminal';
 export async function listArtifacts(run: string, options: CommonOptions): Promise<number> {
   const items = await withClient(options, (client) => client.artifacts.list.query({ run }));
   const rows = items.map(({ name, type, size, sha256, step, url, path }) =>
-    [name, type, size.toLocaleString('en-US'), sha256.slice(0, 12), step ?? '', url ?? path ?? ''].map((cell) =>
-      harmless(cell),
-    ),
+    [name, type, formatNumber(size), sha256.slice(0, 12), step ?? '', url ?? path ?? ''].map((cell) => harmless(cell)),
   );
   if (options.json) printJson(items);
   else if (rows.length > 0) console.log(table([['NAME', 'TYPE', 'BYTES', 'SHA-256', 'STEP', 'PLACE'], ...rows]));

@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { AUDIT_COLUMNS, type AuditEntry, type Way } from '@/lib/audit/entry';
 import { sentenceOf } from '@/lib/audit/sentences';
 import { pagesOf } from '@/lib/pages';
+import { localTimeZone } from '@/lib/time-zone';
 import { EXPORT_FORMATS } from '@/server/services/export-formats';
 import { type CommonOptions, withClient } from '../connect';
 import { EXIT } from '../exit';
-import { harmless, localTimeZone, printJson, table } from '../terminal';
+import { harmless, printJson, table } from '../terminal';
 
 const DEFAULT_LIMIT = 50;
 

@@ -2,6 +2,7 @@ import { createWriteStream, existsSync, rmSync, statSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { formatBytes } from '@/lib/bytes';
+import { formatCount } from '@/lib/words';
 import { prepareDataFolder, syncToDisk } from '@/server/platform/data-folder';
 import { codeOf, UserError } from '@/server/platform/errors';
 import { readSettings } from '@/server/platform/settings';
@@ -47,11 +48,8 @@ export async function backup(
 
 export function contentsOf({ rows, files }: Summary): string {
   const total = Object.values(rows).reduce((sum, count) => sum + count, 0);
-  return `${counted(rows.Run ?? 0, 'run')}, ${counted(total, 'row')} in all, and ${counted(files, 'project file')}`;
+  return `${formatCount(rows.Run ?? 0, 'run')}, ${formatCount(total, 'row')} in all, and ${formatCount(files, 'project file')}`;
 }
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** In the project's folder, Git and authors' steps would see it. */
 async function usualFolder({ project }: CommonOptions): Promise<string> {

@@ -3,6 +3,7 @@ import { text } from 'node:stream/consumers';
 import { formatDuration } from '@/lib/duration';
 import { type Json, parseJson } from '@/lib/json';
 import type { Outcome } from '@/lib/triggers/delivery';
+import { clip } from '@/lib/words';
 import { messageOf, UserError } from '@/server/platform/errors';
 import { type CommonOptions, withClient } from '../connect';
 import { EXIT } from '../exit';
@@ -14,7 +15,7 @@ const ago = (time: string): string => `${formatDuration(Math.max(1000, Date.now(
 
 function cell(value: string | null): string {
   const line = harmless(value ?? '').replace(/\s+/g, ' ');
-  return line.length > MAX_CELL_LENGTH ? `${line.slice(0, MAX_CELL_LENGTH)}…` : line;
+  return clip(line, MAX_CELL_LENGTH);
 }
 
 interface Page<Item> {

@@ -7,6 +7,7 @@ import { applyEdits, hasErrors, type TextEdit } from '@/lib/finding';
 import { checkRuleFile } from '@/lib/heal/rules/check';
 import { checkMcpFile } from '@/lib/providers/read-mcp';
 import { checkSettings } from '@/lib/routine/check-settings';
+import { formatCount } from '@/lib/words';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
 import { checkAnyAgentFile } from '@/server/project/agent-file';
 import { checkArticleFile } from '@/server/project/healing-files';
@@ -163,7 +164,6 @@ async function fixFiles(dir: string, files: CheckedFile[]): Promise<number> {
 }
 
 function summarise(files: CheckedFile[], fixed: number): string {
-  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
   if (files.length === 0)
     return `There is nothing to check. Routines go in ${ROUTINES_FOLDER}/; "routinely init" adds examples.`;
   const findings = files.flatMap((file) => file.findings);
@@ -171,11 +171,11 @@ function summarise(files: CheckedFile[], fixed: number): string {
   const fixable = findings.filter(({ fix }) => fix).length;
   const tally =
     findings.length > 0
-      ? `${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}`
+      ? `${formatCount(errors, 'error')}, ${formatCount(findings.length - errors, 'warning')}`
       : 'No problems';
   return [
-    ...(fixed > 0 ? [`Fixed ${counted(fixed, 'problem')}.`] : []),
-    `${tally} in ${counted(files.length, 'file')}.`,
+    ...(fixed > 0 ? [`Fixed ${formatCount(fixed, 'problem')}.`] : []),
+    `${tally} in ${formatCount(files.length, 'file')}.`,
     ...(fixable > 0 ? [`"routinely lint --fix" mends ${fixable}.`] : []),
   ].join(' ');
 }

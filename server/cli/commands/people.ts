@@ -1,6 +1,7 @@
 import { warningOfReach } from '@/lib/link-reach';
 import { personReport } from '@/lib/person-report';
 import type { Role } from '@/lib/roles';
+import { formatCount } from '@/lib/words';
 import { UserError } from '@/server/platform/errors';
 import { type CommonOptions, withClient } from '../connect';
 import { EXIT } from '../exit';
@@ -67,7 +68,7 @@ export async function remove(person: string, options: CommonOptions): Promise<nu
 
 export async function signOut(person: string, options: CommonOptions): Promise<number> {
   const count = await withClient(options, (client) => client.people.signOut.mutate({ person }));
-  return report(options, { revoked: count }, `Ended ${count} ${count === 1 ? 'sign-in' : 'sign-ins'}.`);
+  return report(options, { revoked: count }, `Ended ${formatCount(count, 'sign-in')}.`);
 }
 
 export async function reset(person: string, options: CommonOptions): Promise<number> {

@@ -1,6 +1,7 @@
 import { diffLines, splitLines } from '@/lib/diff';
 import { type Proposal, type Protection, type PublishRequest, shortageOfApprovers } from '@/lib/publishing/publishing';
 import { shortCommit } from '@/lib/run/standing';
+import { formatCount } from '@/lib/words';
 import { type Client, type CommonOptions, withClient } from '../connect';
 import { EXIT } from '../exit';
 import { harmless, paint, printJson, table } from '../terminal';
@@ -20,7 +21,7 @@ async function reporting<Result>(
   return EXIT.succeeded;
 }
 
-const approvalsText = (count: number): string => (count === 1 ? '1 approval' : `${count} approvals`);
+const approvalsText = (count: number): string => formatCount(count, 'approval');
 
 export function protect(name: string, options: CommonOptions & { approvals?: number }): Promise<number> {
   return reporting(

@@ -1,3 +1,4 @@
+import { formatCount } from '@/lib/words';
 import { connectDatabase } from '@/server/platform/database/open';
 import { UserError } from '@/server/platform/errors';
 import { readSettings } from '@/server/platform/settings';
@@ -10,7 +11,7 @@ import { alone } from '../alone';
 import { type CommonOptions, isRemote } from '../connect';
 import { EXIT } from '../exit';
 import { harmless, printJson } from '../terminal';
-import { contentsOf, counted } from './backup';
+import { contentsOf } from './backup';
 
 const NAMES_SHOWN = 20;
 
@@ -80,7 +81,7 @@ function aboutHeld({ runs, schedules, events, run_ends, notifications }: Held): 
     ...listed('Their ticks since the backup start no run:', schedules),
     ...listed('These events and ends of runs will trigger nothing:', [...events, ...run_ends]),
     ...(notifications > 0
-      ? ['', `Marked as failed, since they may have been sent: ${counted(notifications, 'notification')}.`]
+      ? ['', `Marked as failed, since they may have been sent: ${formatCount(notifications, 'notification')}.`]
       : []),
   ];
   if (lines.length === 0) return [];

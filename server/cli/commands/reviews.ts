@@ -15,6 +15,8 @@ import type { Tally } from '@/lib/review/voting';
 import type { Pause } from '@/lib/run/pause';
 import { describeHours, hoursOf } from '@/lib/suggestion/hours';
 import type { Suggestion } from '@/lib/suggestion/suggestion';
+import { localTimeZone } from '@/lib/time-zone';
+import { clip } from '@/lib/words';
 import { type CommonOptions, withClient } from '../connect';
 import { EXIT } from '../exit';
 import { harmless, printJson, table } from '../terminal';
@@ -144,7 +146,7 @@ function hintOn(action: DecisionAction, pause: Pause | null | undefined): string
 
 function adviceOf({ advice }: Suggestion): string {
   if (advice.type !== 'hours') return advice.type === 'edit' ? advice.diff : advice.reason;
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const timeZone = localTimeZone();
   return `${describeHours(hoursOf(advice.failed_at, advice.passed_at, timeZone))}\nHours are those of ${timeZone}.`;
 }
 
@@ -205,5 +207,5 @@ function pretty(value: Json): string {
 }
 
 function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
+  return clip(text, length);
 }

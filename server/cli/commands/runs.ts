@@ -3,10 +3,12 @@ import { pagesOf } from '@/lib/pages';
 import type { ConfigReport } from '@/lib/routine/config';
 import type { RunOrigin, RunSummary, StepReport } from '@/lib/run/report';
 import { standingOf } from '@/lib/run/standing';
+import { localTimeZone } from '@/lib/time-zone';
+import { formatNumber } from '@/lib/words';
 import { type Client, type CommonOptions, withClient } from '../connect';
 import { EXIT } from '../exit';
 import { durationText, printOutcome, statusText } from '../report';
-import { harmless, localTimeZone, printJson, table } from '../terminal';
+import { harmless, printJson, table } from '../terminal';
 
 const MAX_ELEMENT_ROWS = 10;
 const MAX_HEAL_ROWS = 50;
@@ -52,7 +54,7 @@ export function originText(run: RunOrigin): string {
 
 function costCells({ tokens, cost_usd }: StepReport): string[] {
   if (tokens === 0) return ['', ''];
-  return [tokens.toLocaleString('en-US'), cost_usd === null ? 'unknown' : `$${cost_usd.toFixed(4)}`];
+  return [formatNumber(tokens), cost_usd === null ? 'unknown' : `$${cost_usd.toFixed(4)}`];
 }
 
 /** A step, and beneath it the first few of its elements that need a look. `--json` has them all. */

@@ -1,5 +1,6 @@
 import { explainTick, type ScheduleReport, type TickReport } from '@/lib/schedule/tick';
-import { formatInZone, inBothZones, viewerZone } from '@/lib/schedule/times';
+import { formatInZone, inBothZones } from '@/lib/schedule/times';
+import { localTimeZone } from '@/lib/time-zone';
 import { type CommonOptions, withClient } from '../connect';
 import { EXIT } from '../exit';
 import { statusText } from '../report';
@@ -40,7 +41,7 @@ export async function resumeSchedule(routine: string, options: CommonOptions): P
 
 function cellsOf(tick: TickReport): string[] {
   const { at, until, outcome, detail, run_id, run_status } = tick;
-  const times = (until ? [at, until] : [at]).map((time) => formatInZone(Date.parse(time), viewerZone()));
+  const times = (until ? [at, until] : [at]).map((time) => formatInZone(Date.parse(time), localTimeZone()));
   const run = run_id && run_status ? `${run_id} ${statusText(run_status)}` : '';
   return [times.join(' to '), outcome, run, harmless(detail?.replaceAll('\n', ' ') ?? explainTick(tick))];
 }
@@ -51,7 +52,7 @@ export async function listTicks(routine: string, options: CommonOptions & { limi
   );
   if (options.json) printJson(items);
   else if (items.length > 0)
-    console.log(table([[`TICK (${viewerZone()})`, 'OUTCOME', 'RUN', 'REASON'], ...items.map(cellsOf)]));
+    console.log(table([[`TICK (${localTimeZone()})`, 'OUTCOME', 'RUN', 'REASON'], ...items.map(cellsOf)]));
   else console.log('No ticks yet. Schedules tick while "routinely serve" runs.');
   return EXIT.succeeded;
 }

@@ -1,4 +1,5 @@
 import type { Role } from '@/lib/roles';
+import { formatCount } from '@/lib/words';
 import { type CommonOptions, withClient } from '../connect';
 import { EXIT } from '../exit';
 import { givingRole } from '../sandbox-notice';
@@ -34,6 +35,6 @@ export async function listTokens(options: CommonOptions): Promise<number> {
 export async function revokeToken(name: string, options: CommonOptions): Promise<number> {
   const count = await withClient(options, (client) => client.tokens.revoke.mutate({ name }));
   if (options.json) printJson({ name, revoked: count });
-  else console.log(`Revoked ${count} ${count === 1 ? 'token' : 'tokens'}.`);
+  else console.log(`Revoked ${formatCount(count, 'token')}.`);
   return EXIT.succeeded;
 }

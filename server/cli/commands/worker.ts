@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { counted } from '@/lib/plan/words';
+import { formatCount } from '@/lib/words';
 import { describeLabels } from '@/lib/workers/labels';
 import { openDatabase } from '@/server/platform/database/open';
 import { logRecord, say, warn } from '@/server/platform/log';
@@ -33,7 +33,7 @@ export async function worker(options: WorkOptions): Promise<number> {
   else {
     const having = labels.length > 0 ? `, with ${describeLabels(labels)}` : '';
     console.log(
-      `Routinely is working in ${projectDir} as "${name}", on up to ${counted(concurrency, 'run')} at once${having}.`,
+      `Routinely is working in ${projectDir} as "${name}", on up to ${formatCount(concurrency, 'run')} at once${having}.`,
     );
   }
 

@@ -13,6 +13,7 @@ import type { Ending } from '@/lib/run/next';
 import { haveAllEnded } from '@/lib/run/reducer';
 import { outputOf, stepOf } from '@/lib/run/state';
 import { evaluateCondition } from '@/lib/template/condition';
+import { formatNumber } from '@/lib/words';
 import { after } from '../clock';
 import { maskText, type RunContext } from '../run-context';
 import type { StepControl } from '../step';
@@ -92,7 +93,7 @@ export class RunArtifacts {
           retried(run, signal, () => this.#moves.produceArtifact(production, result, signal)),
         );
         const origin = wasWritten ? `the file ${artifact.path}` : "the step's output";
-        this.#log(step, `Artifact "${artifact.name}" is ${origin}: ${artifact.size.toLocaleString('en-US')} bytes.`);
+        this.#log(step, `Artifact "${artifact.name}" is ${origin}: ${formatNumber(artifact.size)} bytes.`);
         made.push(artifact);
       }
     });

@@ -1,10 +1,10 @@
 import { copyPath, filesTakenBy } from '@/lib/artifacts/copies';
+import { mapValues } from '@/lib/collections';
 import type { Json, JsonObject } from '@/lib/json';
 import { BARE_OUTPUT, type Routine, type RoutineAgent, type Snapshot } from '@/lib/routine/model';
 import { readRunInputs } from '@/lib/routine/run-inputs';
 import type { ChildRun } from '@/lib/run/children';
 import { replay } from '@/lib/run/reducer';
-import { mapValues } from '@/lib/run/references';
 import { planResume } from '@/lib/run/resume';
 import { stepOf, timeLimitOf, workedMs } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';

@@ -1,5 +1,5 @@
+import { valueAt } from '@/lib/json';
 import type { StreamEvent } from '@/lib/triggers/event';
-import { valueAt } from '@/lib/triggers/match-key';
 import { batched } from '@/server/platform/batch';
 import type { Sql } from '@/server/platform/database/database';
 import type { StreamEvent as EventRow } from '@/server/platform/database/generated/client';

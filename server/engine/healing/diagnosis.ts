@@ -1,11 +1,12 @@
 import { decideOnOpinion } from '@/lib/heal/model-patch';
-import { clip, diagnosisBy, diagnostician, type Opinion } from '@/lib/heal/opinion';
+import { diagnosisBy, diagnostician, type Opinion } from '@/lib/heal/opinion';
 import { isNeverHealed } from '@/lib/heal/policy';
 import type { Heal } from '@/lib/heal/record';
 import { DIAGNOSIS_PREFIX, isRepairable } from '@/lib/heal/repair';
 import type { HealRequest } from '@/lib/heal/request';
 import type { JsonObject } from '@/lib/json';
 import type { Step } from '@/lib/routine/model';
+import { clip } from '@/lib/words';
 import type { CallContext } from '../agent';
 import type { Call } from '../call-context';
 import { callWithin } from '../nested-call';

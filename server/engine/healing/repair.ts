@@ -1,5 +1,4 @@
 import type { ToolRecord } from '@/lib/conversation/record';
-import { clip } from '@/lib/heal/opinion';
 import type { Remedy } from '@/lib/heal/record';
 import {
   BASELINE_KEY,
@@ -15,6 +14,7 @@ import type { AgentDefinition, Step } from '@/lib/routine/model';
 import { findEffect } from '@/lib/run/effects';
 import { isStopped } from '@/lib/run/next';
 import { type Attempt, type StepState, stepOf } from '@/lib/run/state';
+import { clip } from '@/lib/words';
 import type { CallResult } from '../agent';
 import { withRenderedEnv } from '../call';
 import { confinementOf } from '../confinement/confinement';

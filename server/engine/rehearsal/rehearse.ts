@@ -1,8 +1,8 @@
+import { mapValues } from '@/lib/collections';
 import { DEFAULT_ENVIRONMENT } from '@/lib/environments';
 import type { JsonObject } from '@/lib/json';
 import type { Snapshot } from '@/lib/routine/model';
 import { replay } from '@/lib/run/reducer';
-import { mapValues } from '@/lib/run/references';
 import { type RunReport, reportRun } from '@/lib/run/report';
 import type { RunState } from '@/lib/run/state';
 import { Vault } from '@/server/platform/secrets/vault';

@@ -1,5 +1,6 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { DAY_SECONDS } from '@/lib/duration';
 import { MEGABYTE } from '@/lib/limits';
 import { SAVED_REFS, SAVED_WORK_DAYS, savedRefOf } from '@/lib/run/workspace';
 import { type Git, WorkspaceError } from './git';
@@ -7,7 +8,6 @@ import { type Git, WorkspaceError } from './git';
 // A removed workspace's work is one commit on top of its HEAD, which holds what was not committed.
 
 const MAX_SAVED_BYTES = 100 * MEGABYTE;
-const DAY_SECONDS = 86_400;
 /** Secrets stay out of the repository. */
 const FILES = ['--', '.', ':(exclude,glob)**/.env*'];
 const IDENTITY = Object.fromEntries(

@@ -1,11 +1,12 @@
 import type { BetterAuthOptions } from 'better-auth';
 import { prismaAdapter } from 'better-auth/adapters/prisma';
+import { DAY_SECONDS } from '@/lib/duration';
 import type { Database } from '@/server/platform/database/database';
 import { outageIn } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import { warn } from '@/server/platform/log';
 import type { Key } from '@/server/platform/secrets/key';
-import { ADDRESS_HEADER, cookiePrefix, DAY_SECONDS } from './cookies';
+import { ADDRESS_HEADER, cookiePrefix } from './cookies';
 
 /** What every better-auth instance shares, so that a session made by one is read by another. */
 export function authOptions(database: Database, key: Key, baseUrl: string | undefined) {

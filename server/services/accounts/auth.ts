@@ -1,11 +1,11 @@
 import { hashPassword, verifyPassword } from 'better-auth/crypto';
 import { betterAuth } from 'better-auth/minimal';
 import { magicLink } from 'better-auth/plugins/magic-link';
+import { DAY_SECONDS } from '@/lib/duration';
 import type { Database } from '@/server/platform/database/database';
 import type { Key } from '@/server/platform/secrets/key';
 import type { Actor } from '../app';
 import { authOptions } from './auth-options';
-import { DAY_SECONDS } from './cookies';
 import { signInReader } from './sign-in-reader';
 
 /** Those that sign someone in give the cookies to set, or nothing if the credential is wrong. */

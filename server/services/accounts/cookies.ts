@@ -1,7 +1,5 @@
 import type { Key } from '@/server/platform/secrets/key';
 
-export const DAY_SECONDS = 86_400;
-
 /** Set by the sign-in routes, whatever the client sent under that name. */
 export const ADDRESS_HEADER = 'x-routinely-address';
 

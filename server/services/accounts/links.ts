@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { DAY_SECONDS } from '@/lib/duration';
 import type { Role } from '@/lib/roles';
 import type { AccountLink, User } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
@@ -11,7 +12,7 @@ import { storePassword } from './passwords';
 import { actorOf, createPerson, requireUnusedEmail } from './people';
 import { requirePagesUrl } from './sign-in-link';
 
-const RESET_SECONDS = 86_400;
+const RESET_SECONDS = DAY_SECONDS;
 
 export interface Invitation {
   email: string;

@@ -3,6 +3,7 @@ import { AUDIT_COLUMNS, type AuditEntry, type Way } from '@/lib/audit/entry';
 import type { Page } from '@/lib/pages';
 import { timestamp } from '@/server/engine/store/store';
 import { Prisma } from '@/server/platform/database/generated/client';
+import { inIso } from '@/server/platform/database/times';
 import type { App } from '../app';
 import type { ExportFormat } from '../export-formats';
 import { jsonHolds, type Scan, scanBack, textHolds } from '../scan-back';
@@ -33,7 +34,7 @@ export async function listAudit(
   const found = await scanBack(database, { table: 'AuditEntry', ...conditionsOf(filter), cursor, limit });
   const read = async (ids: string[]) => {
     const rows = await database.query<Omit<AuditEntry, 'detail'> & { detail: string }>(
-      `SELECT id::float8, to_char(at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS at, actor, via, action, subject, detail
+      `SELECT id::float8, ${inIso('at')} AS at, actor, via, action, subject, detail
        FROM "AuditEntry" WHERE id = ANY($1::text[]::bigint[]) ORDER BY 1 DESC`,
       [ids],
     );

@@ -6,6 +6,7 @@ import type { Round, RoundRequest } from '@/lib/describe/rounds';
 import { textProblem } from '@/lib/files/text';
 import type { Finding } from '@/lib/finding';
 import { isSecretName } from '@/lib/heal/teach/secrets';
+import { formatNumber } from '@/lib/words';
 import { UserError } from '@/server/platform/errors';
 import type { Environment } from '@/server/platform/settings';
 import { checkRoutineText, type Project } from '@/server/project/project';
@@ -24,7 +25,7 @@ export async function playRound(
 ): Promise<Round> {
   const { file, text, wishes, retry } = request;
   if (text.length > MAX_TEXT_LENGTH) {
-    const limit = MAX_TEXT_LENGTH.toLocaleString('en-US');
+    const limit = formatNumber(MAX_TEXT_LENGTH);
     throw new UserError(
       'invalid',
       `A model is given at most ${limit} characters, and this routine has more. Split it.`,

@@ -1,6 +1,6 @@
+import { mapValues } from '@/lib/collections';
 import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
 import type { AgentDefinition } from '@/lib/routine/model';
-import { mapValues } from '@/lib/run/references';
 import { sha256 } from '@/server/platform/hash';
 import type { App } from '../app';
 import { liveProject } from '../publishing/live';

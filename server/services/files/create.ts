@@ -1,6 +1,6 @@
 import { nameForImport } from '@/lib/files/name';
 import { withName } from '@/lib/files/with-name';
-import { valueAt } from '@/lib/routine/edit/read';
+import { valueInText } from '@/lib/routine/edit/read';
 import { nameOfFile } from '@/lib/routine/file-name';
 import { UserError } from '@/server/platform/errors';
 import { ROUTINES_FOLDER } from '@/server/project/layout';
@@ -15,7 +15,7 @@ export function listExamples(): Promise<{ name: string; description: string }[]>
   return Promise.all(
     names.map(async (name) => ({
       name,
-      description: String(valueAt(await readExample(name), 'routine', ['description']) ?? ''),
+      description: String(valueInText(await readExample(name), 'routine', ['description']) ?? ''),
     })),
   );
 }

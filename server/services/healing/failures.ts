@@ -1,4 +1,5 @@
 import type { Failure } from '@/lib/run/failure';
+import { inIso } from '@/server/platform/database/times';
 import type { App } from '../app';
 
 export interface StoredFailure {
@@ -22,7 +23,7 @@ export async function storedFailures({ database }: App, { limit }: { limit: numb
   while (failures.length < limit) {
     const last = failures.at(-1);
     const rows = await database.query<Omit<StoredFailure, 'failure'> & { failure: string }>(
-      `SELECT "runId" AS run, routine, step, attempt, to_char(at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS at, "errorType", failure
+      `SELECT "runId" AS run, routine, step, attempt, ${inIso('at')} AS at, "errorType", failure
        FROM "Heal" h WHERE h.at <= $2::text::timestamp AND (h.at, "runId", step, attempt) < ($2::text::timestamp, $3, $4, $5)
        ORDER BY h.at DESC, "runId" DESC, step DESC, attempt DESC LIMIT $1`,
       [

@@ -1,11 +1,11 @@
 import type { PromptTarget } from '@/lib/claude/prompt';
+import { mapValues } from '@/lib/collections';
 import { commandToSet, DEFAULT_ENVIRONMENT, type EnvironmentName } from '@/lib/environments';
 import { type JsonObject, ownValue } from '@/lib/json';
 import { lackOf, serversNeededBy } from '@/lib/providers/secrets';
 import type { Routine, Snapshot } from '@/lib/routine/model';
 import { readRunInputs } from '@/lib/routine/run-inputs';
 import { didYouMean } from '@/lib/routine/suggest';
-import { mapValues } from '@/lib/run/references';
 import { UserError } from '@/server/platform/errors';
 import { findProvider, providerFrom } from '@/server/platform/provider';
 import { type Credentials, Vault, type VaultContents } from '@/server/platform/secrets/vault';

@@ -4,8 +4,8 @@ import { newRunId } from '@/server/engine/run-id';
 import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
 import type { Channel } from '@/server/platform/database/generated/client';
+import { inMilliseconds } from '@/server/platform/database/times';
 import type { App } from '../app';
-import { inMilliseconds } from '../schedules/cursor';
 import { readReachable, recipientsOf } from './audience';
 import { type News, newsOf } from './news';
 

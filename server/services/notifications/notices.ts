@@ -1,5 +1,6 @@
 import type { NoticeReport, NoticeStatus } from '@/lib/notifications/channel';
 import { type Topic, titleOf } from '@/lib/notifications/message';
+import { formatCount } from '@/lib/words';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
 import { audit } from '../audit/audit';
@@ -86,7 +87,7 @@ export async function checkNotifications(app: App, actor: Actor): Promise<Check[
   const count = await app.database.prisma.channel.count();
   if (count === 0) return [];
   const trouble = await listTrouble(app);
-  const channels = `${count} channel${count === 1 ? '' : 's'}`;
+  const channels = formatCount(count, 'channel');
   if (trouble.length === 0)
     return [{ name: 'notices', status: 'ok', message: `${channels}, with no failing delivery.`, advice: null }];
   const advice = [

@@ -1,7 +1,8 @@
 import { formatDuration } from '@/lib/duration';
 import type { ConstraintCheck, CostEstimate } from '@/lib/plan/plan';
-import { counted, dollars } from '@/lib/plan/words';
+import { dollars } from '@/lib/plan/words';
 import type { Constraints, Routine } from '@/lib/routine/model';
+import { formatCount } from '@/lib/words';
 import { describeLabels } from '@/lib/workers/labels';
 
 /** What the routine's last runs that succeeded took. */
@@ -20,13 +21,13 @@ export function checkConstraints(
   const add = (name: string, verdict: ConstraintCheck['verdict'], detail: string) =>
     checks.push({ name, verdict, detail });
   if (cost.basis === 'unknown')
-    add('max_tokens', 'unknown', `Models with no price may use ${counted(maxTokens, 'token')}.`);
+    add('max_tokens', 'unknown', `Models with no price may use ${formatCount(maxTokens, 'token')}.`);
   if (timeoutSeconds !== undefined) checks.push(checkTimeout(timeoutSeconds * 1000, past.durationsMs));
-  add('max_heal_attempts', 'holds', `A step is healed ${counted(maxHealAttempts, 'time')} at most.`);
+  add('max_heal_attempts', 'holds', `A step is healed ${formatCount(maxHealAttempts, 'time')} at most.`);
   if (forbiddenActions.length > 0) add('forbidden_actions', 'holds', `No heal uses ${forbiddenActions.join(', ')}.`);
   if (concurrency) {
     const others = concurrency.cancelPrevious ? 'cancels the oldest in its way' : 'waits for its turn';
-    add('concurrency', 'holds', `${counted(concurrency.limit, 'run')} at a time: this one ${others}.`);
+    add('concurrency', 'holds', `${formatCount(concurrency.limit, 'run')} at a time: this one ${others}.`);
   }
   if (runsOn) add('runs_on', 'holds', `It waits for a worker with ${describeLabels(runsOn)}.`);
   return checks;
@@ -54,6 +55,6 @@ function checkTimeout(limitMs: number, durationsMs: number[]): ConstraintCheck {
   return {
     name,
     verdict,
-    detail: `${limit} Its last ${counted(durationsMs.length, 'run')} took up to ${formatDuration(longest)}.`,
+    detail: `${limit} Its last ${formatCount(durationsMs.length, 'run')} took up to ${formatDuration(longest)}.`,
   };
 }

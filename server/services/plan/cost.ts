@@ -1,10 +1,11 @@
 import type { CostEstimate } from '@/lib/plan/plan';
 import { NEVER, plus, type Span } from '@/lib/plan/plan';
 import { isSecretCause } from '@/lib/plan/unknowns';
-import { callsInWords, counted, dollars } from '@/lib/plan/words';
+import { callsInWords, dollars } from '@/lib/plan/words';
 import { DEFAULT_MAX_TURNS } from '@/lib/providers/models';
 import { costOf } from '@/lib/providers/prices';
 import type { ModelAgent } from '@/lib/routine/model';
+import { formatCount } from '@/lib/words';
 import { sizeOf } from '@/server/agents/model/blocks';
 import { chooseModel, type ModelChoice, mostItMayCost } from '@/server/agents/model/models';
 import { systemPromptOf, taskOf, toolsOf } from '@/server/agents/model/prompt';
@@ -86,7 +87,7 @@ function describeGroup({
   low,
   high,
 }: CallCost & { name: string; count: Span }): string {
-  const prompt = promptTokens ? `, with a prompt of about ${counted(promptTokens, 'token')}` : '';
+  const prompt = promptTokens ? `, with a prompt of about ${formatCount(promptTokens, 'token')}` : '';
   const each =
     low === null
       ? ''

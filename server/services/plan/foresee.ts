@@ -3,6 +3,7 @@ import { secretCause, Unknowns } from '@/lib/plan/unknowns';
 import type { Routine, Snapshot, Step } from '@/lib/routine/model';
 import { fileStepId } from '@/lib/run/elements';
 import type { RunState } from '@/lib/run/state';
+import { formatNumber } from '@/lib/words';
 import type { AgentLookup } from '@/server/engine/agent';
 import { type RehearsalOptions, rehearse } from '@/server/engine/rehearsal/rehearse';
 import type { StandIn } from '@/server/engine/rehearsal/stand-in';
@@ -79,7 +80,7 @@ export async function foresee(
   const options = { ...cause, onEnter, signal: tooLarge.signal };
   const { state } = await rehearse({ ...engine, findAgent }, loosened(snapshot, originals), inputs, standIn, options);
   if (tooLarge.signal.aborted) {
-    const limit = MAX_STEPS.toLocaleString('en-US');
+    const limit = formatNumber(MAX_STEPS);
     throw new UserError(
       'invalid',
       `The plan passes the limit of ${limit} steps, elements and rounds, with those of called routines. Plan with shorter lists.`,

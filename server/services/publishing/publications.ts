@@ -1,5 +1,6 @@
 import type { Publication } from '@/lib/publishing/publishing';
 import type { Sql } from '@/server/platform/database/database';
+import { inIso } from '@/server/platform/database/times';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import type { Definitions } from '@/server/project/definitions';
@@ -22,7 +23,7 @@ export interface Guarded {
 export const ownText = ({ texts, file }: Definitions): string => texts[file] ?? '';
 
 const COLUMNS = `p.number, p.version, p.origin, p.by, to_json(p."approvedBy") AS "approvedBy", p.request, p.commit,
-  to_char(p."createdAt", 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS "createdAt"`;
+  ${inIso('p."createdAt"')} AS "createdAt"`;
 const OF_ROUTINE = `"Publication" p JOIN "Routine" r ON r.id = p."routineId" WHERE r.name = $1`;
 
 /** Newest first. */

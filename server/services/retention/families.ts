@@ -1,3 +1,4 @@
+import { inParts } from '@/lib/collections';
 import { runIdAt } from '@/server/engine/run-id';
 import type { Sql } from '@/server/platform/database/database';
 import { ask } from './batches';
@@ -57,6 +58,6 @@ export async function mayGo(sql: Sql, { ids, isFamily }: Group, query: string, v
   return isFamily ? ids : free;
 }
 
-export function* pagesOf(ids: string[]): Generator<string[]> {
-  for (let first = 0; first < ids.length; first += RUNS_IN_PAGE) yield ids.slice(first, first + RUNS_IN_PAGE);
+export function pagesOf(ids: string[]): string[][] {
+  return inParts(ids, RUNS_IN_PAGE);
 }

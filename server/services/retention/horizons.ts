@@ -1,11 +1,11 @@
+import { DAY_MS } from '@/lib/duration';
 import { runIdAt } from '@/server/engine/run-id';
 import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
-import { inMilliseconds } from '../schedules/cursor';
+import { inMilliseconds } from '@/server/platform/database/times';
 import { ask } from './batches';
 import { IS_OVER } from './families';
 
-export const DAY_MS = 86_400_000;
 /** Longer than senders of webhooks go on retrying. */
 const KEY_DAYS = 7;
 const RUNS_IN_PAGE = 2_000;

@@ -1,7 +1,8 @@
+import { DAY_MS } from '@/lib/duration';
 import type { Pruned, Retention } from '@/lib/retention';
 import type { Database } from '@/server/platform/database/database';
 import { groupsBefore } from './families';
-import { DAY_MS, horizonsOf } from './horizons';
+import { horizonsOf } from './horizons';
 import { expiredLogs, HAS_LOG, removeLog } from './logs';
 import { removeEvents, removeSpentMarks, removeTicksAndDeliveries } from './records';
 import { expiredRuns, removeRuns } from './runs';

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { DAY_MS } from '@/lib/duration';
 import { PRUNED_LOG } from '@/lib/retention';
 import { checkSettings } from '@/lib/routine/check-settings';
 import { signedIn } from '@/server/api/testing/client';
@@ -9,7 +10,6 @@ import { openTestStore } from '@/server/engine/testing/store';
 import { DatabaseBlobs } from '@/server/platform/blobs-in-database';
 import { openDatabase } from '@/server/platform/database/open';
 import { readSettings } from '@/server/platform/settings';
-import { DAY_MS } from './horizons';
 import { removeLog } from './logs';
 import { prune } from './prune';
 

@@ -1,5 +1,5 @@
 import { planEdit } from '@/lib/routine/edit/plan';
-import { valueAt } from '@/lib/routine/edit/read';
+import { valueInText } from '@/lib/routine/edit/read';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
 import { readEditable, saveRoutine } from '../files/write';
@@ -22,7 +22,7 @@ async function planMark(app: App, { routine, step }: NamedStep): Promise<[Idempo
   const { file } = disk;
   if (disk.state === 'missing') return [{ state: 'unavailable', reason: `The project has no file ${file}.` }];
   if (disk.state === 'unreadable') return [{ state: 'unavailable', reason: `${file}: ${disk.fault}` }];
-  if (valueAt(disk.text, { step }, PATH) === true) return [{ state: 'marked', file }];
+  if (valueInText(disk.text, { step }, PATH) === true) return [{ state: 'marked', file }];
   const plan = planEdit(disk.text, { type: 'set', owner: { step }, path: PATH, value: true });
   if (plan.refusal !== undefined) return [{ state: 'unavailable', reason: `${file}: ${plan.refusal}` }];
   return [{ state: 'unmarked', file, hash: disk.hash }, plan.text];

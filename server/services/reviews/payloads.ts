@@ -1,3 +1,4 @@
+import { mapValues } from '@/lib/collections';
 import type { Json, JsonObject } from '@/lib/json';
 import { questionOf } from '@/lib/review/approval';
 import type { Decision } from '@/lib/review/decision';
@@ -7,7 +8,6 @@ import { checkValue } from '@/lib/routine/contract';
 import type { AgentDefinition, JsonSchema, Step } from '@/lib/routine/model';
 import { prepareCall } from '@/lib/routine/step-inputs';
 import { elementId, isParent } from '@/lib/run/elements';
-import { mapValues } from '@/lib/run/references';
 import { fieldAt } from '@/lib/run/secret-fields';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
 import { oversize } from '@/server/engine/output-limit';

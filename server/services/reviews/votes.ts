@@ -3,6 +3,7 @@ import { countVotes, refusalToVote, type Tally, type Vote, type Voter, type Voti
 import type { Role } from '@/lib/roles';
 import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
+import { inIso } from '@/server/platform/database/times';
 import { UserError } from '@/server/platform/errors';
 import { OWNER, readDirectory } from '../accounts/directory';
 import type { Actor, App } from '../app';
@@ -49,7 +50,7 @@ export function assertMayVote(rules: VotingRules, voter: Voter, action: 'approve
 
 export async function readVotes(sql: Sql, review: string): Promise<Vote[]> {
   const rows = await sql.query<Omit<Vote, 'values'> & { values: string | null }>(
-    `SELECT who, hash, comment, "values", to_char(at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS at
+    `SELECT who, hash, comment, "values", ${inIso('at')} AS at
      FROM "ReviewVote" WHERE "reviewId" = $1 ORDER BY "ReviewVote".at, who`,
     [review],
   );

@@ -1,3 +1,4 @@
+import { mapValues } from '@/lib/collections';
 import { type Finding, hasErrors } from '@/lib/finding';
 import type { JsonObject } from '@/lib/json';
 import { Report } from '@/lib/report';
@@ -5,7 +6,6 @@ import type { Snapshot } from '@/lib/routine/model';
 import { planTrial } from '@/lib/routine/trial/plan';
 import type { TestCase } from '@/lib/routine-tests/model';
 import { type TestFileResult, type TestProblem, type TestResult, tallyOf } from '@/lib/routine-tests/result';
-import { mapValues } from '@/lib/run/references';
 import { rehearse } from '@/server/engine/rehearsal/rehearse';
 import type { Engine } from '@/server/engine/run-context';
 import { UserError } from '@/server/platform/errors';

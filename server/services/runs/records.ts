@@ -1,3 +1,4 @@
+import { DAY_MS } from '@/lib/duration';
 import type { JsonObject } from '@/lib/json';
 import { replay } from '@/lib/run/reducer';
 import { type RunOrigin, type RunReport, reportRun } from '@/lib/run/report';
@@ -7,6 +8,7 @@ import { EVENT_BODIES_SQL, unpackEvents } from '@/server/engine/store/event-chun
 import type { Snapshots } from '@/server/engine/store/snapshots';
 import { batched } from '@/server/platform/batch';
 import type { Sql } from '@/server/platform/database/database';
+import { inIso } from '@/server/platform/database/times';
 import { UserError } from '@/server/platform/errors';
 
 /** A whole run, rebuilt from its rows. Secrets stay references. */
@@ -30,7 +32,7 @@ interface Row extends RunOrigin {
 
 const READ_RUNS = `
   SELECT id, routine, actor, trigger, environment, version, "commit", "isDraft" AS is_draft,
-    to_char("createdAt", 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS created_at,
+    ${inIso('"createdAt"')} AS created_at,
     "parentId", "parentStep", "snapshotHash", inputs, sealed IS NOT NULL AS "needsKey", to_json(${EVENT_BODIES_SQL}) AS bodies
   FROM "Run" r WHERE id = ANY($1::text[]) AND NOT "isPruned"`;
 
@@ -61,7 +63,7 @@ export function reportOf({ origin, inputs, state, config }: RunRecord): RunRepor
 export function found<Row>(id: string, row: Row | null | undefined): Row {
   if (row) return row;
   // No retention is shorter than a day.
-  const isOld = /^[\da-z]{16}$/.test(id) && id < runIdAt(Date.now() - 86_400_000);
+  const isOld = /^[\da-z]{16}$/.test(id) && id < runIdAt(Date.now() - DAY_MS);
   const hint = isOld
     ? `Its id dates from ${new Date(timeOfRunId(id)).toISOString().slice(0, 10)}: if it ran here, it was pruned under the project's "retention".`
     : '"routinely runs list" shows the recent ones.';

@@ -4,6 +4,7 @@ import type { Schedule } from '@/lib/schedule/schedule';
 import type { TickReason } from '@/lib/schedule/tick';
 import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
+import { inMilliseconds } from '@/server/platform/database/times';
 
 export interface ScheduleRow {
   id: number;
@@ -12,9 +13,6 @@ export interface ScheduleRow {
   nextAt: number | null;
   pausedAt: number | null;
 }
-
-/** The drivers would read a timestamp in the machine's zone. */
-export const inMilliseconds = (column: string): string => `(extract(epoch FROM ${column}) * 1000)::float8`;
 
 export const SCHEDULE_ROWS = `
   SELECT r.id, r.name, s.definition, ${inMilliseconds('s."nextAt"')} AS "nextAt", ${inMilliseconds('s."pausedAt"')} AS "pausedAt"

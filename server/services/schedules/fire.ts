@@ -1,10 +1,11 @@
 import type { TickReason } from '@/lib/schedule/tick';
 import { timestamp } from '@/server/engine/store/store';
+import { inMilliseconds } from '@/server/platform/database/times';
 import type { UserError } from '@/server/platform/errors';
 import type { App } from '../app';
 import { liveProject } from '../publishing/live';
 import { startUnattended } from '../runs/start-unattended';
-import { advance, inMilliseconds, SCHEDULE_ROWS, type ScheduleRow, scheduleOf } from './cursor';
+import { advance, SCHEDULE_ROWS, type ScheduleRow, scheduleOf } from './cursor';
 
 /** A transaction holds the embedded database's one connection, so it stays short. */
 const SCHEDULES_IN_TRANSACTION = 20;

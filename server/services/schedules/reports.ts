@@ -2,6 +2,7 @@ import { didYouMean } from '@/lib/routine/suggest';
 import { nextTicks } from '@/lib/schedule/cron';
 import type { ScheduleReport, TickReport } from '@/lib/schedule/tick';
 import { cronInWords } from '@/lib/schedule/words';
+import { inIso } from '@/server/platform/database/times';
 import { UserError } from '@/server/platform/errors';
 import type { App } from '../app';
 import { findRoutine } from '../launch/launch';
@@ -9,8 +10,6 @@ import { liveProject } from '../publishing/live';
 import { scheduleOf } from './cursor';
 
 const NEXT_TIMES = 5;
-
-const inIso = (column: string): string => `to_char(${column}, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 
 const TICKS = `
   SELECT ${inIso('t.at')} AS at, ${inIso('t.until')} AS until, t.outcome, t.reason, t.detail, run.id AS run_id, run.status AS run_status

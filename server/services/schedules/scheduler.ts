@@ -1,8 +1,8 @@
+import { inMilliseconds } from '@/server/platform/database/times';
 import { repeat } from '@/server/platform/repeat';
 import type { Project } from '@/server/project/project';
 import type { App } from '../app';
 import { liveProject } from '../publishing/live';
-import { inMilliseconds } from './cursor';
 import { fireTicks } from './fire';
 import { syncSchedules } from './sync';
 

@@ -1,6 +1,7 @@
 import { DEFAULT_ENVIRONMENT, ENVIRONMENTS, type EnvironmentName } from '@/lib/environments';
 import { keySecretOf } from '@/lib/providers/presets';
 import type { Routine } from '@/lib/routine/model';
+import { inIso } from '@/server/platform/database/times';
 import { PROVIDER_SECRETS } from '@/server/platform/provider';
 import type { Project } from '@/server/project/project';
 import type { App } from '../app';
@@ -48,7 +49,7 @@ export async function listSecrets(app: App): Promise<SecretsOverview> {
     set_at: string;
     is_lost: boolean;
   }>(
-    `SELECT name, environment, "setBy" AS set_by, to_char("setAt", 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS set_at,
+    `SELECT name, environment, "setBy" AS set_by, ${inIso('"setAt"')} AS set_at,
        sealed IS NULL AS is_lost FROM "Secret" ORDER BY name, environment`,
     [],
   );

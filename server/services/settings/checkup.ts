@@ -1,4 +1,5 @@
 import { ENVIRONMENT_PROVIDER } from '@/lib/providers/profile';
+import { formatCount, nameSome } from '@/lib/words';
 import type { ProviderSources } from '@/server/platform/provider';
 import { probeSandbox } from '@/server/platform/sandbox';
 import type { Project } from '@/server/project/project';
@@ -17,8 +18,6 @@ export interface Check {
 }
 
 const MAX_FILES_NAMED = 3;
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export async function checkDatabase({ database, key, settings }: App): Promise<Check> {
   const [row] = await database.query<{ version: string }>(`SELECT current_setting('server_version') AS version`, []);
@@ -75,9 +74,7 @@ export function checkProject(project: Project): Check {
     project.files.filter(({ findings }) => findings.some((it) => it.severity === severity)).map(({ file }) => file);
   const [broken, doubtful] = [filesWith('error'), filesWith('warning')];
   const untrusted = listTrust(project).filter(({ trusted, isForPrompts }) => !trusted && !isForPrompts).length;
-  const named = (files: string[]) =>
-    files.slice(0, MAX_FILES_NAMED).join(', ') +
-    (files.length > MAX_FILES_NAMED ? ` and ${files.length - MAX_FILES_NAMED} more` : '');
+  const named = (files: string[]) => nameSome(files, MAX_FILES_NAMED);
   const advice = [
     broken.length > 0 && `Mend the errors in ${named(broken)}. "routinely lint" shows them.`,
     broken.length === 0 &&
@@ -90,7 +87,7 @@ export function checkProject(project: Project): Check {
   return {
     name: 'project',
     status: broken.length > 0 ? 'error' : advice.length > 0 ? 'warning' : 'ok',
-    message: `${counted(project.routines.size, 'routine')} in ${project.dir}.`,
+    message: `${formatCount(project.routines.size, 'routine')} in ${project.dir}.`,
     advice: advice.join('\n') || null,
   };
 }

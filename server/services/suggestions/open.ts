@@ -1,7 +1,7 @@
 import { createPatch, FILE_HEADERS_ONLY } from 'diff';
 import { diagnose } from '@/lib/heal/classify';
 import type { Remedy } from '@/lib/heal/record';
-import { valueAt } from '@/lib/routine/edit/read';
+import { valueInText } from '@/lib/routine/edit/read';
 import { allBeneath } from '@/lib/run/elements';
 import { type StepState, stepOf } from '@/lib/run/state';
 import { changesFor, isOnlyDelay } from '@/lib/suggestion/changes';
@@ -68,7 +68,7 @@ async function adviceOn(app: App, recurring: Recurring): Promise<Advice | undefi
 
   const changes = planned.changes.map((change) => ({
     ...change,
-    was: valueAt(snapshot.source, { step: stepId }, change.path),
+    was: valueInText(snapshot.source, { step: stepId }, change.path),
   }));
   const edit = { agent: newest.step.agent, changes };
   const fitted = fitEdit(project, current.file, current.source, stepId, edit);

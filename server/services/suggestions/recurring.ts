@@ -1,4 +1,5 @@
 import { TOO_OFTEN } from '@/lib/analytics/report';
+import { DAY_MS } from '@/lib/duration';
 import type { Sql } from '@/server/platform/database/database';
 import { sha256 } from '@/server/platform/hash';
 import { queryArrays } from '../healing/block-rows';
@@ -8,7 +9,7 @@ const LEAST_RUNS = 10;
 const LEAST_HEALED = Math.floor(LEAST_RUNS * TOO_OFTEN) + 1;
 /** Telling whether failures keep to certain hours takes more runs than telling that they recur. */
 const RUNS_FOR_HOURS = 500;
-const QUIET_AFTER_DISMISSAL_MS = 30 * 86_400_000;
+const QUIET_AFTER_DISMISSAL_MS = 30 * DAY_MS;
 
 type HealName = [step: string, errorType: string, action: string];
 type EndedRun = [id: string, createdAt: number, cures: [...HealName, at: number][] | null];

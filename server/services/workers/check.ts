@@ -1,4 +1,4 @@
-import { counted } from '@/lib/plan/words';
+import { formatCount } from '@/lib/words';
 import { describeLabels } from '@/lib/workers/labels';
 import { takesRuns } from '@/lib/workers/worker';
 import type { App } from '../app';
@@ -37,7 +37,7 @@ export async function checkWorkers(app: App): Promise<Check[]> {
   const message =
     takers.length === 0
       ? 'No server or worker takes runs.'
-      : `${takers.length} live, for ${counted(places, 'run')} at once.`;
+      : `${takers.length} live, for ${formatCount(places, 'run')} at once.`;
   return [
     { name: 'workers', status: advice.length > 0 ? 'warning' : 'ok', message, advice: advice.join('\n') || null },
   ];

@@ -5,6 +5,7 @@ import { isJsonObject, type Json } from '@/lib/json';
 import { MEGABYTE } from '@/lib/limits';
 import type { JsonSchema, ModelAgent } from '@/lib/routine/model';
 import { resolveRef } from '@/lib/routine/schema';
+import { formatNumber } from '@/lib/words';
 import { invalid, orError, pathFrom, placeOf } from '../tools/define';
 import { readWhole } from '../tools/files';
 import type { ToolResult, ToolScope } from '../tools/tool';
@@ -36,7 +37,7 @@ export async function attachmentsOf(
     textLength += result.text.length;
     mediaBytes += result.media?.[0]?.base64.length ?? 0;
     if (textLength > TOTAL_TEXT_LENGTH || mediaBytes > TOTAL_MEDIA_BYTES) {
-      const limits = `${TOTAL_TEXT_LENGTH.toLocaleString('en')} characters and ${TOTAL_MEDIA_BYTES / MEGABYTE} MB`;
+      const limits = `${formatNumber(TOTAL_TEXT_LENGTH)} characters and ${TOTAL_MEDIA_BYTES / MEGABYTE} MB`;
       return refusal(`With ${path}, the input files pass the limit of ${limits}.`);
     }
     results.push(result);

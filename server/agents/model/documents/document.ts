@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { MEGABYTE } from '@/lib/limits';
+import { formatCount } from '@/lib/words';
 import type { CallContext } from '@/server/engine/agent';
 import { invalid, type Place } from '../tools/define';
 import { readWhole } from '../tools/files';
@@ -50,7 +51,7 @@ export async function readDocument(
   ].find(Boolean);
   if (!obstacle) {
     const media = [{ mediaType: 'application/pdf', base64 }];
-    return { text: `${place.shown} is a PDF of ${pageCount} ${pageCount === 1 ? 'page' : 'pages'}.`, media };
+    return { text: `${place.shown} is a PDF of ${formatCount(pageCount, 'page')}.`, media };
   }
   if (text) return { text };
   throw invalid(`${place.shown} has no text to extract, and ${obstacle}. Run OCR on it first.`);

@@ -1,3 +1,5 @@
+import { formatNumber } from '@/lib/words';
+
 export interface ExtractionJob {
   kind: 'pdf' | 'docx';
   base64: string;
@@ -15,4 +17,4 @@ export interface Extraction {
 export type ExtractionAnswer = Extraction | { fault: string };
 
 export const TEXT_LENGTH = 4_000_000;
-export const TOO_MUCH_TEXT = `it holds more than ${TEXT_LENGTH.toLocaleString('en')} characters`;
+export const TOO_MUCH_TEXT = `it holds more than ${formatNumber(TEXT_LENGTH)} characters`;

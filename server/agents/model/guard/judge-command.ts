@@ -3,13 +3,14 @@ import { forbids, grants } from '@/lib/permissions/command-rules';
 import { pathsOnlyRead } from '@/lib/permissions/read-only';
 import { matchesCommand, NETWORK, namesTool, type PermissionRule, parseRules } from '@/lib/permissions/rules';
 import { readScript, type Script, type ScriptPart } from '@/lib/permissions/script';
+import { clip } from '@/lib/words';
 import { isWithin, realPathOf } from '@/server/platform/real-path';
 import { askBy, askForSecrets, coversUse, denyAsBeyond, denyBy, type Judgement, limitsOn, type Policy } from './judge';
 
 const STREAMS = /^\/dev\/(null|zero|urandom|stdin|stdout|stderr|fd\/[012])$/;
 const QUOTED_LENGTH = 200;
 
-const quote = (text: string): string => `"${text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text}"`;
+const quote = (text: string): string => `"${clip(text, QUOTED_LENGTH)}"`;
 const changesFolder = ({ words }: ScriptPart): boolean =>
   words.some(({ value }) => ['cd', 'pushd', 'popd'].includes(value));
 

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { setImmediate as pause } from 'node:timers/promises';
 import { hasWildcard } from '@/lib/permissions/patterns';
+import { formatNumber } from '@/lib/words';
 import { isWithin, realPathOf, statsOf } from '@/server/platform/real-path';
 import type { SandboxPolicy } from '@/server/platform/sandbox/policy';
 import { entriesOf } from '@/server/project/definition-paths';
@@ -63,7 +64,7 @@ export async function sandboxPolicyOf(limits: PathLimits, network: boolean): Pro
   };
   if (policy.writable.length + policy.readOnly.length + policy.hidden.length <= MAX_PATHS) return policy;
   throw new Error(
-    `The agent's limits single out over ${MAX_PATHS.toLocaleString('en')} files, which the sandbox cannot hold. Name folders in "allowed_paths" and "write_paths", in place of patterns such as *.ts.`,
+    `The agent's limits single out over ${formatNumber(MAX_PATHS)} files, which the sandbox cannot hold. Name folders in "allowed_paths" and "write_paths", in place of patterns such as *.ts.`,
   );
 }
 

@@ -6,6 +6,7 @@ import type { JsonObject } from '@/lib/json';
 import { namesTool, parseRules } from '@/lib/permissions/rules';
 import { readScript } from '@/lib/permissions/script';
 import { checkValue } from '@/lib/routine/contract';
+import { clip } from '@/lib/words';
 import { type CallContext, Parked } from '@/server/engine/agent';
 import { messageOf } from '@/server/platform/errors';
 import type { Hooks, Occasion } from '../hooks/run';
@@ -215,7 +216,7 @@ export class ToolCall {
 
   private title(): string {
     const text = this.subject().replace(/\s+/g, ' ');
-    return text.length > TITLE_LENGTH ? `${text.slice(0, TITLE_LENGTH).toWellFormed()}…` : text;
+    return clip(text, TITLE_LENGTH);
   }
 
   private details(): JsonObject {
