@@ -4,6 +4,9 @@ export interface Range {
   end: number;
 }
 
+/** Where a finding stands that is about its whole file. */
+export const TOP: Range = { start: 0, end: 0 };
+
 export interface TextEdit extends Range {
   text: string;
 }

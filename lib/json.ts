@@ -17,6 +17,15 @@ export function parseJson(text: string): Json {
   }) as Json;
 }
 
+/** Nothing for a text that is not JSON. */
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reads a key that a user chose, which may be `constructor` or `__proto__`. */
 export function ownValue<Value>(record: Readonly<Record<string, Value>>, key: string): Value | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;

@@ -1,5 +1,6 @@
 import { diffWordsWithSpace } from 'diff';
 import { diffLines, splitLines } from '@/lib/diff';
+import { BOM } from '@/lib/text';
 
 export interface LineRow {
   kind: 'same' | 'removed' | 'added';
@@ -26,7 +27,6 @@ export interface Comparison {
 }
 
 const CONTEXT_LINES = 3;
-const BOM = '\uFEFF';
 
 export function compareTexts(before: string, after: string): Comparison {
   const [old, fresh] = [visibleLines(before), visibleLines(after)];

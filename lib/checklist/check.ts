@@ -1,5 +1,6 @@
 import { ARGUMENTS_SCHEMA } from '@/lib/claude/task';
 import type { Finding } from '@/lib/finding';
+import { TOP } from '@/lib/finding';
 import { NO_RULES } from '@/lib/permissions/rules';
 import { Report } from '@/lib/report';
 import { checkRoutine } from '@/lib/routine/check';
@@ -11,7 +12,6 @@ import { checksOf, commandsIn } from './criteria';
 import { type Item, readChecklist } from './sections';
 
 const CHECKLIST_AGENT = 'checklist';
-const TOP = { start: 0, end: 0 };
 const MAX_ITEMS = 500;
 
 /** A checklist as its page shows it. */

@@ -1,4 +1,5 @@
 import type { Finding } from '@/lib/finding';
+import { TOP } from '@/lib/finding';
 import { AGENT_TOOL } from '@/lib/permissions/rules';
 import type { Report } from '@/lib/report';
 import { isReservedName } from '@/lib/routine/built-ins';
@@ -8,7 +9,7 @@ import { readAgent } from '@/lib/routine/read/agent';
 import { reportWrittenSecrets } from '@/lib/routine/rules/written-secrets';
 import { ALL_TOOLS, actingTools, commonGrant, type ToolGrant } from '@/lib/routine/tool-list';
 import type { YamlEntry } from '@/lib/yaml/tree';
-import { ForeignKeys, leniently, TOP } from './foreign-keys';
+import { ForeignKeys, leniently } from './foreign-keys';
 import { readForeignFile, scalar } from './front-matter';
 import {
   impliedWritePaths,

@@ -1,4 +1,4 @@
-import type { Range } from '@/lib/finding';
+import { TOP } from '@/lib/finding';
 import { Report } from '@/lib/report';
 import { nearest } from '@/lib/routine/suggest';
 import { readToolList, type ToolGrant } from '@/lib/routine/tool-list';
@@ -57,8 +57,6 @@ export class ForeignKeys<Key extends string> {
     this.report.warning('unsupported', this.entry(key)?.key.range ?? TOP, message);
   }
 }
-
-export const TOP: Range = { start: 0, end: 0 };
 
 const isLimit = (key: string): boolean => /tools$|paths$|^permission/.test(key);
 

@@ -1,4 +1,5 @@
 import type { Finding } from '@/lib/finding';
+import { TOP } from '@/lib/finding';
 import type { Hook } from '@/lib/hooks/hook';
 import { readHooks } from '@/lib/hooks/read';
 import { readPermissions } from '@/lib/permissions/read';
@@ -7,7 +8,7 @@ import { Report } from '@/lib/report';
 import { ALL_TOOLS, actingTools } from '@/lib/routine/tool-list';
 import { parseYaml } from '@/lib/yaml/parse';
 import { isNull, type YamlMap } from '@/lib/yaml/tree';
-import { leniently, TOP } from './foreign-keys';
+import { leniently } from './foreign-keys';
 import { textsOf } from './front-matter';
 
 const KEYS = ['$schema', 'permissions', 'hooks', 'disableAllHooks', 'disabledMcpjsonServers'];

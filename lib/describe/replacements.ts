@@ -1,12 +1,11 @@
 import { diffLines, splitLines } from '@/lib/diff';
+import { BOM } from '@/lib/text';
 
 /** How a model changes a text. An empty `old` stands for all of it. */
 export interface Replacement {
   old: string;
   new: string;
 }
-
-const BOM = '\uFEFF';
 
 /** As a model reads it: with no byte order mark, and LF for line ends. */
 export function plainText(text: string): string {

@@ -4,8 +4,8 @@ import {
   isBeyondExact,
   type Json,
   type JsonType,
-  parseJson,
   textOf,
+  tryParseJson,
   typeOf,
 } from '@/lib/json';
 import type { JsonSchema } from './model';
@@ -42,7 +42,7 @@ export function parseInputText(schema: JsonSchema | undefined, text: string): Pa
     }
     if (types.includes('number') || !/\.\d*[1-9]\d*$/.test(trimmed)) return { ok: true, value };
   }
-  const value = readBoolean(trimmed) ?? readJson(trimmed);
+  const value = readBoolean(trimmed) ?? tryParseJson(trimmed);
   if (value !== undefined && typeof value !== 'number' && types.includes(typeOf(value))) return { ok: true, value };
   const hint = types.map((type) => HINTS[type]).find(Boolean);
   return { ok: false, message: `This input needs ${describeTypes(types)}.${hint ? ` ${hint}` : ''}` };
@@ -55,12 +55,4 @@ function typesOf(schema: JsonSchema | undefined): JsonType[] | undefined {
   if (Array.isArray(alternatives)) return alternatives.flatMap((option) => typesOf(option as JsonSchema) ?? ['string']);
   if (schema.default === undefined || schema.default === null) return undefined;
   return [typeof schema.default === 'number' ? 'number' : typeOf(schema.default)];
-}
-
-function readJson(text: string): Json | undefined {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
 }

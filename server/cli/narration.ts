@@ -122,6 +122,5 @@ function healLines(step: StepState, event: RunEvent): string[] {
 }
 
 function brief(value: Json): string {
-  const text = JSON.stringify(value);
-  return clip(text, MAX_VALUE_LENGTH);
+  return clip(JSON.stringify(value), MAX_VALUE_LENGTH);
 }

@@ -28,7 +28,7 @@ export function openReview(run: RunContext, step: string, review: Omit<Review, '
   const id = `${run.id}-${run.state.eventCount}`;
   // A title goes into lists, and into a column that refuses U+0000.
   const line = maskText(run, review.title).replace(/[\s\0]+/g, ' ');
-  const title = clip(line, MAX_TITLE_LENGTH).trim().toWellFormed();
+  const title = clip(line, MAX_TITLE_LENGTH).trim();
   run.recorder.record({ type: 'review.opened', step, review: { ...review, id, title }, parks });
 }
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Finding } from '@/lib/finding';
+import { TOP } from '@/lib/finding';
 import { checkSections, summarize } from '@/lib/heal/article';
 import { readRuleParts } from '@/lib/heal/rules/check';
 import { checkErrorType } from '@/lib/heal/rules/error-type';
@@ -19,7 +20,6 @@ import { isNull, type YamlNode } from '@/lib/yaml/tree';
 // Reads catalog/ for the build and the tests. The built command holds only the result.
 
 const FOLDER = join(import.meta.dirname, 'catalog');
-const TOP = { start: 0, end: 0 };
 
 const EXAMPLE_KEYS = {
   origin: { type: 'text', required: true, description: 'The tool and version that printed it, or a public address.' },

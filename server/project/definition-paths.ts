@@ -1,16 +1,8 @@
-import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { entriesOf } from '@/server/platform/real-path';
 import { ROOT_DEFINITIONS, TRUST_FOLDER, USER_PARTS, userFolder } from './layout';
 
 const LINK_DEPTH = 3;
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return []; // What this user cannot list, a tool cannot either.
-  }
-}
 
 export function linksIn(folder: string, depth = LINK_DEPTH): string[] {
   return entriesOf(folder).flatMap((entry) => {

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { readMemoryText } from '@/lib/claude/memory';
+import { TOP } from '@/lib/finding';
 import { Report } from '@/lib/report';
 import { formatNumber } from '@/lib/words';
 import { isWithin } from '@/server/platform/real-path';
@@ -17,7 +18,6 @@ const MAX_IMPORTS = 200;
 /** About 50,000 tokens of English, in every request of every agent. */
 const MAX_MEMORY_LENGTH = 200_000;
 const PRIVATE_PART = /^(\.env.*|\.git|\.routinely)$/i;
-const TOP = { start: 0, end: 0 };
 
 const parsed = new WeakMap<SourceFile, ReturnType<typeof readMemoryText>>();
 

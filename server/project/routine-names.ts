@@ -1,4 +1,5 @@
 import { isChecklistFile } from '@/lib/checklist/check';
+import { groupBy } from '@/lib/collections';
 import type { RoutineFile } from './project';
 import { asWarning, findingAtTop } from './source-file';
 
@@ -23,10 +24,9 @@ export function settleNames(files: RoutineFile[]): { listed: RoutineFile[]; othe
 
 /** Neither of `a.yaml` and `a.yml` runs, as either may be the one that is meant. */
 function refuseTwins(files: RoutineFile[]): RoutineFile[] {
-  const byName = new Map<string, string[]>();
-  for (const { name, file } of files) byName.set(name, [...(byName.get(name) ?? []), file]);
+  const byName = groupBy(files, ({ name }) => name);
   return files.map((checked) => {
-    const twin = byName.get(checked.name)?.find((file) => file !== checked.file);
+    const twin = byName.get(checked.name)?.find(({ file }) => file !== checked.file)?.file;
     if (!twin) return checked;
     const finding = findingAtTop(
       'duplicate-routine',

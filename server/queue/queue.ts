@@ -29,14 +29,14 @@ export function labelledLane(labels: string): Lane {
 export const LEASE_SECONDS = 10;
 
 /** A job to be sent. In a labelled lane it carries the labels, by which workers know the lane. */
-export interface Parcel {
+export interface NewJob {
   id: string;
   lane: Lane;
   runsOn?: string | null;
 }
 
 export interface Queue {
-  send(runs: Parcel[], transaction: Sql): Promise<void>;
+  send(runs: NewJob[], transaction: Sql): Promise<void>;
   fetch(lane: Lane, count: number): Promise<Job[]>;
   keepAlive(jobIds: string[]): Promise<void>;
   finish(jobIds: string[]): Promise<void>;

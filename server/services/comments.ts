@@ -3,7 +3,7 @@ import { timestamp } from '@/server/engine/store/store';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from './app';
 import { audit } from './audit/audit';
-import { found } from './runs/records';
+import { foundRun } from './runs/records';
 
 const MAX_COMMENTS = 500;
 const COLUMNS = { run: 'runId', review: 'reviewId' } as const;
@@ -54,7 +54,7 @@ export async function removeComment(app: App, actor: Actor, id: number): Promise
 
 async function routineOf({ database: { prisma } }: App, { kind, id }: CommentSubject): Promise<string> {
   const query = { where: { id }, select: { routine: true } };
-  if (kind === 'run') return found(id, await prisma.run.findUnique(query)).routine;
+  if (kind === 'run') return foundRun(id, await prisma.run.findUnique(query)).routine;
   const review = await prisma.review.findUnique(query);
   if (!review) throw new UserError('not-found', `There is no review "${id}". "routinely reviews" lists them.`);
   return review.routine;

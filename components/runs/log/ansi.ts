@@ -1,5 +1,6 @@
 import Anser from 'anser';
 import type { CSSProperties } from 'react';
+import { escapeRegex } from '@/lib/text';
 
 export interface Piece {
   text: string;
@@ -54,7 +55,7 @@ export function piecesOf(line: string, search: string): Piece[] {
 function matchedCharacters(text: string, search: string): Uint8Array {
   const matched = new Uint8Array(text.length);
   if (search === '') return matched;
-  const pattern = new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+  const pattern = new RegExp(escapeRegex(search), 'gi');
   for (const match of text.matchAll(pattern)) matched.fill(1, match.index, match.index + match[0].length);
   return matched;
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, parseJson, textOf } from '@/lib/json';
+import { isJsonObject, type Json, type JsonObject, textOf, tryParseJson } from '@/lib/json';
 import { MEGABYTE } from '@/lib/limits';
 import type { Failure } from '@/lib/run/failure';
 import { valuesAt } from './json-path';
@@ -39,11 +39,9 @@ export function jsonIn(output: string): Json | undefined {
   const end = whole.slice(-LONGEST_JSON - 1);
   for (const text of [whole, end.slice(end.lastIndexOf('\n') + 1)]) {
     if (text.length > LONGEST_JSON || !/^[[{]/.test(text)) continue;
-    try {
-      return parseJson(text);
-    } catch {
-      // Many a log line starts with a bracket.
-    }
+    // Many a log line starts with a bracket.
+    const json = tryParseJson(text);
+    if (json !== undefined) return json;
   }
   return undefined;
 }

@@ -1,3 +1,4 @@
+import { escapeRegex } from '@/lib/text';
 import { withoutSecrets } from './secrets';
 
 /** A condition on text, in the language of rules. */
@@ -46,8 +47,4 @@ export function wordingOf(line: string, known: string[]): Wording | undefined {
 function isCode(word: string, before: string, after: string | undefined): boolean {
   if (BEFORE_A_CODE.test(before) && /^(?:[A-Z]{1,6}[-_]?)?\d{1,5}$/.test(word)) return true;
   return after === ':' && before.trim() === '' && /^[A-Z]{1,6}-?\d{2,5}$/.test(word);
-}
-
-function escapeRegex(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

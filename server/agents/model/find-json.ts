@@ -1,4 +1,4 @@
-import { type Json, parseJson } from '@/lib/json';
+import { type Json, tryParseJson } from '@/lib/json';
 
 const FENCED = /^```\w*\n([\s\S]*)```$/;
 
@@ -20,11 +20,8 @@ export function findJson(text: string): Json[] {
 }
 
 export function parseOrNothing(text: string): [Json] | [] {
-  try {
-    return [parseJson(text)];
-  } catch {
-    return [];
-  }
+  const value = tryParseJson(text);
+  return value === undefined ? [] : [value];
 }
 
 function endOfBrackets(text: string, start: number): number | undefined {

@@ -6,7 +6,7 @@ import { RUN_STATUSES } from '@/lib/run/status';
 import { readComparison } from '@/server/services/runs/comparison';
 import { cancelRun, executeRun, resumeRun, rootRunOf, startRun } from '@/server/services/runs/control';
 import { describeRun, followRun, listRuns, readEvents, readValue } from '@/server/services/runs/history';
-import { found } from '@/server/services/runs/records';
+import { foundRun } from '@/server/services/runs/records';
 import { slotWaitOf, withWaits } from '@/server/services/runs/waits';
 import { placementOf } from '@/server/services/workers/placement';
 import { procedureFor, router } from '../trpc';
@@ -83,7 +83,7 @@ export const runs = router({
     .query(({ ctx, input }) => describeRun(ctx.app, input.id)),
   report: procedureFor('viewer')
     .input(run)
-    .query(async ({ ctx, input }) => withWaits(ctx.app, found(input.id, await ctx.app.readRun(input.id)))),
+    .query(async ({ ctx, input }) => withWaits(ctx.app, foundRun(input.id, await ctx.app.readRun(input.id)))),
   compare: procedureFor('viewer')
     .input(z.object({ a: name.optional(), b: name }))
     .query(({ ctx, input }) => readComparison(ctx.app, input)),

@@ -21,8 +21,6 @@ async function reporting<Result>(
   return EXIT.succeeded;
 }
 
-const approvalsText = (count: number): string => formatCount(count, 'approval');
-
 export function protect(name: string, options: CommonOptions & { approvals?: number }): Promise<number> {
   return reporting(
     options,
@@ -35,7 +33,7 @@ export function protect(name: string, options: CommonOptions & { approvals?: num
       return status;
     },
     (it) =>
-      `${harmless(name)} is protected. Version ${it?.live.version} is live, and a change needs ${approvalsText(it?.approvals ?? 0)}.`,
+      `${harmless(name)} is protected. Version ${it?.live.version} is live, and a change needs ${formatCount(it?.approvals ?? 0, 'approval')}.`,
   );
 }
 
@@ -142,7 +140,7 @@ function requestText(request: PublishRequest): string {
     originText(request),
     closed
       ? harmless(`It is ${state}. ${closed.comment ?? ''}`.trim())
-      : `It has ${votes.length} of ${approvalsText(approvals)}${harmless(voters)}. To approve: routinely reviews approve ${id} --hash ${hash}`,
+      : `It has ${votes.length} of ${formatCount(approvals, 'approval')}${harmless(voters)}. To approve: routinely reviews approve ${id} --hash ${hash}`,
   ].join('\n');
 }
 

@@ -60,7 +60,7 @@ export async function listReviews(
       `${formatDuration(Math.max(1000, Date.now() - Date.parse(review.created_at)))} ago`,
       ...(review.closed ? [describeClosing(review.closed)] : []),
       ...(hasAssignees ? [review.assignee ?? ''] : []),
-      shorten(titleWithType(review), MAX_TITLE_LENGTH),
+      clip(titleWithType(review), MAX_TITLE_LENGTH),
     ].map((cell) => harmless(cell)),
   );
   const head = [
@@ -203,9 +203,5 @@ function whole(value: Json): string {
 }
 
 function pretty(value: Json): string {
-  return shorten(whole(value), MAX_VALUE_LENGTH);
-}
-
-function shorten(text: string, length: number): string {
-  return clip(text, length);
+  return clip(whole(value), MAX_VALUE_LENGTH);
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from '@/lib/json';
 import type { Snapshot } from '@/lib/routine/model';
 import { batched } from '@/server/platform/batch';
 import type { VaultContents } from '@/server/platform/secrets/vault';
-import type { Lane, Parcel } from '@/server/queue/queue';
+import type { Lane, NewJob } from '@/server/queue/queue';
 import type { RunCause } from '../run-context';
 import { laneFor, packLabels, sendJobs } from './routing';
 import { type Arrival, admit, lockSlots, slotRequestOf } from './slots';
@@ -22,7 +22,7 @@ export interface NewRun extends RunCause {
   lane: Lane;
 }
 
-type Row = Parcel & Partial<Arrival>;
+type Row = NewJob & Partial<Arrival>;
 
 const INSERT_RUNS = `
   INSERT INTO "Run" (id, routine, "snapshotHash", inputs, actor, trigger, "idempotencyKey", "requestHash", sealed, "createdAt",

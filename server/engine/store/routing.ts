@@ -1,6 +1,6 @@
 import { hasAll } from '@/lib/workers/labels';
 import type { Sql } from '@/server/platform/database/database';
-import { type Lane, labelledLane, type Parcel, SHARED_LANE } from '@/server/queue/queue';
+import { type Lane, labelledLane, type NewJob, SHARED_LANE } from '@/server/queue/queue';
 import type { Store } from './store';
 
 /** A run's labels as its row has them: sorted, and joined by commas. */
@@ -24,7 +24,7 @@ export function laneFor({ lane, labels }: Pick<Store, 'lane' | 'labels'>, runsOn
 export async function sendJobs(
   { queue, bus }: Pick<Store, 'queue' | 'bus'>,
   transaction: Sql,
-  runs: Parcel[],
+  runs: NewJob[],
 ): Promise<void> {
   await queue.send(runs, transaction);
   if (runs.some(({ lane }) => lane > SHARED_LANE)) await bus.publishWith(transaction, { type: 'labelled jobs' });

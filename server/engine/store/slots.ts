@@ -5,7 +5,7 @@ import { renderValue } from '@/lib/template/render';
 import type { Sql } from '@/server/platform/database/database';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
-import { type Lane, type Parcel, SHARED_LANE } from '@/server/queue/queue';
+import { type Lane, type NewJob, SHARED_LANE } from '@/server/queue/queue';
 import { scopeOf } from '../run-context';
 import { leaveMessage } from './inbox';
 import type { NewRun } from './new-runs';
@@ -68,13 +68,13 @@ const GRANT = `
 /** Gives the free slots to those first in line. */
 async function grant(store: Store, sql: Sql, slots: string[]): Promise<void> {
   for (const slot of new Set(slots)) {
-    const granted = await sql.query<Parcel & { job: string | null }>(GRANT, [slot]);
+    const granted = await sql.query<NewJob & { job: string | null }>(GRANT, [slot]);
     await sendJobs(store, sql, granted.filter(({ job }) => job === null).map(byPresentLabels));
   }
 }
 
 /** A run may have left its data folder while it stood in line. */
-function byPresentLabels({ id, lane, runsOn = null }: Parcel): Parcel {
+function byPresentLabels({ id, lane, runsOn = null }: NewJob): NewJob {
   return { id, runsOn, lane: lane > SHARED_LANE ? laneFor({ lane: SHARED_LANE, labels: [] }, runsOn) : lane };
 }
 

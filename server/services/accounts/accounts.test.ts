@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type Client, clientOf, signedIn, withToken } from '@/server/api/testing/client';
 import type { App } from '../app';
-import { readDirectory, resolveNames } from './directory';
+import { readDirectory } from './directory';
 import { removePerson } from './people';
 import { countersFor, countTry } from './sign-in-limits';
 import { createSignInLink, ownerNeedsLink } from './sign-in-link';
@@ -79,9 +79,7 @@ test('people, groups and services share one space of names, and a name is never 
   await insertPerson(servers.database, 'gone', 'viewer', ['ops']);
   await tokens.create.mutate({ name: 'ci', role: 'viewer' });
   await people.changeGroup.mutate({ name: 'ops', add: ['owner'] });
-  const resolved = resolveNames(await readDirectory(servers.database), ['OPS', 'gone@example.com', 'ci', 'who']);
-  expect(resolved).toMatchObject({ people: [{ name: 'gone' }, { name: 'owner' }], services: ['token:ci'] });
-  expect(resolved.unknown).toEqual(['who']);
+  expect(await readDirectory(servers.database)).toMatchObject({ groups: ['ops'], services: ['ci'] });
 
   await people.remove.mutate({ person: 'gone' });
   await expect(tokens.create.mutate({ name: 'Owner', role: 'viewer' })).rejects.toThrow('belongs to a person');

@@ -42,30 +42,3 @@ export async function readDirectory(sql: Sql): Promise<Directory> {
   const namesOf = (kind: string): string[] => names.filter((row) => row.kind === kind).map((row) => row.name);
   return { people, groups: namesOf('group'), services: namesOf('service') };
 }
-
-export interface Resolved {
-  /** Each once. */
-  people: Person[];
-  /** As actors are named: `token:NAME`. */
-  services: string[];
-  /** The entries that name nothing. An empty group is known. */
-  unknown: string[];
-}
-
-/** Whom a list of names, e-mail addresses and groups means. A service is `NAME` or `token:NAME`. */
-export function resolveNames(directory: Directory, entries: readonly string[]): Resolved {
-  const wanted = new Set(entries.map(folded));
-  const namesOfPerson = ({ name, email, groups }: Person): string[] => [name, ...(email ? [email] : []), ...groups];
-  const namesOfService = (name: string): string[] => [name, `token:${name}`];
-  const isWanted = (names: string[]): boolean => names.some((name) => wanted.has(name));
-  const known = new Set([
-    ...directory.people.flatMap(namesOfPerson),
-    ...directory.groups,
-    ...directory.services.flatMap(namesOfService),
-  ]);
-  return {
-    people: directory.people.filter((person) => isWanted(namesOfPerson(person))),
-    services: directory.services.filter((name) => isWanted(namesOfService(name))).map((name) => `token:${name}`),
-    unknown: entries.filter((entry) => !known.has(folded(entry))),
-  };
-}

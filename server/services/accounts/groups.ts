@@ -3,7 +3,7 @@ import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
 import { audit } from '../audit/audit';
 import { folded } from './directory';
-import { claimName, inTurn, requirePerson, type Tables, validName } from './names';
+import { claimName, requirePerson, type Tables, validName, withNamesLocked } from './names';
 
 export interface GroupChange {
   add?: string[];
@@ -13,7 +13,7 @@ export interface GroupChange {
 /** Makes the group if it is new, unless people are only taken out. Gives its members. */
 export async function changeGroup(app: App, actor: Actor, text: string, { add = [], remove = [] }: GroupChange) {
   const name = validName(text);
-  const members = await inTurn(app.database, async (tables) => {
+  const members = await withNamesLocked(app.database, async (tables) => {
     if (add.length === 0 && remove.length > 0) await requireGroup(tables, name);
     await claimName(tables, name, 'group');
     for (const who of [...add, ...remove]) {
@@ -31,7 +31,7 @@ export async function changeGroup(app: App, actor: Actor, text: string, { add = 
 
 export async function deleteGroup(app: App, actor: Actor, text: string): Promise<void> {
   const name = folded(text);
-  await inTurn(app.database, async (tables) => {
+  await withNamesLocked(app.database, async (tables) => {
     await requireGroup(tables, name);
     await tables.$executeRaw`UPDATE "User" SET groups = array_remove(groups, ${name}) WHERE ${name} = ANY(groups)`;
     await tables.$executeRaw`UPDATE "AccountLink" SET groups = array_remove(groups, ${name})`;

@@ -7,7 +7,7 @@ import { sha256 } from '@/server/platform/hash';
 import type { Actor, App } from '../app';
 import { audit } from '../audit/audit';
 import { folded } from './directory';
-import { claimGroups, freeNameFor, inTurn, requireFree, requirePerson, type Tables, validName } from './names';
+import { claimGroups, freeNameFor, requireFree, requirePerson, type Tables, validName, withNamesLocked } from './names';
 import { storePassword } from './passwords';
 import { actorOf, createPerson, requireUnusedEmail } from './people';
 import { requirePagesUrl } from './sign-in-link';
@@ -25,7 +25,7 @@ export interface Invitation {
 /** Inviting an address again replaces its earlier link. */
 export async function invite(app: App, actor: Actor, { email, role, seconds, ...asked }: Invitation) {
   const pagesUrl = await requirePagesUrl(app);
-  const made = await inTurn(app.database, async (tables) => {
+  const made = await withNamesLocked(app.database, async (tables) => {
     await requireUnusedEmail(tables, email);
     await tables.accountLink.deleteMany({ where: { OR: [{ email }, { expiresAt: { lte: new Date() } }] } });
     const groups = await claimGroups(tables, asked.groups);
@@ -45,7 +45,7 @@ export async function invite(app: App, actor: Actor, { email, role, seconds, ...
 /** The old password works until the link is used. */
 export async function createResetLink(app: App, actor: Actor, who: string) {
   const pagesUrl = await requirePagesUrl(app);
-  const made = await inTurn(app.database, async (tables) => {
+  const made = await withNamesLocked(app.database, async (tables) => {
     const { name, email, role, groups } = await requirePerson(tables, who);
     await tables.accountLink.deleteMany({ where: { name } });
     const link = { kind: 'reset', name, email, role, groups, createdBy: actor.name };
@@ -99,7 +99,7 @@ export async function acceptLink(app: App, token: string, password: string, disp
   // A wrong link must cost no hashing.
   await requireLink(app.database.prisma, token);
   const hash = await (await app.accounts()).hashPassword(password);
-  const { person, link } = await inTurn(app.database, async (tables) => {
+  const { person, link } = await withNamesLocked(app.database, async (tables) => {
     const link = await requireLink(tables, token);
     await tables.accountLink.delete({ where: { hash: link.hash } });
     const person = await (link.kind === 'reset'

@@ -12,7 +12,10 @@ const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$/u;
 const HOLDERS: Record<string, string> = { person: 'a person', group: 'a group', service: 'a service token' };
 
 /** Changes to people take turns across servers, so that two cannot take one name or remove the last two admins. */
-export function inTurn<Result>({ prisma }: Database, work: (tables: Tables) => Promise<Result>): Promise<Result> {
+export function withNamesLocked<Result>(
+  { prisma }: Database,
+  work: (tables: Tables) => Promise<Result>,
+): Promise<Result> {
   return prisma.$transaction(
     async (tables) => {
       await tables.$executeRaw`LOCK TABLE "Name" IN EXCLUSIVE MODE`;

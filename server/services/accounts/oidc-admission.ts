@@ -5,7 +5,7 @@ import type { App } from '../app';
 import { audit } from '../audit/audit';
 import { folded, NO_ADDRESS } from './directory';
 import { groupNames } from './groups';
-import { freeNameFor, inTurn, type Tables } from './names';
+import { freeNameFor, type Tables, withNamesLocked } from './names';
 import type { OidcSettings } from './oidc-settings';
 import { actorOf, changePerson, createPerson } from './people';
 
@@ -26,7 +26,7 @@ export function verifiedEmailIn(claims: Claims): string | undefined {
 /** Who the provider's claims are here, if anyone. The first time, only a verified address can say. */
 export async function admit(app: App, settings: OidcSettings, claims: Claims): Promise<User | undefined> {
   const account = { providerId: PROVIDER, accountId: subjectOf(settings, claims) };
-  const { person, action } = await inTurn(app.database, async (tables) => {
+  const { person, action } = await withNamesLocked(app.database, async (tables) => {
     const known = await tables.account.findFirst({ where: account, include: { user: true } });
     const email = verifiedEmailIn(claims);
     if (known || !email) return { person: known?.user };

@@ -3,7 +3,7 @@ import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
 import { audit } from '../audit/audit';
 import { folded, OWNER } from './directory';
-import { findPerson, inTurn, requirePerson, type Tables } from './names';
+import { findPerson, requirePerson, type Tables, withNamesLocked } from './names';
 import { countersFor, countTry, deviceOf, type Visitor } from './sign-in-limits';
 
 /** better-auth's name for the account that holds a password. */
@@ -44,7 +44,7 @@ export async function changePassword(app: App, actor: Actor, password: string, c
     await forgive();
   }
   const newHash = await accounts.hashPassword(password);
-  await inTurn(app.database, async (tables) =>
+  await withNamesLocked(app.database, async (tables) =>
     storePassword(tables, await requirePerson(tables, actor.name), newHash, actor.signIn),
   );
   await audit(app, actor, { action: 'password.changed', subject: actor.name });

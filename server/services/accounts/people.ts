@@ -4,7 +4,7 @@ import type { User } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
 import { audit } from '../audit/audit';
-import { claimGroups, claimName, inTurn, requirePerson, type Tables } from './names';
+import { claimGroups, claimName, requirePerson, type Tables, withNamesLocked } from './names';
 
 type NewPerson = Pick<User, 'name' | 'email' | 'role' | 'groups' | 'displayName'>;
 
@@ -35,7 +35,7 @@ export async function requireUnusedEmail(tables: Tables, email: string): Promise
 }
 
 export async function changePerson(app: App, actor: Actor, who: string, change: PersonChange): Promise<string> {
-  const { before, data } = await inTurn(app.database, async (tables) => {
+  const { before, data } = await withNamesLocked(app.database, async (tables) => {
     const before = await requirePerson(tables, who);
     if (change.role && change.role !== 'admin') await stepDown(tables, before);
     if (change.email && change.email !== before.email) {
@@ -58,7 +58,7 @@ export async function changePerson(app: App, actor: Actor, who: string, change: 
 
 /** Their sign-ins, tokens and password go with them. Their name stays in the history, and is never given again. */
 export async function removePerson(app: App, actor: Actor, who: string): Promise<string> {
-  const { name, role } = await inTurn(app.database, async (tables) => {
+  const { name, role } = await withNamesLocked(app.database, async (tables) => {
     const person = await requirePerson(tables, who);
     await stepDown(tables, person);
     await tables.accountLink.deleteMany({ where: { name: person.name } });

@@ -9,7 +9,7 @@ import { warn } from '@/server/platform/log';
 import type { Actor, App } from '../app';
 import { audit } from '../audit/audit';
 import { folded } from './directory';
-import { claimName, inTurn, requirePerson, validName } from './names';
+import { claimName, requirePerson, validName, withNamesLocked } from './names';
 
 interface NewToken {
   name: string;
@@ -27,7 +27,7 @@ export async function createToken(app: App, actor: Actor, kind: Actor['kind'], a
   const name = kind === 'service' ? validName(asked.name) : asked.name;
   const token = `rtn_${randomBytes(32).toString('base64url')}`;
   const expiresAt = seconds ? new Date(Date.now() + seconds * 1000) : null;
-  await inTurn(app.database, async (tables) => {
+  await withNamesLocked(app.database, async (tables) => {
     if (kind === 'service') await claimName(tables, name, kind);
     const userId = kind === 'person' ? (await requirePerson(tables, actor.name)).id : null;
     await tables.token.create({ data: { hash: sha256(token), name, role, userId, expiresAt } });

@@ -24,7 +24,7 @@ import type { Actor, App } from '../app';
 import { noteEdit } from '../files/ledger';
 import { changeFolder } from '../files/write';
 import { assertHasStep } from '../reviews/detail';
-import { found } from '../runs/records';
+import { foundRun } from '../runs/records';
 import { storedFailures } from './failures';
 
 interface FixedStep {
@@ -66,7 +66,7 @@ const SEARCH_MILLISECONDS = 2_000;
 const QUOTE_LENGTH = 300;
 
 async function readFix(app: App, { run, step: id }: FixedStep) {
-  const record = found(run, await app.readRun(run));
+  const record = foundRun(run, await app.readRun(run));
   assertHasStep(record.state, id);
   const step = stepOf(record.state, id);
   const fix = fixByPerson(step) ?? fixByModel(step);

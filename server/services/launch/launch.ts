@@ -35,7 +35,7 @@ export interface Launch {
   vault?: VaultContents;
 }
 
-export interface LaunchPlan extends Pick<LaunchRequest, 'inputs' | 'noCache'> {
+export interface CheckedLaunch extends Pick<LaunchRequest, 'inputs' | 'noCache'> {
   file: RoutineFile;
   pinned: Pinned;
   environment: EnvironmentName;
@@ -58,11 +58,11 @@ export function findRoutine(project: Project, wanted: RoutineSource): RoutineFil
  * is a database, `secrets/supply` does the same, with the stored secrets.
  */
 export function prepareLaunch(project: Project, file: RoutineFile, request: LaunchRequest, env: Environment): Launch {
-  return completeLaunch(project, planLaunch(project, file, request), request, env);
+  return completeLaunch(project, checkLaunch(project, file, request), request, env);
 }
 
 /** The part that needs no secret. */
-export function planLaunch(project: Project, file: RoutineFile, request: LaunchRequest): LaunchPlan {
+export function checkLaunch(project: Project, file: RoutineFile, request: LaunchRequest): CheckedLaunch {
   const { routine } = file;
   const broken = routine ? brokenSettings(project) : file;
   if (broken || !routine) throw new UserError('invalid', describeErrors(broken ?? file));
@@ -75,17 +75,17 @@ export function planLaunch(project: Project, file: RoutineFile, request: LaunchR
 
 export function completeLaunch(
   project: Project,
-  plan: LaunchPlan,
+  checked: CheckedLaunch,
   given: Partial<Credentials>,
   env: Environment,
 ): Launch {
-  const { file, pinned, inputs, environment } = plan;
+  const { file, pinned, inputs, environment } = checked;
   const { routine } = pinned;
   const obstacle = obstacleTo(project, pinned, given, env, environment);
   if (obstacle) throw new UserError('invalid', obstacle);
 
   const usual = snapshotOf(project, file, pinned, environment);
-  const snapshot = plan.noCache ? { ...usual, ignoresCache: true } : usual;
+  const snapshot = checked.noCache ? { ...usual, ignoresCache: true } : usual;
   const credentials = credentialsFor(project, routine, given, env);
   const steps = [pinned, ...(pinned.children?.values() ?? [])].flatMap((member) => member.routine.steps);
   const hasSecrets = routine.secrets.length > 0 || steps.some((step) => step.secretFields.length > 0);

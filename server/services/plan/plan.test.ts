@@ -3,7 +3,7 @@ import { readSettings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
 import { projectFolder } from '@/server/project/testing/folder';
 import { engineFor } from '@/server/runtime';
-import { findRoutine, planLaunch } from '../launch/launch';
+import { checkLaunch, findRoutine } from '../launch/launch';
 import { makePlan } from './plan';
 
 async function planOf(
@@ -12,7 +12,7 @@ async function planOf(
 ) {
   const dir = projectFolder({ 'routines/main.yaml': routine, ...files });
   const project = await loadProject(dir);
-  const launch = planLaunch(project, findRoutine(project, { name: 'main' }), { inputs, environment });
+  const launch = checkLaunch(project, findRoutine(project, { name: 'main' }), { inputs, environment });
   const engine = engineFor(readSettings(dir, {}));
   const plan = await makePlan(project, launch, { engine, env: {}, credentials: { secrets }, trigger: 'command', past });
   const byId = (pick) => Object.fromEntries(plan.steps.map((step) => [step.id, pick(step)]));

@@ -6,7 +6,7 @@ import { providerFrom } from '@/server/platform/provider';
 import { type Credentials, Vault } from '@/server/platform/secrets/vault';
 import type { Environment } from '@/server/platform/settings';
 import type { Project } from '@/server/project/project';
-import { credentialsFor, type LaunchPlan, obstaclesTo } from '../launch/launch';
+import { type CheckedLaunch, credentialsFor, obstaclesTo } from '../launch/launch';
 import { snapshotOf } from '../launch/snapshot';
 import { checkConstraints, type PastRuns } from './constraints';
 import { estimateCost } from './cost';
@@ -28,7 +28,7 @@ export interface PlanSetting {
 }
 
 /** Says what a run would do. The rehearsal is told which secrets are set, and is given none. */
-export async function makePlan(project: Project, launch: LaunchPlan, setting: PlanSetting): Promise<Plan> {
+export async function makePlan(project: Project, launch: CheckedLaunch, setting: PlanSetting): Promise<Plan> {
   const { file, pinned, inputs, environment } = launch;
   const { engine, env, trigger, past = { costsUsd: [], durationsMs: [] }, withheld = [], refusals = [] } = setting;
   const snapshot = { ...snapshotOf(project, file, pinned, environment), ignoresCache: launch.noCache };

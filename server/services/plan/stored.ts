@@ -1,6 +1,6 @@
 import type { Plan } from '@/lib/plan/plan';
 import type { Actor, App } from '../app';
-import { type LaunchRequest, planLaunch } from '../launch/launch';
+import { checkLaunch, type LaunchRequest } from '../launch/launch';
 import { liveProject } from '../publishing/live';
 import { definitionsFor, type Wanted } from '../publishing/start';
 import { assertMayStart } from '../runs/control';
@@ -19,7 +19,7 @@ export async function planRun(
   const live = await liveProject(app);
   assertMayStart(app, live, actor, request);
   const { project, file } = await definitionsFor(app, request.routine, live, { onlyReads: true });
-  const launch = planLaunch(project, file, request);
+  const launch = checkLaunch(project, file, request);
   const { credentials, withheld, refusal } = await supplyForPlan(app, project, launch, request, actor);
   return makePlan(project, launch, {
     engine: app.engine,

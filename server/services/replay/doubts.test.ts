@@ -5,7 +5,7 @@ import { readSettings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
 import { projectFolder } from '@/server/project/testing/folder';
 import { engineFor } from '@/server/runtime';
-import { planLaunch } from '../launch/launch';
+import { checkLaunch } from '../launch/launch';
 import { snapshotOf } from '../launch/snapshot';
 
 const SOURCE = `constraints: { max_cost: 5, max_tokens: 9000 }
@@ -17,7 +17,7 @@ workflow: [{ step: ask, agent: lead, inputs: { about: this } }]`;
 async function familyOf(source: string) {
   const dir = projectFolder({ 'routines/main.yaml': source });
   const project = await loadProject(dir);
-  const { file, pinned, environment } = planLaunch(project, project.routines.get('main'), { inputs: {} });
+  const { file, pinned, environment } = checkLaunch(project, project.routines.get('main'), { inputs: {} });
   const snapshot = snapshotOf(project, file, pinned, environment);
   return (await rehearse(engineFor(readSettings(dir, {})), snapshot, {}, () => ({ output: 'done' }))).family;
 }

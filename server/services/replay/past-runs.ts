@@ -1,11 +1,11 @@
 import type { PastRun } from '@/lib/replay/past-run';
 import type { App } from '../app';
-import { found } from '../runs/records';
+import { foundRun } from '../runs/records';
 
 export async function readPastRun(app: App, id: string): Promise<PastRun> {
-  const { origin, inputs, state } = found(id, await app.readRun(id));
+  const { origin, inputs, state } = foundRun(id, await app.readRun(id));
   const select = { triggerData: true, snapshotHash: true };
-  const row = found(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
+  const row = foundRun(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
   const snapshot = await app.snapshots.load(row.snapshotHash);
   const { created_at: createdAt, version = null, environment, trigger } = origin;
   const triggerData = row.triggerData ? JSON.parse(row.triggerData) : undefined;

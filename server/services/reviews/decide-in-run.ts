@@ -8,7 +8,7 @@ import { UserError } from '@/server/platform/errors';
 import type { Vault } from '@/server/platform/secrets/vault';
 import type { Actor, App } from '../app';
 import { assertMayStart, readControllable } from '../runs/control';
-import { found } from '../runs/records';
+import { foundRun } from '../runs/records';
 import { watchRun } from '../runs/watch';
 import { freshCredentials, openVault } from '../secrets/supply';
 import { lackOfRole } from './access';
@@ -145,7 +145,7 @@ async function answerTo(app: App, run: string, message: DecisionMessage): Promis
     app.worker.adopt(run);
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; ) {
       await watch.next();
-      const { state } = found(run, await app.readRun(run));
+      const { state } = foundRun(run, await app.readRun(run));
       if (state.inboxRead >= number) return state;
     }
   } finally {

@@ -11,7 +11,7 @@ import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from '../app';
 import { publishRequests } from '../publishing/queue';
 import { countLines } from '../runs/logs';
-import { found, type RunRecord } from '../runs/records';
+import { foundRun, type RunRecord } from '../runs/records';
 import { choicesOn } from '../suggestions/fit';
 import { lackOfRole } from './access';
 import { standingOfGate, voidedVotes } from './gates';
@@ -31,7 +31,7 @@ export async function describeReview(app: App, actor: Actor, id: string): Promis
     if (review.closed) return detail;
     return { ...detail, choices: forRole(choicesOn(detail.suggestion), actor, review), hash: hashOf(id, row.report) };
   }
-  const record = found(review.run, await app.readRun(review.run));
+  const record = foundRun(review.run, await app.readRun(review.run));
   if (stepOf(record.state, review.step).review?.id === id) return describe(app, actor, record, review.step, review);
   const then = await stateBeforeClosing(app, record, id);
   return {
@@ -58,7 +58,7 @@ async function describePublishRequest(app: App, actor: Actor, row: Review): Prom
 
 /** Any step of a run, with its open review if it has one. */
 export async function describeStep(app: App, actor: Actor, run: string, step: string): Promise<ReviewDetail> {
-  const record = found(run, await app.readRun(run));
+  const record = foundRun(run, await app.readRun(run));
   assertHasStep(record.state, step);
   const id = stepOf(record.state, step).review?.id;
   const row = id === undefined ? undefined : (await readReviews(app, [id])).get(id);
@@ -114,7 +114,7 @@ async function stateBeforeClosing({ database }: App, { origin, state }: RunRecor
     `SELECT to_json(${EVENT_BODIES_SQL}) AS bodies FROM "Run" r WHERE id = $1`,
     [origin.id],
   );
-  const events = await unpackEvents(database, origin.id, found(origin.id, row).bodies);
+  const events = await unpackEvents(database, origin.id, foundRun(origin.id, row).bodies);
   const closing = events.findIndex((event) => event.type === 'review.closed' && event.id === review);
   return replay(state.routine, events.slice(0, closing));
 }

@@ -9,7 +9,7 @@ import { type RunState, stepOf } from '@/lib/run/state';
 import { UserError } from '@/server/platform/errors';
 import type { Vault } from '@/server/platform/secrets/vault';
 import type { Actor, App } from '../app';
-import { found } from '../runs/records';
+import { foundRun } from '../runs/records';
 import { checkedDecision } from './payloads';
 import { assertUnchanged, hashOf, hashOfStep } from './shown';
 import { assertMayVote, type Ballot, castVote, readVoters, readVotes, type VotedReview, voterFor } from './votes';
@@ -52,12 +52,12 @@ export async function standingOfGate(
 
 /** Who started the run at the top, and who changed a step that leads here, in this run or any above or below it. */
 async function makersOf(app: App, run: string, step: string): Promise<string[]> {
-  const { origin, state } = found(run, await app.readRun(run));
+  const { origin, state } = foundRun(run, await app.readRun(run));
   const before = stepsLeadingTo(state, step);
   const children = before.flatMap(childrenOf).map(({ id }) => id);
   const makers = editorsOf(before);
   for (const { id } of await app.database.query<{ id: string }>(DECIDED_BELOW, [children])) {
-    makers.push(...editorsOf([...found(id, await app.readRun(id)).state.steps.values()]));
+    makers.push(...editorsOf([...foundRun(id, await app.readRun(id)).state.steps.values()]));
   }
   const above = origin.parent ? await makersOf(app, origin.parent.id, origin.parent.step) : [origin.actor];
   return [...new Set([...above, ...makers])];

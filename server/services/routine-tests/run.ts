@@ -12,7 +12,7 @@ import { UserError } from '@/server/platform/errors';
 import { checkRoutineText, type Project, type RoutineFile } from '@/server/project/project';
 import { findingAtTop } from '@/server/project/source-file';
 import { checkTestFile, type TestSource } from '@/server/project/test-files';
-import { planLaunch } from '../launch/launch';
+import { checkLaunch } from '../launch/launch';
 import { snapshotOf } from '../launch/snapshot';
 import { unmetExpectations } from './run-expectations';
 import { type Found, StandIns } from './run-stand-ins';
@@ -104,7 +104,7 @@ async function runTest(
   stop?: AbortSignal,
 ): Promise<Trial> {
   const { file, inputs } = subjectOf(project, own, test);
-  const plan = planLaunch(project, file, { inputs, environment: test.environment });
+  const plan = checkLaunch(project, file, { inputs, environment: test.environment });
   const snapshot = underTest(snapshotOf(project, file, plan.pinned, plan.environment), test.config);
   const standIns = new StandIns(test);
   const { type = 'command', ...triggerData } = test.trigger;

@@ -9,7 +9,7 @@ import { DatabaseBlobs } from '@/server/platform/blobs-in-database';
 import { type Problem, UserError } from '@/server/platform/errors';
 import { type Repeater, repeat } from '@/server/platform/repeat';
 import type { App } from '../app';
-import { found } from './records';
+import { foundRun } from './records';
 
 const SWEEP_MS = 15 * 60_000;
 
@@ -17,7 +17,7 @@ export const blobsOf = ({ database }: Pick<App, 'database'>): DatabaseBlobs => n
 
 export async function listArtifacts({ database }: App, id: string) {
   const artifacts = { orderBy: [{ storedAt: 'asc' as const }, { name: 'asc' as const }] };
-  const run = found(id, await database.prisma.run.findUnique({ where: { id }, select: { artifacts } }));
+  const run = foundRun(id, await database.prisma.run.findUnique({ where: { id }, select: { artifacts } }));
   return run.artifacts.map(({ body, storedAt }) => {
     const artifact: StoredArtifact = JSON.parse(body);
     const { name, type, size, sha256, mimeType, path = null, url = null, step = null, fromRun = null } = artifact;

@@ -3,7 +3,7 @@ import { fileSteps } from '@/lib/run/elements';
 import { hasEnded } from '@/lib/run/status';
 import { UserError } from '@/server/platform/errors';
 import type { App } from '../app';
-import { found, reportOf } from './records';
+import { foundRun, reportOf } from './records';
 
 /** Without `a`, it is the last run of the same routine that succeeded before `b`, or else the last before it. */
 export async function readComparison(app: App, { a, b }: { a?: string; b: string }): Promise<RunComparison> {
@@ -12,11 +12,11 @@ export async function readComparison(app: App, { a, b }: { a?: string; b: string
 }
 
 async function readCompared(app: App, id: string): Promise<ComparedRun> {
-  const record = found(id, await app.readRun(id));
+  const record = foundRun(id, await app.readRun(id));
   const ended = fileSteps(record.state).filter(({ status }) => hasEnded(status));
   const order = ended.sort((x, y) => x.changedAt - y.changedAt).map(({ definition }) => definition.id);
   const row = await app.database.prisma.run.findUnique({ where: { id }, select: { snapshotHash: true } });
-  return { report: reportOf(record), order, source: (await app.snapshots.load(found(id, row).snapshotHash)).source };
+  return { report: reportOf(record), order, source: (await app.snapshots.load(foundRun(id, row).snapshotHash)).source };
 }
 
 const RUNS_LOOKED_AT = 1_000;

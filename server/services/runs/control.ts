@@ -19,7 +19,7 @@ import { freshCredentials, launchWithSecrets } from '../secrets/supply';
 import { assertDrivable, untieIfAbandoned } from '../workers/placement';
 import { assertUploadsExist } from './artifacts';
 import { type AgentCalled, idempotencyOf, runStartedBy } from './idempotency';
-import { found, type RunRecord, reportOf } from './records';
+import { foundRun, type RunRecord, reportOf } from './records';
 import { watchRun } from './watch';
 
 export interface StartRequest extends LaunchRequest {
@@ -48,7 +48,7 @@ export async function startRun(app: App, actor: Actor, request: StartRequest, id
   const { trigger, detach } = request;
   const lane = detach ? SHARED_LANE : app.lane;
   if (!(await app.createRun({ id, ...launch, ...idempotencyOf(actor, request), actor: actor.name, trigger, lane }))) {
-    return found(id, await runStartedBy(app, actor, request));
+    return foundRun(id, await runStartedBy(app, actor, request));
   }
   if (!detach) app.worker.adopt(id);
   return id;
@@ -89,7 +89,7 @@ export async function executeRun(
       await watch.next();
     }
     for (;;) {
-      const record = found(id, await app.readRun(id));
+      const record = foundRun(id, await app.readRun(id));
       if (!request.wait || isSettled(record.state.status) || signal?.aborted) return reportOf(record);
       await watch.next();
     }
@@ -139,7 +139,7 @@ export function rootRunOf({ database }: App, id: string): Promise<string> {
 }
 
 export async function readControllable(app: App, id: string): Promise<RunRecord> {
-  const record = found(id, await app.readRun(id));
+  const record = foundRun(id, await app.readRun(id));
   if (record.needsKey) assertKeyFits(app);
   return record;
 }

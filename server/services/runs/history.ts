@@ -19,7 +19,7 @@ import type { App } from '../app';
 import { firstRunsBehind } from '../healing/report';
 import { type Scanned, scanBack } from '../scan-back';
 import { MAX_WINDOW_LINES, readLog } from './logs';
-import { found } from './records';
+import { foundRun } from './records';
 import { conditionsOf, type RunSearch } from './search';
 import { watchRun } from './watch';
 
@@ -123,7 +123,7 @@ export async function describeRun(
   changedConfig: string[];
 }> {
   const select = { ...ORIGIN, inputs: true, snapshotHash: true };
-  const row = found(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
+  const row = foundRun(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
   const { routine, file, source, config } = await app.snapshots.load(row.snapshotHash);
   const now = configIn((await app.project()).settings, originOf(row).environment);
   const changedConfig = Object.keys(config).filter((key) => !isDeepStrictEqual(config[key], now[key]));
@@ -185,7 +185,7 @@ export async function followRun(
 
 async function readNews(app: App, id: string, has: { events: number; lines: number }): Promise<RunNews> {
   const select = { status: true, eventCount: true, lineCount: true, wakeAt: true, snapshotHash: true };
-  const readRow = async () => found(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
+  const readRow = async () => foundRun(id, await app.database.prisma.run.findUnique({ where: { id }, select }));
   let run = await readRow();
   // News from below may be on its way up, so the run's own row is read again after theirs.
   const mayHear = isSettled(run.status as RunStatus) && (await app.snapshots.load(run.snapshotHash)).children;

@@ -3,7 +3,7 @@ import { isWithin } from '@/lib/run/elements';
 import type { LogLine } from '@/lib/run/log';
 import { type LogChunkRow, MAX_CHUNK_LINES, unpackLines } from '@/server/engine/store/log-chunks';
 import type { App } from '../app';
-import { found } from './records';
+import { foundRun } from './records';
 
 export const MAX_WINDOW_LINES = 1_000;
 /** Bounds one answer, and the time for which one query holds the embedded database. */
@@ -25,7 +25,7 @@ export async function countLines({ database }: App, { id, step }: LogName): Prom
   // Every viewer asks for each new line, so these are prepared.
   if (step === undefined) {
     const [run] = await database.query<{ lines: number }>(COUNT_RUN_LINES, [id], 'count run lines');
-    return found(id, run).lines;
+    return foundRun(id, run).lines;
   }
   const [last] = await database.query<{ lines: number }>(COUNT_STEP_LINES, [id, step], 'count step lines');
   return last?.lines ?? 0;

@@ -60,7 +60,8 @@ export function reportOf({ origin, inputs, state, config }: RunRecord): RunRepor
   return reportRun(origin, inputs, state, config);
 }
 
-export function found<Row>(id: string, row: Row | null | undefined): Row {
+/** Passes on what was read of a run, or says that there is no such run. */
+export function foundRun<Row>(id: string, row: Row | null | undefined): Row {
   if (row) return row;
   // No retention is shorter than a day.
   const isOld = /^[\da-z]{16}$/.test(id) && id < runIdAt(Date.now() - DAY_MS);

@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/collections';
 import { DEFAULT_ENVIRONMENT, ENVIRONMENTS, type EnvironmentName } from '@/lib/environments';
 import { keySecretOf } from '@/lib/providers/presets';
 import type { Routine } from '@/lib/routine/model';
@@ -53,8 +54,7 @@ export async function listSecrets(app: App): Promise<SecretsOverview> {
        sealed IS NULL AS is_lost FROM "Secret" ORDER BY name, environment`,
     [],
   );
-  const needs = new Map<string, Need[]>();
-  for (const need of needsOf(project)) needs.set(need.secret, [...(needs.get(need.secret) ?? []), need]);
+  const needs = groupBy(needsOf(project), ({ secret }) => secret);
   const listed = new Set(rows.map(({ environment, name }) => `${environment} ${name}`));
 
   const missing = [...needs.keys()].sort().flatMap((name) =>

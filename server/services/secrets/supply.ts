@@ -9,16 +9,16 @@ import type { Environment } from '@/server/platform/settings';
 import type { Project, RoutineFile } from '@/server/project/project';
 import type { Actor, App } from '../app';
 import {
+  type CheckedLaunch,
+  checkLaunch,
   completeLaunch,
   credentialsFor,
   type Launch,
-  type LaunchPlan,
   type LaunchRequest,
   obstacleTo,
-  planLaunch,
 } from '../launch/launch';
 import { pinModels } from '../launch/models';
-import { found } from '../runs/records';
+import { foundRun } from '../runs/records';
 import { keysWithheldFrom, refusalOfKeys } from './provider-keys';
 import { assertKeyFits, readSecrets } from './store';
 
@@ -44,7 +44,7 @@ export async function launchWithSecrets(
   actor?: Actor,
 ): Promise<Launch> {
   const standing = { isPublished: file.standing?.isPublished === true, isDraft: file.standing?.isDraft, actor };
-  const plan = planLaunch(project, file, request);
+  const plan = checkLaunch(project, file, request);
   const { isProduction, ...credentials } = await supply(app, plan.pinned.routine, plan.environment, request, standing);
   const launch = completeLaunch(project, plan, credentials, app.settings.env);
   if (launch.vault) assertKeyFits(app);
@@ -61,7 +61,7 @@ export async function launchWithSecrets(
 export async function supplyForPlan(
   app: App,
   project: Project,
-  { file, pinned: { routine }, environment }: LaunchPlan,
+  { file, pinned: { routine }, environment }: CheckedLaunch,
   given: Partial<Credentials>,
   actor: Actor,
 ): Promise<{ credentials: Partial<Credentials>; withheld?: string[]; refusal?: string }> {
@@ -128,7 +128,7 @@ export async function openVault(app: App, id: string): Promise<Vault | undefined
 }
 
 async function openRun({ database, key }: App, id: string): Promise<{ vault?: Vault; environment: EnvironmentName }> {
-  const row = found(
+  const row = foundRun(
     id,
     await database.prisma.run.findUnique({ where: { id }, select: { sealed: true, environment: true } }),
   );

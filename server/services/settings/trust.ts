@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/collections';
 import type { ModelAgent } from '@/lib/routine/model';
 import { type Definition, describeDefinition, isProjects, needsTrust, type TrustItem } from '@/lib/trust/definition';
 import { destinationOf, grantOf, hostsOf } from '@/lib/trust/grants';
@@ -35,11 +36,7 @@ function definitionsOf({ claude, agents, settings }: Project): Found[] {
 
 /** All that needs trust in the project, each definition once. */
 export function listTrust(project: Project): TrustItem[] {
-  const found = new Map<string, Found[]>();
-  for (const each of definitionsOf(project)) {
-    const id = idOf(each.definition);
-    found.set(id, [...(found.get(id) ?? []), each]);
-  }
+  const found = groupBy(definitionsOf(project), ({ definition }) => idOf(definition));
   return [...found].map(([id, all]) => {
     const { title, ...described } = describeDefinition((all[0] as Found).definition);
     const isForPrompts = all.every((each) => each.isForPrompts);

@@ -8,7 +8,7 @@ import { changesFor, isOnlyDelay } from '@/lib/suggestion/changes';
 import type { Advice, Suggestion } from '@/lib/suggestion/suggestion';
 import { catalogWith } from '@/server/healing/catalog';
 import type { App } from '../app';
-import { found } from '../runs/records';
+import { foundRun } from '../runs/records';
 import { fitEdit } from './fit';
 import type { Recurring } from './recurring';
 
@@ -82,7 +82,7 @@ async function adviceOn(app: App, recurring: Recurring): Promise<Advice | undefi
 
 /** How the heal went in one run. */
 async function readExample(app: App, id: string, { heal: [stepId, errorType, action] }: Recurring) {
-  const { state } = found(id, await app.readRun(id));
+  const { state } = foundRun(id, await app.readRun(id));
   const step = stepOf(state, stepId);
   const neededIt = ({ attempts }: StepState): boolean =>
     attempts

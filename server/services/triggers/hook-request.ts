@@ -1,5 +1,5 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
-import { type Json, type JsonObject, parseJson } from '@/lib/json';
+import { type Json, type JsonObject, tryParseJson } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { UserError } from '@/server/platform/errors';
 
@@ -75,7 +75,7 @@ export function bodyOf({ headers, body }: HookRequest): Json {
 }
 
 function readJson(text: string): Json | undefined {
-  const value = attempt(() => parseJson(text));
+  const value = tryParseJson(text);
   if (value !== undefined) refuseDepth(value, 'The body');
   return value;
 }

@@ -7,7 +7,7 @@ import { UserError } from '@/server/platform/errors';
 import { SHARED_LANE } from '@/server/queue/queue';
 import type { App } from '../app';
 import { isHeld } from '../runs/held';
-import { found } from '../runs/records';
+import { foundRun } from '../runs/records';
 import { canTake, readMembers } from './list';
 
 /** Null unless the run, or one below it, could go on and no live worker can take it. */
@@ -36,7 +36,7 @@ function rowOf({ database }: App, id: string) {
 }
 
 export async function placementOf(app: App, id: string) {
-  const { worker, runsOn } = found(id, await rowOf(app, id));
+  const { worker, runsOn } = foundRun(id, await rowOf(app, id));
   const is_held = await isHeld(app, id);
   const wait = is_held ? null : await workerWaitOf(app, id);
   return { worker, labels: namedLabels(unpackLabels(runsOn)), is_held, wait };

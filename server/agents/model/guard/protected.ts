@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { WorktreeFolders } from '@/server/engine/agent';
-import { fold, isWithin, namesOf, realPathOf } from '@/server/platform/real-path';
-import { entriesOf, linksIn } from '@/server/project/definition-paths';
+import { entriesOf, fold, isWithin, namesOf, realPathOf } from '@/server/platform/real-path';
+import { linksIn } from '@/server/project/definition-paths';
 import {
   CLAUDE_FOLDER,
   MCP_FILE,

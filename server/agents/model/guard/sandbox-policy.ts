@@ -2,9 +2,8 @@ import { basename, join } from 'node:path';
 import { setImmediate as pause } from 'node:timers/promises';
 import { hasWildcard } from '@/lib/permissions/patterns';
 import { formatNumber } from '@/lib/words';
-import { isWithin, realPathOf, statsOf } from '@/server/platform/real-path';
+import { entriesOf, isWithin, realPathOf, statsOf } from '@/server/platform/real-path';
 import type { SandboxPolicy } from '@/server/platform/sandbox/policy';
-import { entriesOf } from '@/server/project/definition-paths';
 import { hasOtherNames, PACKAGE_FOLDERS, type PathLimits } from './limits';
 import type { PathSet } from './path-set';
 

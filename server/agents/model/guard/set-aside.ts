@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { chmodSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate as pause } from 'node:timers/promises';
+import { entriesOf } from '@/server/platform/real-path';
 import { isPlaceholder } from '@/server/platform/sandbox/placeholders';
 import type { SandboxPolicy } from '@/server/platform/sandbox/policy';
-import { entriesOf } from '@/server/project/definition-paths';
 import { isProtectedName } from './protected';
 import { UNSEARCHED } from './sandbox-policy';
 

@@ -10,7 +10,6 @@ import { readWhole } from './files';
 import { unifiedDiff } from './patch';
 import type { ToolResult } from './tool';
 
-export const BOM = '\uFEFF';
 const FILE_BYTES = 16 * MEGABYTE;
 const PATCH_LENGTH = 200_000;
 

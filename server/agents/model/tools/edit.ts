@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
+import { BOM } from '@/lib/text';
 import { headOf } from '../../excerpt';
-import { BOM, changeFile, readForChange, refuseLength } from './change';
+import { changeFile, readForChange, refuseLength } from './change';
 import { defineTool, invalid, type Place, placeOf } from './define';
 
 const SHOWN_PATCH_LENGTH = 4_000;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { BOM } from '@/lib/text';
 import { UserError } from '@/server/platform/errors';
-import { BOM, changeFile, readForChange } from './change';
+import { changeFile, readForChange } from './change';
 import { defineTool, placeOf } from './define';
 
 export const writeTool = defineTool({

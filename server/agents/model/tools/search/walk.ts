@@ -1,7 +1,8 @@
-import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { MEGABYTE } from '@/lib/limits';
+import { entriesOf } from '@/server/platform/real-path';
 
 export interface WalkedFile {
   path: string;
@@ -79,13 +80,5 @@ function rulesIn(folder: string, file: string): Rules[] {
     return [{ folder, ignore: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }];
   } catch {
     return [];
-  }
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    return []; // It is closed to this user, or has just been removed.
   }
 }
