@@ -3,7 +3,7 @@ import type { Snapshot } from '@/lib/routine/model';
 import { hasAll } from '@/lib/workers/labels';
 import { findAgent } from './agents/lookup';
 import { databaseArtifacts, temporaryArtifacts } from './engine/artifacts/store';
-import { databaseCache, removeExpiredOutputs } from './engine/cache-table';
+import { databaseCache } from './engine/cache-table';
 import { databaseChildren } from './engine/children/database';
 import { type Clock, systemClock } from './engine/clock';
 import { storedStream } from './engine/events/stored-stream';
@@ -20,7 +20,6 @@ import { openBus } from './platform/bus';
 import type { Database } from './platform/database/database';
 import type { ProcessRole } from './platform/folder-lock';
 import { providerFrom } from './platform/provider';
-import { type Repeater, repeat } from './platform/repeat';
 import { loadKey } from './platform/secrets/key';
 import type { Settings } from './platform/settings';
 import { removeLeftovers } from './project/leftovers';
@@ -29,20 +28,16 @@ import { openQueue, privateLane, SHARED_LANE } from './queue/queue';
 import type { Accounts } from './services/accounts/auth';
 import { tokenReader } from './services/accounts/tokens';
 import type { App } from './services/app';
+import { type Chores, startChores } from './services/chores';
 import { followFolder } from './services/files/follow';
-import { keepRollingUp } from './services/healing/blocks';
 import { logEvent } from './services/monitoring/log-event';
-import { startNotifier } from './services/notifications/notifier';
-import { keepLapsing } from './services/publishing/lapse';
 import { lastLiveProject } from './services/publishing/live';
-import { keepPruning } from './services/retention/policy';
 import { keepSweepingArtifacts } from './services/runs/artifacts';
 import { runReader } from './services/runs/records';
-import { startScheduler } from './services/schedules/scheduler';
 import { readPagesUrl, writePagesUrl } from './services/settings/pages-url';
 import { assertConfinable, sandboxReader } from './services/settings/sandbox';
 import { watchForRecurringHeals } from './services/suggestions/watch';
-import { dispatchTriggers, isWatched, watchedIn } from './services/triggers/dispatch';
+import { isWatched, watchedIn } from './services/triggers/dispatch';
 import { followTeamSettings } from './services/workers/team-settings';
 
 export interface Runtime {
@@ -145,12 +140,12 @@ export async function openRuntime(
 
   // A command may work in another checkout, whose files are no versions of the server's routines.
   const follower = role === 'server' ? followFolder(store) : undefined;
-  let pruner: Repeater | undefined;
+  let chores: Chores | undefined;
   removeLeftovers(settings.projectDir);
   const project = await watchProject(settings.projectDir, (changed) => {
     bus.publish({ type: 'project' });
     void follower?.record(changed);
-    pruner?.poke();
+    chores?.pruner.poke();
   });
   await follower?.record(project.current());
   const { snapshots, createRun, engine } = await openEngine(settings, store, clock);
@@ -196,28 +191,17 @@ export async function openRuntime(
     actorOfToken: tokenReader(database),
   };
   const suggester = watchForRecurringHeals(app, role === 'server' ? [...project.current().routines.keys()] : []);
-  const scheduler = role === 'server' ? startScheduler(app) : undefined;
-  const dispatcher = role === 'server' ? dispatchTriggers(app) : undefined;
-  const notifier = role === 'server' ? startNotifier(app) : undefined;
-  const cleaner =
-    role === 'server' ? repeat('empty the cache', 3_600_000, () => removeExpiredOutputs(database)) : undefined;
-  const lapser = role === 'server' ? keepLapsing(app) : undefined;
-  pruner = role === 'server' ? keepPruning(app) : undefined;
+  chores = role === 'server' ? startChores(app) : undefined;
   const artifactSweeper = keepSweepingArtifacts(app);
-  const roller = role === 'server' ? keepRollingUp(database) : undefined;
 
   return {
     app,
     async close(graceMs, hurry) {
       presence?.drain();
-      await scheduler?.stop();
-      await dispatcher?.stop();
-      await notifier?.stop();
-      await lapser?.stop();
-      await pruner?.stop();
+      await chores?.stop();
       await worker.stop(graceMs, hurry);
       await Promise.all([presence?.leave(), team?.stop()]);
-      await Promise.all([suggester.stop(), artifactSweeper.stop(), roller?.stop(), cleaner?.stop()]);
+      await Promise.all([suggester.stop(), artifactSweeper.stop()]);
       await project.close();
       await follower?.close();
       await Promise.all([queue.close(), bus.flush()]);

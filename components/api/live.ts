@@ -1,13 +1,14 @@
 import { useEffect, useState } from 'react';
+import type { Changes } from '@/lib/changes';
 import { client, leaveIfSignedOut } from './client';
-import { type Poke, refreshAfter } from './refresh';
+import { refreshAfter } from './refresh';
 import { joinSharedStream } from './shared-stream';
 
 export type Connection = 'connecting' | 'live' | 'reconnecting';
 
 interface Update {
   connection: Connection;
-  poke?: Poke;
+  changes?: Changes;
 }
 
 const FIRST_RETRY_MS = 100;
@@ -27,7 +28,7 @@ export function useLiveUpdates(): Connection {
         onItem: (update) => {
           latest = update.connection;
           setConnection(latest);
-          if (update.poke) refreshAfter(update.poke);
+          if (update.changes) refreshAfter(update.changes);
         },
       });
 
@@ -36,7 +37,7 @@ export function useLiveUpdates(): Connection {
       leave?.();
       leave = undefined;
     };
-    // A page that returns from the back-forward cache has missed its pokes.
+    // A page that returns from the back-forward cache has missed changes.
     const onShow = (): void => {
       if (leave) return;
       leave = join();
@@ -77,9 +78,9 @@ function subscribe(emit: (update: Update) => void): () => void {
 
   function connect(): void {
     subscription = client.live.changes.subscribe(undefined, {
-      onData: (poke) => {
+      onData: (changes) => {
         retryMs = FIRST_RETRY_MS;
-        emit({ connection: 'live', poke });
+        emit({ connection: 'live', changes });
       },
       onConnectionStateChange: ({ error }) => error && reconnect(),
       onComplete: reconnect,

@@ -1,16 +1,7 @@
 import { hashKey, type QueryKey } from '@tanstack/react-query';
+import type { Changes } from '@/lib/changes';
 import { isSettled, type RunStatus } from '@/lib/run/status';
 import { api, queryClient } from './client';
-
-export interface Poke {
-  runs: { id: string; status: RunStatus }[];
-  logs: string[];
-  project: boolean;
-  schedules?: true;
-  events?: true;
-  notifications?: true;
-  all: boolean;
-}
 
 const LIVE_RUN = 'live-run';
 const LOG_PAUSE_MS = 15;
@@ -28,19 +19,19 @@ export function liveLogKey(id: string): QueryKey {
   return [...liveRunKey(id), 'log'];
 }
 
-/** Lets a poke for a step's progress be told from one for a new status. */
+/** Lets news of a step's progress be told from news of a new status. */
 const activeRuns = new Map<string, RunStatus>();
 
-export function refreshAfter(poke: Poke): void {
-  for (const id of poke.logs) void refresh(liveLogKey(id), LOG_PAUSE_MS);
+export function refreshAfter(changes: Changes): void {
+  for (const id of changes.logs) void refresh(liveLogKey(id), LOG_PAUSE_MS);
   let statusChanged = false;
-  for (const { id, status } of poke.runs) {
+  for (const { id, status } of changes.runs) {
     void refresh(liveRunKey(id), RUN_PAUSE_MS);
     statusChanged ||= activeRuns.get(id) !== status;
     if (isSettled(status)) activeRuns.delete(id);
     else activeRuns.set(id, status);
   }
-  if (poke.all) {
+  if (changes.all) {
     activeRuns.clear();
     // The stream starts again when the viewer's role changes.
     void refresh(api.session.pathKey(), RUN_PAUSE_MS);
@@ -48,34 +39,29 @@ export function refreshAfter(poke: Poke): void {
     void refresh([LIVE_RUN], RUN_PAUSE_MS);
     void queryClient.refetchQueries({ type: 'active', predicate: (query) => query.state.status === 'error' });
   }
-  if (poke.all || statusChanged) void refresh(api.runs.list.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || statusChanged) void refresh(api.healing.report.pathKey(), CHART_PAUSE_MS);
-  if (poke.all || poke.project) void refresh(api.healing.preview.pathKey(), LIST_PAUSE_MS);
+
+  const { all, project, schedules, notifications, events } = changes;
+  function refreshIf(hasChanged: boolean | undefined, pauseMs: number, ...parts: { pathKey(): QueryKey }[]): void {
+    if (all || hasChanged) for (const part of parts) void refresh(part.pathKey(), pauseMs);
+  }
+  refreshIf(statusChanged, LIST_PAUSE_MS, api.runs.list);
+  refreshIf(statusChanged, CHART_PAUSE_MS, api.healing.report);
+  refreshIf(statusChanged || project, LIST_PAUSE_MS, api.routines.list);
   // A review can open on one branch of a run whose status stays the same.
-  if (poke.all || poke.project || poke.runs.length > 0) void refresh(api.reviews.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.project) void refresh(api.teach.idempotence.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || statusChanged || poke.project) void refresh(api.routines.list.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.project || poke.schedules) void refresh(api.schedules.pathKey(), LIST_PAUSE_MS);
-  else if (statusChanged) void refresh(api.schedules.ticks.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.notifications) void refresh(api.notifications.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.events)
-    for (const list of [api.events.list, api.events.deliveries]) void refresh(list.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.project) void refresh(api.routines.get.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.project) void refresh(api.secrets.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.project) void refresh(api.knowledge.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.project) void refresh(api.describe.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.project) void refresh(api.library.get.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.project) void refresh(api.agents.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.project)
-    for (const part of [api.providers, api.trust, api.doctor]) void refresh(part.pathKey(), LIST_PAUSE_MS);
-  if (poke.all || poke.project) void refresh(api.publishing.pathKey(), RUN_PAUSE_MS);
-  if (poke.all || poke.project) void refresh(api.tests.read.pathKey(), RUN_PAUSE_MS);
-  if (poke.all || poke.project) void refresh(api.files.pathKey(), RUN_PAUSE_MS);
+  refreshIf(project || changes.runs.length > 0, LIST_PAUSE_MS, api.reviews);
+  if (all || project || schedules) void refresh(api.schedules.pathKey(), LIST_PAUSE_MS);
+  else refreshIf(statusChanged, LIST_PAUSE_MS, api.schedules.ticks);
+  refreshIf(notifications, LIST_PAUSE_MS, api.notifications);
+  refreshIf(events, LIST_PAUSE_MS, api.events.list, api.events.deliveries);
+  refreshIf(project, LIST_PAUSE_MS, api.routines.get, api.agents, api.library.get, api.describe, api.knowledge);
+  refreshIf(project, LIST_PAUSE_MS, api.healing.preview, api.teach.idempotence);
+  refreshIf(project, LIST_PAUSE_MS, api.secrets, api.providers, api.trust, api.doctor);
+  refreshIf(project, RUN_PAUSE_MS, api.publishing, api.tests.read, api.files);
 }
 
 const refreshing = new Map<string, { again: boolean }>();
 
-/** One fetch at a time, and always one that starts after the last poke. Cancelling instead would starve a busy run. */
+/** One fetch at a time, and always one that starts after the last change. Cancelling instead would starve a busy run. */
 async function refresh(queryKey: QueryKey, pauseMs: number): Promise<void> {
   const hash = hashKey(queryKey);
   const underWay = refreshing.get(hash);

@@ -3,17 +3,17 @@ import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { LogRow } from '@/components/runs/log/log-row';
+import { runPath } from '@/components/runs/run-path';
 import { Link } from '@/components/ui/link';
 import { Section } from '@/components/ui/section';
 import type { StepCase } from '@/lib/review/review';
-import { stepPath } from './words';
 
 export function LogTail({ stepCase }: { stepCase: StepCase }): ReactNode {
   const { log } = stepCase;
   const query = useQuery(api.logs.read.queryOptions(log, { enabled: log.limit > 0 }));
   if (log.limit === 0 || query.data?.lines.length === 0) return null;
   const whole = (
-    <Link href={`${stepPath(stepCase)}&pane=log`} className="text-accent text-xs hover:underline">
+    <Link href={`${runPath(stepCase.run, stepCase.step)}&pane=log`} className="text-accent text-xs hover:underline">
       Whole log
     </Link>
   );

@@ -1,5 +1,6 @@
 import { ArrowDown } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { runPath } from '@/components/runs/run-path';
 import type { Run } from '@/components/runs/use-run';
 import { StatusBadge } from '@/components/status/status';
 import { Button, buttonClass } from '@/components/ui/button';
@@ -10,7 +11,7 @@ import { isApproval } from '@/lib/review/approval';
 import { closersOf, type ReviewSummary } from '@/lib/review/review';
 import type { Pause } from '@/lib/run/pause';
 import { TeachOffer } from './teach/teach-offer';
-import { outcomeLabel, reviewPath, stepPath } from './words';
+import { outcomeLabel, reviewPath } from './words';
 
 interface OutcomeProps {
   closed: NonNullable<ReviewSummary['closed']>;
@@ -58,7 +59,7 @@ export function Outcome({ closed, pause, run, stepId, onNext }: OutcomeProps): R
           </span>
           {(step.review || (step.status === 'failed' && !isApproval(step.definition))) && (
             <Link
-              href={step.review ? reviewPath(step.review.id) : stepPath({ run: run.origin.id, step: stepId })}
+              href={step.review ? reviewPath(step.review.id) : runPath(run.origin.id, stepId)}
               className={buttonClass('secondary', 'ml-auto text-ink')}
             >
               {step.review ? 'Open its new review' : 'Fix it on the run'}

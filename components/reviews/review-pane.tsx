@@ -6,6 +6,7 @@ import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { Comments } from '@/components/comments/comments';
 import { routinePath } from '@/components/routines/routine-path';
+import { runPath } from '@/components/runs/run-path';
 import { useRun } from '@/components/runs/use-run';
 import { Badge } from '@/components/ui/badge';
 import { Link } from '@/components/ui/link';
@@ -23,7 +24,7 @@ import { Outcome } from './outcome';
 import { PauseDetails } from './pause-details';
 import { usePeople } from './use-people';
 import { Votes } from './votes';
-import { headlineOf, KINDS, stepPath } from './words';
+import { headlineOf, KINDS } from './words';
 
 const SuggestionDetails = dynamic(
   () => import('@/components/healing/suggestion').then((module) => module.SuggestionDetails),
@@ -111,7 +112,7 @@ function Heading({ review }: { review: ReviewSummary }): ReactNode {
   const { icon: Icon, label, tone } = KINDS[review.kind];
   const headline = headlineOf(review);
   const router = useRouter();
-  const runPath = review.run && stepPath({ run: review.run, step: review.step });
+  const stepHref = review.run && runPath(review.run, review.step);
   return (
     <div className="space-y-1.5">
       <h2 className="wrap-anywhere line-clamp-4 font-semibold text-base">{headline}</h2>
@@ -131,9 +132,9 @@ function Heading({ review }: { review: ReviewSummary }): ReactNode {
         </Link>
         <TimeAgo at={review.created_at} />
         {review.expires_at && !review.closed && <Expiry at={review.expires_at} />}
-        {runPath && (
-          <Link href={runPath} className="flex items-center gap-1.5 text-accent hover:underline md:ml-auto">
-            View the run <ActiveKey shortcut="viewRun" onPress={() => router.push(runPath)} />
+        {stepHref && (
+          <Link href={stepHref} className="flex items-center gap-1.5 text-accent hover:underline md:ml-auto">
+            View the run <ActiveKey shortcut="viewRun" onPress={() => router.push(stepHref)} />
           </Link>
         )}
       </div>

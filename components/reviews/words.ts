@@ -87,7 +87,3 @@ export function headlineOf({ kind, step, title, error_type }: ReviewSummary): st
 export function reviewPath(id: string): string {
   return `/reviews?id=${encodeURIComponent(id)}`;
 }
-
-export function stepPath({ run, step }: { run: string; step: string }): string {
-  return `/runs/${run}?step=${encodeURIComponent(step)}`;
-}

@@ -6,7 +6,7 @@ import { initialState, type RunState } from '@/lib/run/state';
 
 export type Run = Outputs['runs']['get'] & { state: RunState };
 
-/** A run with its state, rebuilt from its events by the engine's own reducer and extended at each poke. */
+/** A run with its state, rebuilt from its events by the engine's own reducer and extended at each change. */
 export function useRun(id: string | undefined): UseQueryResult<Run> {
   const queryKey = [...liveRunKey(id ?? ''), 'state'];
   return useQuery({

@@ -1,6 +1,7 @@
 import { CircleAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Outputs } from '@/components/api/client';
+import { runPath } from '@/components/runs/run-path';
 import { Badge } from '@/components/ui/badge';
 import { cn } from '@/components/ui/cn';
 import { formatCount, formatNumber } from '@/components/ui/format';
@@ -8,7 +9,6 @@ import { Notice } from '@/components/ui/notice';
 import { Section } from '@/components/ui/section';
 import { TimeAgo } from '@/components/ui/time';
 import { type Finding, hasErrors, type Range } from '@/lib/finding';
-import { stepPath } from '../words';
 
 export function RuleFindings(props: { findings: Finding[]; onReveal: (range: Range) => void }): ReactNode {
   if (props.findings.length === 0) return null;
@@ -55,7 +55,7 @@ export function RuleMatches({ preview }: { preview: Outputs['teach']['preview'] 
               <div className="flex items-center gap-2">
                 {/* In another tab, so that the draft is not lost. */}
                 <a
-                  href={stepPath({ run: latest.run, step })}
+                  href={runPath(latest.run, step)}
                   target="_blank"
                   rel="noreferrer"
                   className="flex-1 truncate font-medium hover:underline"

@@ -68,7 +68,7 @@ interface Matches {
   cursor?: number;
 }
 
-/** At each poke, only the lines that are new are searched. */
+/** At each change, only the lines that are new are searched. */
 export function useLogSearch(scope: LogScope, text: string): UseQueryResult<Matches> {
   const queryKey = [...liveLogKey(scope.id), 'search', scope.step, text];
   return useQuery({

@@ -50,7 +50,10 @@ export async function standingOfGate(
   return { review, voters, questionHash, hash, tally: { ...countVotes(review, voters, votes, hash), values } };
 }
 
-/** Who started the run at the top, and who changed a step that leads here, in this run or any above or below it. */
+/**
+ * Who started the run at the top, and who changed a step that leads here, in this run or any above or below it. This
+ * decides. The row's `barred` only serves lists and notifications, which cannot read a whole family for each review.
+ */
 async function makersOf(app: App, run: string, step: string): Promise<string[]> {
   const { origin, state } = foundRun(run, await app.readRun(run));
   const before = stepsLeadingTo(state, step);
