@@ -27,10 +27,10 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
             wide ? 'max-w-5xl' : 'max-w-lg',
           )}
         >
-          <header className="wrap-anywhere px-5 pt-4 pr-12 pb-4">
+          <div className="wrap-anywhere px-5 pt-4 pr-12 pb-4">
             <Radix.Title className="font-semibold text-base">{title}</Radix.Title>
             <Radix.Description className="mt-0.5 line-clamp-5 text-muted">{description}</Radix.Description>
-          </header>
+          </div>
           {children}
           <IconButton label="Close" icon={X} onClick={onClose} className="absolute top-3.5 right-3.5" />
         </Radix.Content>
@@ -40,9 +40,7 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
 }
 
 export function DialogFooter({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <footer className="flex flex-wrap justify-end gap-2 rounded-b-xl border-t bg-sunken px-5 py-3">{children}</footer>
-  );
+  return <div className="flex flex-wrap justify-end gap-2 rounded-b-xl border-t bg-sunken px-5 py-3">{children}</div>;
 }
 
 export function ConfirmDialog(
