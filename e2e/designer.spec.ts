@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Locator, type Page } from '@playwright/test';
 import { inspector, log, node, runStatus, test } from './support/fixtures';
+import { press, tabTo } from './support/keyboard';
 import type { Server } from './support/server';
 
 const EMPTY = '# Built on the canvas.\nname: built\nworkflow: []\n';
@@ -30,16 +31,6 @@ async function dragConnection(page: Page, from: string, to: string): Promise<voi
   await page.mouse.down();
   await page.mouse.move(target.x + target.width / 4, target.y + target.height / 2, { steps: 4 });
   await page.mouse.up();
-}
-
-async function press(page: Page, ...keys: string[]): Promise<void> {
-  for (const key of keys) await page.keyboard.press(key);
-}
-
-async function tabTo(page: Page, target: Locator): Promise<void> {
-  for (let count = 0; count < 60 && !(await target.evaluate((found) => found.matches(':focus'))); count++)
-    await page.keyboard.press('Tab');
-  await expect(target).toBeFocused();
 }
 
 test('a routine is built, run and saved by mouse alone', async ({ page, server }) => {
