@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/json';
-import { allBeneath, fileStepId } from '@/lib/run/elements';
-import { type RunState, type StepState, stepOf } from '@/lib/run/state';
+import { allBeneath, withUpstream } from '@/lib/run/elements';
+import type { RunState, StepState } from '@/lib/run/state';
 import { approversIn } from './approval';
 
 /** Who must pass an approval that not just any one operator may. */
@@ -20,9 +20,7 @@ export function gateOf(state: RunState, id: string, inputs: JsonObject): Gate | 
 
 /** The step, all that it depends on however remotely, and their elements. */
 export function stepsLeadingTo(state: RunState, id: string): StepState[] {
-  const ids = new Set([fileStepId(id)]);
-  for (const each of ids) for (const { step } of stepOf(state, each).definition.dependencies) ids.add(step);
-  return [...ids].map((each) => stepOf(state, each)).flatMap((step) => [step, ...allBeneath(state, step)]);
+  return withUpstream(state, id).flatMap((step) => [step, ...allBeneath(state, step)]);
 }
 
 /** To supply an output decides what follows as much as to edit the inputs does. */

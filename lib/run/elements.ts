@@ -84,3 +84,10 @@ export function itemOf(state: RunState, id: string): Json | undefined {
   if (kind === 'repeat') return itemOf(state, place.parent);
   return Array.isArray(items) ? items[place.index] : undefined;
 }
+
+/** The step of the file that `id` belongs to, and then all that it depends on, however remotely. */
+export function withUpstream(state: RunState, id: string): StepState[] {
+  const ids = new Set([fileStepId(id)]);
+  for (const each of ids) for (const { step } of stepOf(state, each).definition.dependencies) ids.add(step);
+  return [...ids].map((each) => stepOf(state, each));
+}

@@ -1,5 +1,6 @@
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { entriesOf } from '@/server/platform/real-path';
 import {
   AGENTS_FOLDER,
   CLASSIFIERS_FOLDER,
@@ -37,7 +38,7 @@ export function readClaudePart(reader: SourceReader, claudeDir: string, label: s
 /** Files come before folders, so that the nearer of two namesakes is first. What cannot be listed is left out. */
 function walk(folder: string, accepts: (name: string) => boolean, depth: number, visited: Set<string>): string[] {
   const [files, inner]: [string[], string[][]] = [[], []];
-  for (const entry of entriesOf(folder, visited)) {
+  for (const entry of unvisitedEntries(folder, visited)) {
     const { name } = entry;
     const kind = name.startsWith('.') || name === 'node_modules' ? undefined : kindOf(entry, join(folder, name));
     if (kind === 'file' && accepts(name)) files.push(name);
@@ -47,12 +48,12 @@ function walk(folder: string, accepts: (name: string) => boolean, depth: number,
   return files.concat(inner.flat());
 }
 
-function entriesOf(folder: string, visited: Set<string>): Dirent[] {
+function unvisitedEntries(folder: string, visited: Set<string>): Dirent[] {
   try {
     const real = realpathSync.native(folder);
     if (visited.has(real)) return [];
     visited.add(real);
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+    return entriesOf(folder);
   } catch {
     return [];
   }

@@ -37,17 +37,21 @@ function checklistFilesIn(dir: string): string[] {
   );
 }
 
+/** Nothing if it is not there. */
+export async function readDiskFile(dir: string, file: string): Promise<DiskFile | undefined> {
+  const read = await readSourceFile(join(dir, file));
+  if (read?.fault) return { state: 'unreadable', file, fault: read.fault.message };
+  return read && { state: 'text', file, text: read.source, hash: sha256(read.source) };
+}
+
 /** As it is at this moment. The name is looked up in the folder's listing, so it cannot lead out of the folder. */
 export async function readRoutineFile(dir: string, name: string): Promise<DiskFile> {
   const file = routineFilesIn(dir, ROUTINES_FOLDER).findLast((file) => nameOfFile(file) === name);
-  const read = file && (await readSourceFile(join(dir, file)));
-  if (!file || !read) {
-    const checklist = checklistFilesIn(dir).find((file) => nameOfFile(file) === name);
-    if (checklist) return { state: 'unreadable', file: checklist, fault: CHECKLIST_FAULT };
-    return { state: 'missing', file: `${ROUTINES_FOLDER}/${name}.yaml` };
-  }
-  if (read.fault) return { state: 'unreadable', file, fault: read.fault.message };
-  return { state: 'text', file, text: read.source, hash: sha256(read.source) };
+  const disk = file && (await readDiskFile(dir, file));
+  if (disk) return disk;
+  const checklist = checklistFilesIn(dir).find((file) => nameOfFile(file) === name);
+  if (checklist) return { state: 'unreadable', file: checklist, fault: CHECKLIST_FAULT };
+  return { state: 'missing', file: `${ROUTINES_FOLDER}/${name}.yaml` };
 }
 
 /** The file for a routine that is to have this name. One that is `moving` there keeps its extension. */

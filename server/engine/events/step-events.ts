@@ -1,5 +1,5 @@
 import { findEffect } from '@/lib/run/effects';
-import { allBeneath, elementId, fileStepId, parseElementId } from '@/lib/run/elements';
+import { allBeneath, elementId, parseElementId, withUpstream } from '@/lib/run/elements';
 import { type RunState, type StepState, stepOf } from '@/lib/run/state';
 import { type MatchKey, matchKeyOf } from '@/lib/triggers/match-key';
 import { TAKEN_KEY } from '@/lib/triggers/wait';
@@ -44,11 +44,8 @@ function storableKey(run: RunContext, id: string, where: string): MatchKey | und
 }
 
 function waitsBefore(state: RunState, id: string): StepState[] {
-  const upstream = new Set([fileStepId(id)]);
-  for (const each of upstream) for (const { step } of stepOf(state, each).definition.dependencies) upstream.add(step);
-  const waits = [...upstream]
+  const waits = withUpstream(state, id)
     .slice(1)
-    .map((each) => stepOf(state, each))
     .filter(({ definition }) => definition.agent === 'wait');
   const place = parseElementId(id);
   const rounds =

@@ -1,15 +1,12 @@
-import { join } from 'node:path';
-import { textProblem } from '@/lib/files/text';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
-import type { DiskFile } from '@/server/project/routine-files';
-import { readSourceFile } from '@/server/project/source-file';
+import { type DiskFile, readDiskFile } from '@/server/project/routine-files';
 import { createFile, moveFile, replaceFile } from '@/server/project/write-file';
 import type { Actor, App } from '../app';
 import { audit } from '../audit/audit';
 import { refuseSaveThroughLink } from '../settings/sandbox';
 import { noteEdit } from './ledger';
-import { changeFolder, readEditable, type SaveResult } from './write';
+import { changeFolder, readEditable, requireWritable, type SaveResult } from './write';
 
 const EXTENSIONS = ['.test.yaml', '.test.yml'];
 
@@ -18,10 +15,8 @@ const stemOf = (file: string): string => file.slice(0, file.lastIndexOf('.'));
 /** The tests beside a routine's file, as they are at this moment. */
 export async function readBeside(dir: string, routineFile: string): Promise<DiskFile> {
   for (const extension of EXTENSIONS) {
-    const file = stemOf(routineFile) + extension;
-    const read = await readSourceFile(join(dir, file));
-    if (read?.fault) return { state: 'unreadable', file, fault: read.fault.message };
-    if (read) return { state: 'text', file, text: read.source, hash: sha256(read.source) };
+    const disk = await readDiskFile(dir, stemOf(routineFile) + extension);
+    if (disk) return disk;
   }
   return { state: 'missing', file: stemOf(routineFile) + EXTENSIONS[0] };
 }
@@ -43,8 +38,7 @@ export async function saveTestFile(
   actor: Actor,
   { name, text, baseHash }: { name: string; text: string; baseHash: string | null },
 ): Promise<SaveResult> {
-  const problem = textProblem(text);
-  if (problem) throw new UserError('invalid', problem);
+  requireWritable(text);
   const routineFile = await fileOfRoutine(app, name);
   return changeFolder(app, async (sql, dir) => {
     const disk = await readBeside(dir, routineFile);

@@ -116,7 +116,7 @@ function write(app: App, { name, baseHash }: Target, text: string, change: Chang
   });
 }
 
-function requireWritable(text: string): void {
+export function requireWritable(text: string): void {
   const problem = textProblem(text);
   if (problem) throw new UserError('invalid', problem);
 }

@@ -5,16 +5,16 @@ import { addMember, createTask, findTask, sendMessage, updateTask } from '@/lib/
 import { detailsOf, lineOf } from '@/lib/team/waking';
 import { defineTool } from '../tools/define';
 import type { Tool } from '../tools/tool';
-import type { Ledger } from './ledger';
+import type { BoardKeeper } from './board-keeper';
 
 const line = z.string().min(1).max(300);
 const prose = z.string().max(20_000);
 const ids = z.array(z.string()).max(100);
 
 /** Claude Code's names and inputs. `blockedBy`, `owner` on a new task, and `result` are Routinely's own. */
-export function boardTools(ledger: Ledger, by: string): Tool[] {
+export function boardTools(keeper: BoardKeeper, by: string): Tool[] {
   return [
-    changing(ledger, by, {
+    changing(keeper, by, {
       name: 'TaskCreate',
       description: "Adds a task to the team's list. It is handed out once you end your turn and its blockers are done.",
       input: z.object({
@@ -25,7 +25,7 @@ export function boardTools(ledger: Ledger, by: string): Tool[] {
       }),
       decide: (board, input) => createTask(board, by, input),
     }),
-    changing(ledger, by, {
+    changing(keeper, by, {
       name: 'TaskUpdate',
       description: 'Changes a task. in_progress claims it for you, completed is final, and pending gives it back.',
       input: z.object({
@@ -41,14 +41,14 @@ export function boardTools(ledger: Ledger, by: string): Tool[] {
       decide: (board, { taskId, ...changes }) => updateTask(board, by, taskId, changes),
     }),
     reading('TaskList', 'Lists the tasks and the members. To wait, end your turn instead.', z.object({}), () => {
-      const { board } = ledger;
+      const { board } = keeper;
       const members = [...board.members.values()].map(({ name, status }) => `${name} (${status})`);
       return [...tasksOf(board).map((task) => lineOf(board, task)), `Members: ${members.join(', ')}`].join('\n');
     }),
     reading('TaskGet', 'Gives a task in full, with its result.', z.object({ taskId: z.string() }), ({ taskId }) =>
-      detailsOf(ledger.board, findTask(ledger.board, taskId)),
+      detailsOf(keeper.board, findTask(keeper.board, taskId)),
     ),
-    changing(ledger, by, {
+    changing(keeper, by, {
       name: 'SendMessage',
       description: 'Sends a message to a member, and wakes it. Any answer reaches you by itself.',
       input: z.object({
@@ -62,13 +62,13 @@ export function boardTools(ledger: Ledger, by: string): Tool[] {
 }
 
 export function addMemberTool(
-  ledger: Ledger,
+  keeper: BoardKeeper,
   by: string,
   agents: string[],
   maxSize: number,
   onAdded: () => void,
 ): Tool {
-  const tool = changing(ledger, by, {
+  const tool = changing(keeper, by, {
     name: 'AddMember',
     description: `Adds a member. The team can have ${maxSize} beside you, and one that has failed does not count.`,
     input: z.object({
@@ -86,7 +86,7 @@ interface Changing<Input> extends Pick<Tool, 'name' | 'description'> {
   decide(board: Board, input: Input): Change;
 }
 
-function changing<Input>(ledger: Ledger, by: string, { decide, ...tool }: Changing<Input>): Tool {
+function changing<Input>(keeper: BoardKeeper, by: string, { decide, ...tool }: Changing<Input>): Tool {
   return defineTool({
     ...tool,
     readOnly: false,
@@ -94,7 +94,7 @@ function changing<Input>(ledger: Ledger, by: string, { decide, ...tool }: Changi
     access: () => ({ kind: 'other' }),
     // Parsing drops the fields that the tool does not have, which must not reach the board.
     run: async (input, { key }) => ({
-      text: receiptOf(await ledger.write(`${by} ${key}`, (board) => decide(board, tool.input.parse(input)))),
+      text: receiptOf(await keeper.write(`${by} ${key}`, (board) => decide(board, tool.input.parse(input)))),
     }),
   });
 }

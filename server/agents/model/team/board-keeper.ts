@@ -4,7 +4,7 @@ import { type CallContext, Parked } from '@/server/engine/agent';
 import { stored } from '../stored';
 
 /** A team's board with its storage. Changes are decided one at a time, so no two members can claim one task. */
-export class Ledger {
+export class BoardKeeper {
   readonly board: Board = boardOf([]);
   readonly #byCause = new Map<string, Entry>();
   readonly #watchers = new Set<() => void>();
