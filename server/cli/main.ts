@@ -1,36 +1,12 @@
 #!/bin/sh
 // The build adds a line that has the shell start `node --`. Without the `--`, Node reads a command's --env-file itself.
 
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { UserError } from '@/server/platform/errors';
-import { VERSION } from '@/server/platform/package';
 import { EXIT, exit, printFailureJson } from './exit';
-import { addAccess } from './usage/access';
-import { addNotifications } from './usage/notifications';
-import { addProject } from './usage/project';
-import { addPublishing } from './usage/publishing';
-import { addReviews } from './usage/reviews';
-import { addRuns } from './usage/runs';
-import { addServing } from './usage/serving';
-import { addTriggers } from './usage/triggers';
-import { addUpkeep } from './usage/upkeep';
+import { createProgram } from './program';
 
-const program = new Command('routinely')
-  .description('Runs routines durably, heals their failures, and shows them in the browser.')
-  .version(VERSION)
-  .option('--project <dir>', 'the project folder', '.')
-  .configureHelp({ showGlobalOptions: true })
-  .exitOverride();
-
-addServing(program);
-addProject(program);
-addRuns(program);
-addTriggers(program);
-addReviews(program);
-addNotifications(program);
-addPublishing(program);
-addAccess(program);
-addUpkeep(program);
+const program = createProgram();
 
 await program.parseAsync().catch((error) => {
   if (!(error instanceof CommanderError)) throw error;
