@@ -6,6 +6,7 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import { overLimit } from '@/lib/artifacts/pieces';
 import { LIMITS } from '@/lib/limits';
+import { TooLarge } from '@/server/platform/blobs';
 import { UserError } from '@/server/platform/errors';
 import { blobsOf, findArtifact, uploadOf } from '@/server/services/runs/artifacts';
 import type { Http } from '../http-context';
@@ -29,6 +30,8 @@ function attachmentNamed(name: string): string {
   );
   return `attachment; filename="${name.replace(/[^\w .()+-]/gu, '_')}"; filename*=UTF-8''${escaped}`;
 }
+
+const uploadTooLarge = (): TRPCError => new TRPCError({ code: 'PAYLOAD_TOO_LARGE', message: overLimit('The file') });
 
 export const restArtifacts = new Hono<Http>()
   .get('/runs/:id/artifacts', async (c) =>
@@ -61,13 +64,12 @@ export const restArtifacts = new Hono<Http>()
         'Send the file as the whole body, and name it in the address: curl --data-binary @FILE ".../uploads?name=FILE".';
       throw new UserError('invalid', message);
     }
-    if (Number(c.req.header('content-length')) > LIMITS.artifactBytes) {
-      throw new TRPCError({ code: 'PAYLOAD_TOO_LARGE', message: overLimit('The file') });
-    }
+    if (Number(c.req.header('content-length')) > LIMITS.artifactBytes) throw uploadTooLarge();
     const { incoming } = c.env;
     const digest = await blobsOf(app)
       .put(incoming.iterator({ destroyOnReturn: false }))
       .catch((error) => {
+        if (error instanceof TooLarge) throw uploadTooLarge();
         throw incoming.errored ? new TRPCError({ code: 'CLIENT_CLOSED_REQUEST' }) : error;
       });
     return c.json(uploadOf(name, digest), 201);
