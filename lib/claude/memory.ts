@@ -17,7 +17,7 @@ export function readMemoryText(source: string): { text: string; imports: MemoryI
   const imports: MemoryImport[] = [];
   const spaced = source.replace(/^\ufeff/, '\n');
   const text = spaced.replace(PARTS, (found, _fence, written: string | undefined, start: number) => {
-    const path = written?.replace(/#.*|[.,;:!?)]+$/, '').replaceAll('\\ ', ' ');
+    const path = written?.replace(/#.*|(?<![.,;:!?)])[.,;:!?)]+$/, '').replaceAll('\\ ', ' ');
     if (path) imports.push({ path, range: { start, end: start + found.length } });
     return found.trimStart().startsWith('<!--') && found.endsWith('-->') ? '' : found;
   });

@@ -9,6 +9,8 @@ import type { Condition, TextTest } from './rule';
 
 const LONGEST_REGEX = 2_000;
 const LARGEST_PROGRAM = 2_000;
+/** Without the lookbehind, many line ends in mid-text take quadratic time. */
+const LAST_LINE_ENDS = /(?<!\n)\n+$/;
 
 export const itemsOf = (node: YamlNode): YamlNode[] => (node.kind === 'list' ? node.items : [node]);
 
@@ -69,7 +71,7 @@ function readTexts(report: Report, node: YamlNode, key: string): YamlScalar[] {
 
 function readNeedles(report: Report, node: YamlNode, isOnLines: boolean): string[] {
   return readTexts(report, node, 'contains').map(({ text, range }) => {
-    const needle = text.replace(/\n+$/, '');
+    const needle = text.replace(LAST_LINE_ENDS, '');
     if (needle.trim() === '')
       report.error('invalid-value', range, 'This text is blank, so nearly any failure holds it.');
     else if (isOnLines && needle.includes('\n')) {
@@ -90,7 +92,7 @@ function readNumbers(report: Report, node: YamlNode, key: string, least: number,
 }
 
 function readRegex(report: Report, { text, range }: YamlScalar): string {
-  const source = text.replace(/\n+$/, '');
+  const source = text.replace(LAST_LINE_ENDS, '');
   const problem = regexProblem(source);
   if (problem) report.error('invalid-value', range, problem);
   return source;
