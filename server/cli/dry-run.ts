@@ -31,18 +31,20 @@ export async function dryRun(source: RoutineSource, env: Environment, options: O
 
 async function planHere(source: RoutineSource, env: Environment, options: Options): Promise<Plan> {
   if (options.draft) throw new UserError('invalid', NO_DRAFT);
-  const [{ loadProject }, { engineFor }, { findRoutine, planLaunch }, { pinModels }, { makePlan }] = await Promise.all([
-    import('@/server/project/project'),
-    import('@/server/runtime'),
-    import('@/server/services/launch/launch'),
-    import('@/server/services/launch/models'),
-    import('@/server/services/plan/plan'),
-  ]);
+  const [{ loadProject }, { engineFor }, { findRoutine, checkLaunch }, { pinModels }, { makePlan }] = await Promise.all(
+    [
+      import('@/server/project/project'),
+      import('@/server/runtime'),
+      import('@/server/services/launch/launch'),
+      import('@/server/services/launch/models'),
+      import('@/server/services/plan/plan'),
+    ],
+  );
   const settings = readSettings(options.project, env);
   const project = await loadProject(settings.projectDir);
   const file = findRoutine(project, source);
   const request = await launchRequest(pinModels(project, runnable(file)).routine, options, env, onlyName);
-  const launch = planLaunch(project, file, { ...request, noCache: options.local || options.cache === false });
+  const launch = checkLaunch(project, file, { ...request, noCache: options.local || options.cache === false });
   const plan = await makePlan(project, launch, {
     engine: engineFor(settings),
     env,

@@ -4,7 +4,7 @@ import { readJsonBody } from '../body';
 import type { Http } from '../http-context';
 import { procedures } from './procedures';
 
-type Invitation = Parameters<ReturnType<typeof procedures>['invite']>[0];
+type Invitation = Parameters<ReturnType<typeof procedures>['people']['invite']>[0];
 
 /** For scripts that bring people on board, and take them off. */
 export const restPeople = new Hono<Http>()

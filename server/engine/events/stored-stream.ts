@@ -156,7 +156,7 @@ export function storedStream(store: Store): EventStream {
 
 async function signalWaits(sql: Sql, event: StreamEvent & NewEvent, woken: Woken[]): Promise<void> {
   for (const { path } of await sql.query<{ path: string }>(PATHS_AWAITED, [event.name], 'paths awaited')) {
-    const match = path && matchOf(valueAt(event, JSON.parse(path)));
+    const match = path && matchOf(valueAt(event as StreamEvent, JSON.parse(path)));
     const values = [event.name, path, match, eventSignal('%s', '%s'), event.event_id, event.runId ?? null];
     for (const run of await sql.query<Woken>(SIGNAL_WAITS, values)) woken.push(run);
   }
