@@ -31,7 +31,7 @@ export function decide(
 
   const rejected: Heal['rejected'] = [];
   let stop: string | undefined;
-  for (const fix of inTurn(fixes, remediesFor(request, errorType))) {
+  for (const fix of withDelaysLast(fixes, remediesFor(request, errorType))) {
     const proposal = request.constraints.forbiddenActions.includes(fix.action)
       ? { reason: 'It is in "forbidden_actions".' }
       : fix.propose();
@@ -52,7 +52,7 @@ export function decide(
 }
 
 /** A delay is never spent, so one that has not helped would keep the fixes after it from ever being tried. */
-function inTurn(fixes: Offer[], tried: Remedy[]): Offer[] {
+function withDelaysLast(fixes: Offer[], tried: Remedy[]): Offer[] {
   const isDelay = ({ action }: Offer | Remedy): boolean => action === 'add_delay';
   return tried.some(isDelay) ? [...fixes.filter((fix) => !isDelay(fix)), ...fixes.filter(isDelay)] : fixes;
 }
