@@ -1,6 +1,6 @@
 import { fsyncSync } from 'node:fs';
 import { statfs } from 'node:fs/promises';
-import { messages, PGlite } from '@electric-sql/pglite';
+import { messages, PGlite, type PGliteOptions, types } from '@electric-sql/pglite';
 import { MEGABYTE } from '@/lib/limits';
 import { messageOf, Outage } from '../errors';
 import { diskIsFull, faultOf, isDiskFull } from './outages';
@@ -13,6 +13,12 @@ const ROOM_TO_RECOVER = 32 * MEGABYTE;
 
 // PGlite starts Postgres with -F, which turns fsync off, and its fdatasync does nothing.
 const START_PARAMS = [...PGlite.defaultStartParams.filter((param) => param !== '-F'), '-c', 'wal_sync_method=fsync'];
+
+/** PGlite's own conversions take a byte at a time. */
+const BYTES_AS_HEX: PGliteOptions = {
+  serializers: { [types.BYTEA]: (bytes: Uint8Array) => `\\x${Buffer.from(bytes).toString('hex')}` },
+  parsers: { [types.BYTEA]: (text) => new Uint8Array(Buffer.from(text.slice(2), 'hex')) },
+};
 
 export type Queries = Pick<PGlite, 'query' | 'exec' | 'transaction' | 'close'>;
 
@@ -96,7 +102,7 @@ export async function openPGlite(folder: string): Promise<Queries> {
 }
 
 async function start(folder: string): Promise<MortalPGlite> {
-  const pglite = new MortalPGlite(folder, { startParams: START_PARAMS });
+  const pglite = new MortalPGlite(folder, { startParams: START_PARAMS, ...BYTES_AS_HEX });
   await pglite.waitReady;
   pglite.Module.onAbort = () => {
     pglite.isDead = true;
