@@ -36,6 +36,7 @@ export function createEditor(
   const { fontFamily } = getComputedStyle(container);
   const view = editor.create(container, { ...OPTIONS, fontFamily, ...options });
   const stopListening = letTabLeave(view);
+  alwaysIndent(view);
   // The cursor would drift from the letters if they were measured in the fallback font.
   void document.fonts.load(`12px ${fontFamily}`).then(editor.remeasureFonts, () => {});
   view.onDidDispose(() => {
@@ -43,6 +44,14 @@ export function createEditor(
     stopTheme();
   });
   return view;
+}
+
+/** Monaco skips its rules for Enter on a line that it has not yet coloured, as after a quick edit or a jump. */
+function alwaysIndent(view: editor.IStandaloneCodeEditor): void {
+  view.onKeyDown(({ keyCode }) => {
+    const [model, position] = [view.getModel(), view.getPosition()];
+    if (keyCode === KeyCode.Enter && model && position) editor.colorizeModelLine(model, position.lineNumber);
+  });
 }
 
 /** Tab indents, but right after an Escape that had nothing to close it moves the focus. */
