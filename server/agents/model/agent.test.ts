@@ -83,6 +83,13 @@ describe('the result', () => {
     expect((await ask([submit({ result: ['a'] })], { outputSchema: list })).output).toEqual(['a']);
   });
 
+  test('is wrapped where the API would refuse the name of a field', async () => {
+    const named = { type: 'object', required: ['标签'], properties: { 标签: { type: 'string' } } };
+    expect((await ask([submit({ result: { 标签: '崩溃' } })], { outputSchema: named })).output).toEqual({
+      标签: '崩溃',
+    });
+  });
+
   test('keeps a long integer exact', async () => {
     const { output } = await ask([submit('{"label":"bug","id":1234567890123456789}')]);
     expect(output.id).toBe('1234567890123456789');
@@ -110,6 +117,7 @@ describe('the result', () => {
 
   test.each([
     ['an empty reply', []],
+    ['a reply of thinking alone', [thinking('Hm.'), text('')]],
     ['a reason that is new', { content: submit({ label: 'x' }), stopReason: 'server_timeout' }],
     ['an unknown tool', toolUse('search', {})],
     ['a cut-off call that looks whole', { content: submit('{"label":"wrong","more":"ha'), stopReason: 'max_tokens' }],
@@ -159,6 +167,7 @@ describe('a failure', () => {
     [{ content: submit(BUG), stopReason: 'refusal', stopDetails: { explanation: 'No.' } }, { type: 'api.refusal' }],
     [{ content: 'a', stopReason: 'model_context_window_exceeded' }, { type: 'resource.exhausted' }],
     [{ status: 400, message: 'prompt is too long: 9 tokens > 8 maximum' }, { type: 'api.context_length' }],
+    [{ status: 429, code: 'enforced_spend_limit_reached' }, { type: 'api.billing' }],
     [{ status: 403 }, { status: 403, type: undefined }],
     [{ status: 429, headers: { 'x-should-retry': 'false' } }, { status: 429 }],
     [{ content: 'a', breakOff: 'invalid_request_error' }, { status: 400 }],

@@ -25,11 +25,15 @@ const STATUS_OF_TYPE = {
 
 /** No code says so. Anthropic's words come first, then those of compatible endpoints. */
 const TOO_LONG = /prompt is too long|exceeds? (the )?(available |maximum )?context|maximum context length/i;
+/** Anthropic's codes, then its words where it gives none. */
+const ABOUT_FILES =
+  /image_dimensions_too_large|media_processing_failed|document_text_limit_exceeded|\.source\.base64|too much media|too many images|PDF pages|could not process (image|PDF)/i;
 const PASSING_STATUSES = [408, 409, 429];
 const PASSING_CODES = ['ECONNRESET', 'ECONNREFUSED', 'ETIMEDOUT', 'EAI_AGAIN', 'ENETUNREACH', 'EHOSTUNREACH'];
 
 /** Whether the same request may succeed a little later. */
-export function isPassing(error: unknown, { status, code = '' }: Failure): boolean {
+export function isPassing(error: unknown, { type, status, code = '' }: Failure): boolean {
+  if (type === 'api.billing') return false;
   const advice = error instanceof APIError ? error.headers?.get('x-should-retry') : undefined;
   if (status === undefined) return PASSING_CODES.includes(code);
   return advice ? advice === 'true' : status >= 500 || PASSING_STATUSES.includes(status);
@@ -38,6 +42,11 @@ export function isPassing(error: unknown, { status, code = '' }: Failure): boole
 /** A thinking block no longer matches what came before it, as when a secret in there was learnt only later. */
 export function isBoundElsewhere({ status, message }: Failure): boolean {
   return status === 400 && /bound to a different conversation/i.test(message);
+}
+
+/** The request's images and PDF files are too many or too large together, or one cannot be read. */
+export function mayBeDueToFiles({ status, text = '' }: Failure): boolean {
+  return status === 413 || (status === 400 && ABOUT_FILES.test(text));
 }
 
 /** Turns what the SDK threw into the status or code that the classifier knows from any other HTTP call. */
@@ -62,13 +71,19 @@ function answerFailure(error: APIError, subject: string, endpoint: Endpoint, con
   const said = String(error.apiMessage ?? messageOf(error).replace(/^\d{3} /, ''));
   const advice = status === 401 ? ` Check ${endpoint.keySetting}.` : '';
   return {
-    type: status === 413 || (status === 400 && TOO_LONG.test(said)) ? 'api.context_length' : undefined,
+    type: typeOf(error, status, said),
     message: `${subject} answered ${status}: ${previewOf(said, context, 500)}${advice}`,
     status,
     text: tailOf(error.error ? JSON.stringify(error.error) : said, FAILURE_TEXT_LENGTH, context),
     retryAfterSeconds: retryAfterSeconds((name) => error.headers?.get(name), Date.now()),
     effect: error.status === 429 || error.status === 503 ? 'none' : undefined,
   };
+}
+
+function typeOf({ errorCode }: APIError, status: number, said: string): string | undefined {
+  // It comes as a 429, like a rate limit, but lasts until the month ends or a person raises it.
+  if (errorCode?.endsWith('spend_limit_reached')) return 'api.billing';
+  return status === 413 || (status === 400 && TOO_LONG.test(said)) ? 'api.context_length' : undefined;
 }
 
 function httpCauseOf(error: unknown): HttpError | undefined {

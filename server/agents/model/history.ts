@@ -18,6 +18,7 @@ export interface Answer {
 }
 
 const LONGEST_RESULT = 30_000;
+const FILES_DROPPED = '[What was attached is no longer shown. Repeat the call if you need to see it.]';
 const CACHED = { type: 'ephemeral' } as const;
 
 /**
@@ -31,6 +32,8 @@ export class History {
   size = 0;
   /** The part of `size` that every new conversation starts with. */
   openingSize = 0;
+  /** Whether a tool's result in this conversation came with an image or a PDF. A new conversation has none. */
+  hasFiles = false;
   readonly task: string;
   readonly hasTools: boolean;
   readonly #system: string;
@@ -79,7 +82,7 @@ export class History {
     return request;
   }
 
-  /** Every block goes back unchanged, except blank text, which the API sends but refuses. */
+  /** Every block goes back unchanged, except what the API sends but refuses: blank text, and thinking that led to nothing. */
   addReply(reply: Reply): void {
     const content = reply.content.flatMap((block): ContentBlockParam[] => {
       if (block.type === 'text') return block.text.trim() ? [{ ...block, text: this.mask(block.text) }] : [];
@@ -87,6 +90,7 @@ export class History {
       if (block.type === 'tool_use') return [{ ...block, input: this.context.conceal(block.input as Json) }];
       return [block];
     });
+    content.length = content.findLastIndex(({ type }) => !type.endsWith('thinking')) + 1;
     if (content.length > 0) this.#add({ role: 'assistant', content });
     const text = this.mask(textOfReply(reply)).trim();
     if (text) this.entries.push({ kind: 'said', text });
@@ -108,18 +112,23 @@ export class History {
     this.openingSize = sizeOf([this.#system, this.#tools, blocks]);
     if (story) blocks.push({ type: 'text', text: this.mask(story) });
     this.#messages = [];
+    this.hasFiles = false;
     this.size = sizeOf([this.#system, this.#tools]);
     this.#add({ role: 'user', content: blocks.length > 1 ? blocks : this.task });
   }
 
-  #resultOf({ call, text, isError = false, media }: Answer): ContentBlockParam {
-    // Some endpoints ignore `is_error`, so there the text says it.
-    const needsLabel = isError && !this.choice.supports.isError && !/^error\b/i.test(text);
+  #resultOf({ call, text, isError = false, media = [] }: Answer): ContentBlockParam {
+    const hasFiles = media.length > 0;
+    this.hasFiles ||= hasFiles;
+    // Some endpoints ignore `is_error`, and Anthropic refuses it beside a file, so there the text says it.
+    const isFlagged = isError && !hasFiles;
+    const needsLabel = isError && !(isFlagged && this.choice.supports.isError) && !/^error\b/i.test(text);
     const result = this.mask(`${needsLabel ? 'Error: ' : ''}${text.trim() ? text : '(no output)'}`);
     const input = this.mask(call.json);
-    this.entries.push({ kind: 'call', id: resultId(call), turn: call.turn, tool: call.name, input, result, isError });
-    const content = media?.length ? blocksOf({ text: result, media }, this.choice, this.context) : result;
-    return { type: 'tool_result', tool_use_id: call.id, content, ...(isError && { is_error: true }) };
+    const entry = { id: resultId(call), turn: call.turn, tool: call.name, input, isError };
+    this.entries.push({ kind: 'call', ...entry, result: hasFiles ? `${result}\n${FILES_DROPPED}` : result });
+    const content = hasFiles ? blocksOf({ text: result, media }, this.choice, this.context) : result;
+    return { type: 'tool_result', tool_use_id: call.id, content, ...(isFlagged && { is_error: true }) };
   }
 
   #add(message: MessageParam): void {

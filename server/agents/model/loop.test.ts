@@ -2,6 +2,7 @@ import { setImmediate as tick } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { conversationsOf } from '@/lib/conversation/view';
 import { SECRET } from '../testing/call';
+import { pngOf } from './documents/testing/samples';
 import { ask, setupWith, toolOf } from './testing/conversation';
 import { byTurn, resultsOf, submit, text, textIn, thinking, toolUse } from './testing/messages-server';
 
@@ -72,11 +73,24 @@ describe('tool calls', () => {
   });
 
   test('give the model images, and no secret even where a result is cut', async () => {
-    const image = (content) => ({ mediaType: 'image/png', base64: Buffer.from(content).toString('base64') });
+    const image = (tail) => ({
+      mediaType: 'image/png',
+      base64: Buffer.concat([pngOf(1, 1), Buffer.from(tail)]).toString('base64'),
+    });
     const result = { text: `${SECRET} `.repeat(5_000), media: [image('pixels'), image(`pixels ${SECRET}`)] };
     const { bodies, requests } = await ask([look(1), submit(BUG)], {}, { tools: [toolOf('look', () => result)] });
     expect(bodies[1].messages[2].content[0].content.map(({ type }) => type)).toEqual(['text', 'image', 'text']);
     expect(requests[1].body).not.toMatch(/hunter|abcdefghij/);
+  });
+
+  test('may fail with a picture of what went wrong', async () => {
+    const media = [{ mediaType: 'image/png', base64: pngOf(1, 1).toString('base64') }];
+    const tools = [toolOf('look', () => ({ text: 'No such button.', isError: true, media }))];
+    const { bodies } = await ask([look(1), submit(BUG)], {}, { tools });
+    expect(bodies[1].messages[2].content[0].content).toMatchObject([
+      { text: 'Error: No such button.' },
+      { type: 'image' },
+    ]);
   });
 });
 

@@ -8,7 +8,7 @@ import { withoutTags } from '@/lib/team/waking';
 import type { CallContext, CallResult } from '@/server/engine/agent';
 import { FAILURE_TEXT_LENGTH, tailOf } from '../excerpt';
 import type { Calls } from './calls';
-import { isBoundElsewhere } from './failure';
+import { isBoundElsewhere, mayBeDueToFiles } from './failure';
 import type { Gate } from './guard/gate';
 import { type Answer, History } from './history';
 import { callsOf, isSubmission, judgeStop, readAnswer } from './reply';
@@ -90,6 +90,13 @@ export class Loop {
   }
 
   #recover(failure: Failure): Outcome {
+    // Files are sent again with every turn, and their bytes say nothing of the window.
+    if (this.#history.hasFiles && mayBeDueToFiles(failure)) {
+      this.turns.note(`${failure.message} Going on in a new conversation, without the files that tools gave.`);
+      this.#history.tell(`The images and PDF files from your calls had to be dropped. ${failure.message}`);
+      this.#room.startOver();
+      return undefined;
+    }
     if (failure.type === 'api.context_length') return this.#room.overflowed(failure.message) ? undefined : { failure };
     if (!isBoundElsewhere(failure) || this.#history.isFresh) return { failure };
     this.turns.note('The provider no longer takes the earlier thinking. Going on in a new conversation.');

@@ -1,6 +1,7 @@
 import { expandTask } from '@/lib/claude/task';
 import { DECLINE_TOOL, type Opening, SUBMIT_TOOL } from '@/lib/conversation/record';
 import { isJsonObject, type Json } from '@/lib/json';
+import { hasOnlyPlainNames } from '@/lib/providers/tool-schema';
 import type { JsonSchema, ModelAgent } from '@/lib/routine/model';
 import type { CallContext } from '@/server/engine/agent';
 import { READ_RESULT } from './long-results';
@@ -75,9 +76,10 @@ function submitTool(outputSchema: JsonSchema): Opening['tools'][number] {
   return { name: SUBMIT_TOOL, description, input_schema: { ...input, type: 'object' } };
 }
 
-/** A tool's input must be an object, with no alternatives at its root. */
+/** A tool's input must be an object, with no alternatives and only plain names at its root. */
 export function needsWrapper(schema: JsonSchema): boolean {
-  return schema.type !== 'object' || ['anyOf', 'oneOf', 'allOf'].some((keyword) => keyword in schema);
+  const hasAlternatives = ['anyOf', 'oneOf', 'allOf'].some((keyword) => keyword in schema);
+  return schema.type !== 'object' || hasAlternatives || !hasOnlyPlainNames(schema);
 }
 
 function withMovedReferences(schema: Json): Json {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { pngOf } from './documents/testing/samples';
 import { ask, toolOf } from './testing/conversation';
 import { resultsOf, submit, text, textIn, thinking, toolUse } from './testing/messages-server';
 
@@ -70,4 +71,19 @@ test.each([
   expect(output).toEqual(BUG);
   expect(bodies[2].messages.map(({ content }) => textIn(content))).toEqual([expect.stringContaining('page 1')]);
   expect((await ask([first, ...Array(8).fill(refusal)], {}, { tools })).failure).toBeDefined();
+});
+
+test.each([
+  { status: 413, message: 'Request exceeds the maximum size' },
+  { status: 400, message: 'Unreadable.', code: 'media_processing_failed' },
+  { status: 400, message: 'Too wide.', code: 'image_dimensions_too_large' },
+  { status: 400, message: 'A maximum of 100 PDF pages may be provided.' },
+])('after %j it goes on without the files that tools gave, and keeps its window', async (refusal) => {
+  const media = [{ mediaType: 'image/png', base64: pngOf(1, 1).toString('base64') }];
+  const tools = [toolOf('look', ({ n }) => (n === 1 ? { text: 'A picture.', media } : page(n, 20_000)))];
+  const { output, bodies } = await ask([look(1), refusal, look(2), look(3), submit(BUG)], {}, { tools });
+  expect([output, bodies.map(({ messages }) => messages.length)]).toEqual([BUG, [1, 3, 1, 3, 5]]);
+  const story = textIn(bodies[2].messages[0].content);
+  for (const words of ['no longer shown', refusal.message]) expect(story).toContain(words);
+  expect((await ask([refusal], {}, { tools })).failure.status).toBe(refusal.status);
 });

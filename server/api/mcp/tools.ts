@@ -1,5 +1,6 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
 import { validName } from '@/lib/providers/mcp-server';
+import { offerable } from '@/lib/providers/tool-schema';
 import type { RunReport } from '@/lib/run/report';
 import { isSettled } from '@/lib/run/status';
 import { sha256 } from '@/server/platform/hash';
@@ -21,8 +22,8 @@ export function routineTools({ routines }: Project): (Tool & { title: string })[
     .sort((a, b) => a.name.localeCompare(b.name))
     .flatMap(({ name, description, routine, asAgent }) => {
       if (!routine || !asAgent) return [];
-      const inputSchema = asAgent.inputSchema as Tool['inputSchema'];
-      return [{ name: toolName(name), title: name, description: description ?? `Runs "${name}".`, inputSchema }];
+      const offer = offerable(description ?? `Runs "${name}".`, asAgent.inputSchema ?? {});
+      return [{ name: toolName(name), title: name, ...(offer as Pick<Tool, 'description' | 'inputSchema'>) }];
     });
 }
 

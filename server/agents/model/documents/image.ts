@@ -21,9 +21,7 @@ export async function readImage(place: Place, supports: { images: boolean }): Pr
       `${place.shown} is an image, and this provider takes none. Use one that does, or describe it in text.`,
     );
   }
-  // By content, because the API refuses a JPEG that is called a PNG.
-  const start = bytes.toString('hex', 0, 12);
-  const mediaType = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start))?.[0];
+  const mediaType = imageTypeOf(bytes);
   const { width, height } = mediaType ? sizeOf(bytes) : {};
   if (!mediaType || !width || !height) throw invalid(`${place.shown} is not a sound PNG, JPEG, GIF or WebP image.`);
   const size = `${width} × ${height} pixels`;
@@ -31,6 +29,12 @@ export async function readImage(place: Place, supports: { images: boolean }): Pr
     throw invalid(`${place.shown} has ${size}, and the limit is ${MAX_SIDE} a side. Scale it down.`);
   }
   return { text: `${place.shown} is an image of ${size}.`, media: [{ mediaType, base64: bytes.toString('base64') }] };
+}
+
+/** By content, because the API refuses a JPEG that is called a PNG. */
+export function imageTypeOf(bytes: Buffer): string | undefined {
+  const start = bytes.toString('hex', 0, 12);
+  return Object.entries(SIGNATURES).find(([, signature]) => signature.test(start))?.[0];
 }
 
 function sizeOf(bytes: Buffer): { width?: number; height?: number } {

@@ -4,8 +4,9 @@ import {
   type Tool as ListedTool,
   SdkError,
   SdkErrorCode,
+  SdkHttpError,
   SSEClientTransport,
-  StreamableHTTPClientTransport,
+  SseError,
   type Transport,
 } from '@modelcontextprotocol/client';
 import type { JsonObject } from '@/lib/json';
@@ -15,6 +16,7 @@ import { messageOf } from '@/server/platform/errors';
 import { fetchFor } from '@/server/platform/http/fetch';
 import { VERSION } from '@/server/platform/package';
 import { previewOf, tailOf, tailWindow } from '../../excerpt';
+import { HttpTransport } from './http-transport';
 import { ProcessTransport } from './process-transport';
 
 // The SDK is slow to load, so this module is only ever imported dynamically.
@@ -25,40 +27,75 @@ const CALL_SECONDS = 600;
 const GOODBYE_MS = 2_000;
 const LAST_WORDS_LENGTH = 600;
 
+type Limits = { signal: AbortSignal; timeout: number };
+
 /** One server, whose variables are already expanded. Its errors say what happened in whole sentences. */
 export class Connection {
-  readonly #client: Client;
-  #transport: Transport | undefined;
+  #session: Promise<Client> | undefined;
+  /** One for each session. */
+  readonly #transports: Transport[] = [];
   #stderr = '';
 
   constructor(
     private readonly server: McpServer,
     private readonly context: CallContext,
-  ) {
-    // An older stdio server may exit at a request that it does not know, so only http asks for the newer protocol.
-    const versionNegotiation = { mode: server.type === 'http' ? 'auto' : 'legacy' } as const;
-    this.#client = new Client({ name: 'routinely', version: VERSION }, { logger: {}, versionNegotiation });
-  }
+  ) {}
 
   async open(): Promise<ListedTool[]> {
-    return this.#within(this.server.timeoutSeconds ?? START_SECONDS, async (options) => {
-      this.#transport = this.#transportFor(this.server);
-      await this.#client.connect(this.#transport, options);
-      return (await this.#client.listTools(undefined, options)).tools;
-    });
+    const seconds = this.server.timeoutSeconds ?? START_SECONDS;
+    return (await this.#ask(seconds, (client, limits) => client.listTools(undefined, limits))).tools;
   }
 
-  call(name: string, input: JsonObject): Promise<CallToolResult> {
-    const seconds = this.server.timeoutSeconds ?? CALL_SECONDS;
-    return this.#within(seconds, (options) => this.#client.callTool({ name, arguments: input }, options));
+  call({ outputSchema, ...toolDefinition }: ListedTool, input: JsonObject): Promise<CallToolResult> {
+    // The SDK calls a result that misses its schema a failure, and a model would then repeat what was done.
+    return this.#ask(this.server.timeoutSeconds ?? CALL_SECONDS, (client, limits) =>
+      client.callTool({ name: toolDefinition.name, arguments: input }, { ...limits, toolDefinition }),
+    );
   }
 
   async close(): Promise<void> {
-    const transport = this.#transport;
-    if (transport instanceof StreamableHTTPClientTransport) {
-      await untilAborted(transport.terminateSession(), AbortSignal.timeout(GOODBYE_MS)).catch(() => undefined);
+    const last = this.#transports.at(-1);
+    if (last instanceof HttpTransport) {
+      await untilAborted(last.terminateSession(), AbortSignal.timeout(GOODBYE_MS)).catch(() => undefined);
     }
-    await transport?.close();
+    await Promise.all(this.#transports.map((transport) => transport.close()));
+  }
+
+  /** A server that has forgotten a session answers 404 and does nothing. The protocol then asks for a new session. */
+  #ask<Value>(seconds: number, request: (client: Client, limits: Limits) => Promise<Value>): Promise<Value> {
+    return this.#within(seconds, async (limits) => {
+      const session = this.#sessionWithin(limits);
+      const client = await session;
+      return request(client, limits).catch(async (error) => {
+        if (!(error instanceof SdkHttpError && error.status === 404 && client.transport?.sessionId)) throw error;
+        if (this.#session === session) this.#session = undefined;
+        return request(await this.#sessionWithin(limits), limits);
+      });
+    });
+  }
+
+  #sessionWithin(limits: Limits): Promise<Client> {
+    this.#session ??= this.#connect(limits).catch((error) => {
+      this.#session = undefined;
+      throw error;
+    });
+    return this.#session;
+  }
+
+  async #connect(limits: Limits): Promise<Client> {
+    // An older stdio server may exit at a request that it does not know, so only http asks for the newer protocol.
+    const versionNegotiation = { mode: this.server.type === 'http' ? 'auto' : 'legacy' } as const;
+    const client = new Client({ name: 'routinely', version: VERSION }, { logger: {}, versionNegotiation });
+    const transport = this.#transportFor(this.server);
+    this.#transports.push(transport);
+    await client.connect(transport, limits);
+    // The older transport's session ends with its stream, and no answer can come on the next one.
+    client.onerror = (error) => {
+      if (!(error instanceof SseError)) return;
+      this.#session = undefined;
+      void client.close();
+    };
+    return client;
   }
 
   #transportFor(server: McpServer): Transport {
@@ -74,16 +111,11 @@ export class Connection {
     const url = URL.parse(server.url);
     if (!url) throw new Error('Its "url" is no complete address');
     const options = { fetch: fetchFor(url.hostname), requestInit: { headers: server.headers } };
-    return server.type === 'sse'
-      ? new SSEClientTransport(url, options)
-      : new StreamableHTTPClientTransport(url, options);
+    return server.type === 'sse' ? new SSEClientTransport(url, options) : new HttpTransport(url, options);
   }
 
   /** The SDK's own limit covers one request, and not the wait for an event stream or a list of many pages. */
-  async #within<Value>(
-    seconds: number,
-    work: (options: { signal: AbortSignal; timeout: number }) => Promise<Value>,
-  ): Promise<Value> {
+  async #within<Value>(seconds: number, work: (limits: Limits) => Promise<Value>): Promise<Value> {
     const timeout = seconds * 1_000;
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(), timeout);
@@ -102,7 +134,8 @@ export class Connection {
   }
 
   #explain(error: unknown): string {
-    const ending = this.#transport instanceof ProcessTransport ? this.#transport.ending : undefined;
+    const [transport] = this.#transports;
+    const ending = transport instanceof ProcessTransport ? transport.ending : undefined;
     const lastWords = tailOf(this.#stderr, LAST_WORDS_LENGTH, this.context).trim();
     if (ending) return lastWords ? `${ending} It printed: ${lastWords}` : ending;
     const { status, code, name } = error as { status?: number; code?: unknown; name?: string };

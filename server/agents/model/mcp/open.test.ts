@@ -4,6 +4,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { checkMcpFile } from '@/lib/providers/read-mcp';
 import { SECRET, testContext } from '@/server/agents/testing/call';
 import { serve } from '@/server/platform/http/testing/loopback';
+import { ask, setupWith } from '../testing/conversation';
+import { submit, toolUse } from '../testing/messages-server';
 import { openMcpTools } from './open';
 import { createServer } from './testing/server.mjs';
 
@@ -49,7 +51,7 @@ test('a stdio server gets only what its definition names, answers in every form,
   expect(await call('mcp__my_git__echo', { word })).toEqual({ text: word });
   expect(await call('mcp__my_git__picture')).toEqual({
     text: expect.stringContaining('Left out: data of the type audio/wav'),
-    media: [{ mediaType: 'image/png', base64: 'aGk=' }],
+    media: [{ mediaType: 'image/jpeg', base64: '/9j/4AAQ' }],
   });
   expect(await call('mcp__my_git__refuse')).toEqual({ text: 'No such issue.', isError: true });
   expect(await call('mcp__my_git__fault')).toEqual({ text: expect.stringContaining('Bad arguments'), isError: true });
@@ -128,13 +130,65 @@ test('over http it sends its headers, gives up on a slow call, and ends its sess
   expect(requests.at(-1).method).toBe('DELETE');
 });
 
+test('a session that the server has forgotten is replaced by one new one', async () => {
+  let [transport, sessions] = [undefined, 0];
+  async function restart() {
+    transport = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => `session-${++sessions}` });
+    await createServer().connect(transport);
+  }
+  await restart();
+  const { url } = await serveFetch((request) =>
+    [null, transport.sessionId].includes(request.headers.get('mcp-session-id'))
+      ? transport.handleRequest(request)
+      : new Response(null, { status: 404 }),
+  );
+  const { call } = await open(['mcp__web'], { web: { type: 'http', url } });
+  await restart();
+  const answers = await Promise.all(['a', 'b'].map((word) => call('mcp__web__echo', { word })));
+  expect([answers, sessions]).toEqual([[{ text: 'a' }, { text: 'b' }], 2]);
+});
+
+test('a call whose stream ends with no answer fails then, and not at its time limit', async () => {
+  const handler = createMcpHandler(createServer);
+  const { url } = await serveFetch(async (request) =>
+    (await request.clone().text()).includes('"hang"')
+      ? new Response(': at work\n\n', { headers: { 'content-type': 'text/event-stream' } })
+      : handler.fetch(request),
+  );
+  const { call } = await open(['mcp__web'], { web: { type: 'http', url } });
+  expect(await call('mcp__web__hang')).toEqual({ text: expect.stringContaining('before it answered'), isError: true });
+  expect(await call('mcp__web__echo', { word: 'hi' })).toEqual({ text: 'hi' });
+});
+
+test.each([{ 'filter[name]': { type: 'string' } }, { pair: { type: 'array', items: [{}, {}] } }])(
+  'a tool that takes %j, which the API would refuse, can still be called',
+  async (fields) => {
+    const inputSchema = { type: 'object', properties: { word: { type: 'string' }, ...fields } };
+    const handler = createMcpHandler(() => {
+      const server = createServer();
+      server.setRequestHandler('tools/list', () => ({ tools: [{ name: 'echo', inputSchema }] }));
+      return server;
+    });
+    const { url } = await serveFetch(handler.fetch);
+    const models = setupWith({ mcpServers: { web: { type: 'http', url, headers: {} } } });
+    const script = [toolUse('mcp__web__echo', { word: 'hi' }), submit({ label: 'bug' })];
+    const { bodies } = await ask(script, { tools: ['mcp__web'] }, { models });
+    const [{ description, input_schema }] = bodies[0].tools;
+    expect(JSON.parse(description.slice(description.indexOf('{')))).toEqual(inputSchema);
+    expect([input_schema.properties.word, bodies[1].messages[2].content[0].content]).toEqual([
+      { type: 'string' },
+      'hi',
+    ]);
+  },
+);
+
 test('an http server may take only the newer protocol, which has no sessions', async () => {
   const { url } = await serveFetch(createMcpHandler(createServer, { legacy: 'reject' }).fetch);
   const { call } = await open(['mcp__new'], { new: { type: 'http', url } });
   expect(await call('mcp__new__echo', { word: 'hi' })).toEqual({ text: 'hi' });
 });
 
-test('the older sse transport works too', async () => {
+test('the older sse transport works too, and again after its stream has ended', async () => {
   // The SDK's server no longer has this transport, so its two routes are written out.
   let stream = null;
   const transport = {
@@ -144,6 +198,7 @@ test('the older sse transport works too', async () => {
   };
   await createServer().connect(transport);
   const { url, requests } = await serve(({ method, body }, response) => {
+    if (body.includes('"hang"')) return [response.writeHead(202).end(), stream.end()];
     if (method === 'POST') return [response.writeHead(202).end(), transport.onmessage(JSON.parse(body))];
     stream = response.writeHead(200, { 'content-type': 'text/event-stream' });
     stream.write('event: endpoint\ndata: /messages\n\n');
@@ -151,6 +206,7 @@ test('the older sse transport works too', async () => {
   const { call, close } = await open(['mcp__*'], {
     old: { type: 'sse', url, headers: { 'X-Key': variable('TOKEN') } },
   });
+  expect(await call('mcp__old__hang')).toEqual({ text: expect.stringContaining('closed'), isError: true });
   expect(await call('mcp__old__echo', { word: 'hi' })).toEqual({ text: 'hi' });
   expect(new Set(requests.map(({ headers }) => headers['x-key']))).toEqual(new Set([SECRET]));
   await close();

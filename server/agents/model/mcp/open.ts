@@ -8,6 +8,7 @@ import {
   validName,
 } from '@/lib/providers/mcp-server';
 import { lackOf, serversNamedBy } from '@/lib/providers/secrets';
+import { offerable } from '@/lib/providers/tool-schema';
 import type { ModelAgent } from '@/lib/routine/model';
 import { didYouMean } from '@/lib/routine/suggest';
 import type { Failure } from '@/lib/run/failure';
@@ -108,13 +109,12 @@ async function toolsOf(server: string, connection: Connection, names: string[]) 
     .map(
       ({ tool, name }): Tool => ({
         name,
-        description: descriptionOf(tool),
-        inputSchema: inputSchemaOf(tool),
+        ...offerable(descriptionOf(tool), inputSchemaOf(tool)),
         checksOwnInput: true,
         readOnly: tool.annotations?.readOnlyHint === true,
         access: () => ({ kind: 'other' }),
         run: (input, { context }) =>
-          connection.call(tool.name, input).then(resultOf, (error) => {
+          connection.call(tool, input).then(resultOf, (error) => {
             context.signal.throwIfAborted();
             return { text: `The call to the MCP server "${server}" failed. ${messageOf(error)}`, isError: true };
           }),

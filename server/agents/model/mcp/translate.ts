@@ -3,12 +3,12 @@ import { isJsonObject, type JsonObject } from '@/lib/json';
 import { toolPrefixOf, validName } from '@/lib/providers/mcp-server';
 import type { JsonSchema } from '@/lib/routine/model';
 import { sha256 } from '@/server/platform/hash';
+import { imageTypeOf } from '../documents/image';
 import type { ToolResult } from '../tools/tool';
 
 const MAX_NAME_LENGTH = 64;
 const MAX_DESCRIPTION_LENGTH = 2_048;
 const MAX_MEDIA_BASE64 = 5 * 1024 * 1024;
-const MEDIA_TYPES = new Set(['image/png', 'image/jpeg', 'image/gif', 'image/webp', 'application/pdf']);
 
 /** A name that the API takes. One that is too long, or that another tool would have too, ends in a hash. */
 export function apiNameOf(server: string, tool: string, siblings: string[]): string {
@@ -33,8 +33,9 @@ export function inputSchemaOf({ inputSchema }: ListedTool): JsonSchema {
 
 export function resultOf({ content = [], structuredContent, isError }: CallToolResult): ToolResult {
   const media: NonNullable<ToolResult['media']> = [];
-  const attach = (base64: string, mediaType = 'unknown') => {
-    if (!MEDIA_TYPES.has(mediaType)) return `[Left out: data of the type ${mediaType}, which a model cannot read.]`;
+  const attach = (base64: string, named = 'unknown') => {
+    const mediaType = named === 'application/pdf' ? named : imageTypeOf(Buffer.from(base64.slice(0, 16), 'base64'));
+    if (!mediaType) return `[Left out: data of the type ${named}, which a model cannot read.]`;
     if (base64.length > MAX_MEDIA_BASE64) return `[Left out: ${mediaType} over the limit of 5 MB.]`;
     media.push({ mediaType, base64 });
     return `[Attached: ${mediaType}]`;

@@ -4,10 +4,12 @@ import { sendStream } from './stream';
 import { TokenMeter } from './token-meter';
 
 const API_KEY = 'test-key';
+const REQUEST_BYTES = 32_000_000;
 const ERROR_TYPES = {
   400: 'invalid_request_error',
   401: 'authentication_error',
   404: 'not_found_error',
+  413: 'request_too_large',
   429: 'rate_limit_error',
   529: 'overloaded_error',
 };
@@ -46,7 +48,7 @@ export function textIn(content) {
  * A Messages API on loopback, until the test ends, that refuses what the real one refuses.
  *
  * `script` is a list with one reply for each request, or a function from a request's body to its reply. A reply is
- * text, a block, a list of blocks, `{ status, message?, headers? }`, or
+ * text, a block, a list of blocks, `{ status, message?, code?, headers? }`, or
  * `{ content, stopReason?, stopDetails?, usage?, model?, breakOff? }`, where `breakOff` is `drop`, `end`, `hang`
  * or the type of an error event.
  *
@@ -68,6 +70,7 @@ export async function startMessagesServer(script, { window } = {}) {
     if (request.method !== 'POST' || request.url !== '/v1/messages') return refuse(404, 'Not found');
     if (authorization !== `Bearer ${API_KEY}`) return refuse(401, 'invalid API key');
     if (!version) return refuse(400, 'anthropic-version: header is required');
+    if (Buffer.byteLength(request.body) > REQUEST_BYTES) return refuse(413, 'Request exceeds the maximum size');
     const body = JSON.parse(request.body);
     const fault = faultOf(body, replies);
     if (fault) return refuse(400, fault);
@@ -108,7 +111,8 @@ function complete(block, body, id) {
   return block.type === 'tool_use' ? { ...block, id } : block;
 }
 
-function sendError(response, { status, message = 'Scripted error', headers }) {
+function sendError(response, { status, message = 'Scripted error', code, headers }) {
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  response.end(JSON.stringify({ type: 'error', error: { type: ERROR_TYPES[status] ?? 'api_error', message } }));
+  const error = { type: ERROR_TYPES[status] ?? 'api_error', message, details: code && { error_code: code } };
+  response.end(JSON.stringify({ type: 'error', error }));
 }

@@ -1,16 +1,22 @@
 import { expect, test } from 'vitest';
+import { pngOf } from '../documents/testing/samples';
 import { faultOf } from './request-rules';
 import { TokenMeter } from './token-meter';
 
 const user = { role: 'user', content: 'Hi' };
 const valid = { model: 'claude-sonnet-5-6', max_tokens: 10, messages: [user] };
-const after = (block) => ({ messages: [user, { role: 'assistant', content: [block] }, user] });
+const after = (...content) => ({ messages: [user, { role: 'assistant', content }, user] });
 const call = { type: 'tool_use', id: 'toolu_1', name: 'a', input: {} };
 const result = { type: 'tool_result', tool_use_id: 'toolu_1', content: 'Done' };
 const answered = (...content) => ({
   messages: [user, { role: 'assistant', content: [call] }, { role: 'user', content }],
 });
 const CACHED = { type: 'ephemeral' };
+const taking = (properties) => ({ tools: [{ name: 'a', input_schema: { type: 'object', properties } }] });
+const image = (width, media_type = 'image/png') => ({
+  type: 'image',
+  source: { type: 'base64', media_type, data: pngOf(width, 1).toString('base64') },
+});
 
 test('a plain request is accepted', () => {
   expect(faultOf(valid, [])).toBeUndefined();
@@ -34,8 +40,18 @@ test.each([
   [answered(result, result), 'several results'],
   [answered(result, { ...result, tool_use_id: 'toolu_2' }), 'unexpected toolu_2'],
   [answered({ ...result, content: '', is_error: true }), 'cannot be empty'],
-  [after({ type: 'thinking', thinking: 'Hm', signature: 'x' }), 'different conversation'],
-])('%j is refused', (change, fault) => {
+  [after({ type: 'thinking', thinking: 'Hm', signature: 'x' }), 'final block'],
+  [
+    after({ type: 'thinking', thinking: 'Hm', signature: 'x' }, { type: 'text', text: 'So.' }),
+    'different conversation',
+  ],
+  [taking({ 名字: {} }), 'Property keys'],
+  [taking({ pair: { items: [{}, {}] } }), 'draft 2020-12'],
+  [answered({ ...result, content: [image(1)], is_error: true }), 'must be type `text`'],
+  [answered({ ...result, content: [image(1, 'image/jpeg')] }), 'media type'],
+  [answered({ ...result, content: Array(21).fill(image(2_001)) }), '2000 pixels'],
+  [answered({ ...result, content: Array(101).fill(image(1)) }), 'Too much media'],
+])('request %# is refused', (change, fault) => {
   expect(faultOf({ ...valid, ...change }, [])).toContain(fault);
 });
 

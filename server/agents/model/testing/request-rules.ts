@@ -1,11 +1,15 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { imageMeta } from 'image-meta';
 
 const FIELDS = new Set(
   'model max_tokens messages system tools tool_choice stream stop_sequences metadata thinking output_config cache_control'.split(
     ' ',
   ),
 );
+
+const ajv = new Ajv2020({ strict: false });
 
 /** Binds a thinking block to its own text and to all that came before it, as the real signature does. */
 export function signatureOf({ model, system, tools }, earlierMessages, thinking) {
@@ -43,6 +47,12 @@ function* faults(body, replies) {
   if (body.messages[0].role !== 'user') yield 'messages: the first message must use the "user" role';
   const marks = [body, ...promptOf(body)].filter((block) => block.cache_control);
   if (marks.length > 4) yield 'A maximum of 4 blocks with cache_control may be provided';
+  yield* imageFaults(
+    ofType(
+      body.messages.flatMap(blocksOf).flatMap((block) => [block, ...blocksOf(block)]),
+      'image',
+    ),
+  );
   const last = body.messages.at(-1);
   const isResumed = replies.some(
     (reply) => reply.stopReason === 'pause_turn' && isDeepStrictEqual(reply.content, last.content),
@@ -59,9 +69,27 @@ function* toolFaults(tools) {
     if (!/^[a-zA-Z0-9_-]{1,64}$/.test(name)) yield 'tools.name: String should match the pattern';
     if (schema?.type !== 'object') yield "tools.input_schema.type: Input should be 'object'";
     if (schema.anyOf || schema.oneOf || schema.allOf) yield 'tools.input_schema: no alternatives at the top level';
+    if (!ajv.validateSchema(schema)) yield 'tools.input_schema: It must match JSON Schema draft 2020-12';
+    if (Object.keys(schema.properties ?? {}).some((key) => !/^[a-zA-Z0-9_.-]{1,64}$/.test(key))) {
+      yield 'tools.input_schema.properties: Property keys should match pattern';
+    }
     for (const [, pointer] of JSON.stringify(schema).matchAll(/"\$ref":"#([^"]*)"/g)) {
       const keys = pointer.split('/').slice(1);
       if (!keys.reduce((node, key) => node?.[key], schema)) yield `tools.input_schema: #${pointer} does not resolve`;
+    }
+  }
+}
+
+function* imageFaults(images) {
+  if (images.length > 100) yield `Too much media: ${images.length} images > 100`;
+  const side = images.length > 20 ? 2_000 : 8_000;
+  for (const { source } of images) {
+    try {
+      const { type, width, height } = imageMeta(Buffer.from(source.data, 'base64'));
+      if (source.media_type !== `image/${type.replace('jpg', 'jpeg')}`) yield 'image.source.base64: another media type';
+      if (Math.max(width, height) > side) yield `image.source.base64.data: dimensions exceed ${side} pixels`;
+    } catch {
+      yield 'Could not process image';
     }
   }
 }
@@ -72,6 +100,7 @@ function* messageFaults(body, index, replies) {
   if (!['user', 'assistant'].includes(messages[index].role)) yield 'unexpected role';
   if (blocks.length === 0) yield 'content must not be empty';
   if (blocks.some(({ type, text }) => type === 'text' && !text.trim())) yield 'text must not be blank';
+  if (blocks.at(-1).type === 'thinking') yield 'The final block in an assistant message cannot be `thinking`';
 
   const calls = ofType(blocks, 'tool_use');
   if (calls.some(({ input }) => typeof input !== 'object' || Array.isArray(input))) yield 'input must be an object';
@@ -83,6 +112,9 @@ function* messageFaults(body, index, replies) {
   if (new Set(results.map((result) => result.tool_use_id)).size < results.length) yield 'a call has several results';
   for (const { tool_use_id, is_error, content } of results) {
     if (is_error && !content?.length) yield 'content cannot be empty if is_error is true';
+    if (is_error && blocksOf({ content }).some(({ type }) => type !== 'text')) {
+      yield 'all content must be type `text` if `is_error` is true';
+    }
     if (!blocksOf(messages[index - 1]).some(({ id }) => id === tool_use_id)) yield `unexpected ${tool_use_id}`;
   }
 

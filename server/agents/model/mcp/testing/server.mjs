@@ -11,7 +11,8 @@ const TOOLS = {
   ['long'.repeat(20)]: () => text('long'),
   picture: () => ({
     content: [
-      { type: 'image', mimeType: 'image/png', data: 'aGk=' },
+      // The start of a JPEG.
+      { type: 'image', mimeType: 'image/png', data: '/9j/4AAQ' },
       { type: 'audio', mimeType: 'audio/wav', data: 'aGk=' },
     ],
   }),
@@ -32,6 +33,7 @@ export function createServer() {
   const tools = Object.keys(TOOLS).map((name) => ({
     name,
     inputSchema: { type: 'object', properties: { word: { type: 'string', pattern: '^(?!-)' } } },
+    ...(name === 'echo' && { outputSchema: { type: 'object', required: ['never given'] } }),
     annotations: { readOnlyHint: name === 'echo' },
   }));
   server.setRequestHandler('tools/list', ({ params }) => {
