@@ -37,6 +37,16 @@ function objectIn(text: string): JsonObject | undefined {
   }
 }
 
+/** From here on a shell says that the program is missing, cannot be run, or was killed. */
+const FIRST_CODE_OF_SHELL = 126;
+
+/** For a hook that gave no answer. Unlike in Claude Code, nobody watches who would notice that a guard is gone. */
+export function unanswered(event: HookEvent, what: string, detail = ''): HookAnswer {
+  if (event !== 'PreToolUse') return { notice: `${what}, which blocks nothing. ${detail}`.trim() };
+  const notice = `${what}, so a person decides. ${detail}`.trim();
+  return { decision: 'ask', reason: `A hook that guards this call ${what}.`, notice };
+}
+
 /** Reads a hook's exit code and output as Claude Code does. */
 export function readAnswer(
   event: HookEvent,
@@ -44,6 +54,8 @@ export function readAnswer(
 ): HookAnswer {
   const printed = stdout.trim();
   const json = printed.startsWith('{') ? objectIn(printed) : undefined;
+  if (!json && exitCode >= FIRST_CODE_OF_SHELL)
+    return unanswered(event, `exited with code ${exitCode}`, textIn(stderr));
   const specific = json && isJsonObject(json.hookSpecificOutput) ? json.hookSpecificOutput : {};
   const forTool = event === 'PreToolUse' ? specific : {};
   const answer: HookAnswer = {

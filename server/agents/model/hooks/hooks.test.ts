@@ -39,12 +39,10 @@ test('only exit code 2 or a denial blocks, and a hook that breaks is logged', as
     { matcher: '^W', command: 'echo Not here. >&2; exit 2' },
     { matcher: 'Write', ...before({ permissionDecision: 'allow' }) },
     { if: 'Bash(git push:*)', ...before({ permissionDecision: 'deny', permissionDecisionReason: 'No pushes.' }) },
-    ...[
-      { command: 'echo oops >&2; exit 1' },
-      { command: 'sleep 30', timeout: 0.05 },
-      { command: './missing', args: [] },
-      { command: 'exit 2', async: true },
-    ].map((hook) => ({ matcher: 'Read', ...hook })),
+    ...[{ command: 'echo oops >&2; exit 1' }, { command: 'exit 2', async: true }].map((hook) => ({
+      matcher: 'Read',
+      ...hook,
+    })),
   ];
   const { use, bash, read, logs } = await guarded(workFolder(), { hooks: { PreToolUse } });
   expect(await use('Write', WRITE)).toMatchObject({ refusedBy: 'hook', text: 'Refused. A hook blocked it: Not here.' });
@@ -52,8 +50,19 @@ test('only exit code 2 or a denial blocks, and a hook that breaks is logged', as
   expect((await bash('ls && git push')).text).toContain('No pushes.');
   expect((await bash('ls')).text).toBe('a.txt');
   expect((await use('Read', { file_path: 'a.txt' })).isError).toBeUndefined();
-  for (const words of ['code 1, which blocks nothing. oops', 'ended after 0.05 s', 'did not start'])
-    expect(logs.system).toContain(words);
+  expect(logs.system).toContain('code 1, which blocks nothing. oops');
+});
+
+test.each([
+  [{ command: 'sleep 30', timeout: 0.05 }, 'was ended after 0.05 s'],
+  [{ command: './missing', args: [] }, 'did not start'],
+  [{ command: './missing' }, 'exited with code 127'],
+])('a person decides in the place of a guard that gives no answer: %o', async (hook, words) => {
+  const keys = { hooks: { PreToolUse: [hook] } };
+  const { use, read, logs, asked } = await guarded(workFolder(), keys, { answer: () => ({ allowed: false }) });
+  await use('Write', WRITE);
+  expect(asked).toHaveLength(1);
+  expect([read('b.txt'), logs.system]).toEqual([undefined, expect.stringContaining(`${words}, so a person decides`)]);
 });
 
 test("a hook's leave stands in for a missing rule and overrides none, and its input is judged again", async () => {

@@ -1,7 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { combineAnswers, type HookAnswer, readAnswer } from '@/lib/hooks/answer';
+import { combineAnswers, type HookAnswer, readAnswer, unanswered } from '@/lib/hooks/answer';
 import { compileMatcher, type Hook, type HookEvent } from '@/lib/hooks/hook';
 import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
@@ -109,8 +109,8 @@ export class Hooks {
       return readAnswer(hook.event, { exitCode, ...context.conceal(printed) });
     } catch (error) {
       context.signal.throwIfAborted();
-      if (timeout.aborted) return { notice: `was ended after ${hook.timeoutSeconds} s, which blocks nothing.` };
-      if (error instanceof SpawnError) return { notice: `did not start, which blocks nothing. ${error.message}` };
+      if (timeout.aborted) return unanswered(hook.event, `was ended after ${hook.timeoutSeconds} s`);
+      if (error instanceof SpawnError) return unanswered(hook.event, 'did not start', error.message);
       throw error;
     } finally {
       await rm(folder, { recursive: true, force: true });
