@@ -155,9 +155,10 @@ function withoutOutput(failure: Failure): Failure {
   };
 }
 
-/** A lost database is no fault of the step. The run is put down with nothing more written, and goes on as after a crash. */
+/** A lost or busy database is no fault of the step. The run is put down with nothing more written, and goes on as after a crash. */
 export function failureOfError(run: RunContext, error: unknown): StepError {
-  if (run.canPark && outageIn(error)?.reason === 'lost') run.recorder.giveUp(error);
+  const outage = outageIn(error);
+  if (run.canPark && outage && outage.reason !== 'full') run.recorder.giveUp(error);
   if (error instanceof WorkspaceError) return { type: error.type, message: error.message };
   if (error instanceof TemplateError) return { type: 'contract.template', message: error.message };
   return { type: 'code.internal', message: `Routinely met an error of its own: ${messageOf(error)}` };

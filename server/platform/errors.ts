@@ -27,13 +27,19 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
 
+const SUMMARIES = {
+  full: "The database's disk is full.",
+  lost: 'The database does not answer.',
+  busy: 'The database has no free connection.',
+};
+
 /**
  * The database cannot serve for now. It is no `UserError`, because those are final: a schedule or a trigger that meets
  * one records a refusal, and this must be tried again.
  */
 export class Outage extends Error {
   constructor(
-    readonly reason: 'full' | 'lost',
+    readonly reason: keyof typeof SUMMARIES,
     message: string,
   ) {
     super(message);
@@ -41,7 +47,7 @@ export class Outage extends Error {
 
   /** For callers who may not have signed in: it names no host or folder. */
   get summary(): string {
-    return this.reason === 'full' ? "The database's disk is full." : 'The database does not answer.';
+    return SUMMARIES[this.reason];
   }
 }
 

@@ -164,6 +164,8 @@ workflow:
   const rows = () => app.database.query('SELECT * FROM "CachedOutput"', []);
 
   expect((await run()).steps.a.cached).toBeUndefined();
+  const [{ expiresAt }] = await app.database.prisma.cachedOutput.findMany();
+  expect((expiresAt.getTime() - Date.now()) / 3_600_000).toBeCloseTo(1, 0);
   const again = await run();
   expect([again.steps.a.cached, await calls(), await readFile('used')]).toEqual([true, 1, 'minted-hunter2\n']);
   expect(JSON.stringify(await rows()) + (await dumpOf(app, again.id))).not.toMatch(/minted|hunter2/);

@@ -1,5 +1,5 @@
 import type { EnvironmentName } from '@/lib/environments';
-import type { Job } from '@/server/queue/queue';
+import { type Job, SHARED_LANE } from '@/server/queue/queue';
 import type { Claim } from '../journal/database';
 import type { StoredRun } from '../run-context';
 import { unpackEvents } from '../store/event-chunks';
@@ -31,8 +31,10 @@ export interface ClaimedRow {
 }
 
 // Two jobs for one run can both be fetched. The row decides which of them drives it.
+// A run that has left its command hears from its children wherever it is now: nobody may fetch from the old lane again.
 const CLAIM = `
-  UPDATE "Run" r SET job = fetched.job, epoch = r.epoch + 1, worker = $4
+  UPDATE "Run" r SET job = fetched.job, epoch = r.epoch + 1, worker = $4,
+    "replyLane" = CASE WHEN r."replyLane" IS NOT NULL THEN nullif($5::int, ${SHARED_LANE}) END
   FROM unnest($1::text[], $2::uuid[]) AS fetched (id, job)
   WHERE r.id = ANY($1::text[]) AND r.id = fetched.id AND r.job IS NULL AND r."wakeAt" IS NOT NULL
     AND (r.sealed IS NULL OR $3::boolean)
@@ -40,10 +42,10 @@ const CLAIM = `
     r."triggerData", r.environment, r.chain, r."parentId", r."parentStep", r.depth, r."workspaceOf", r.slot, r."slotState",
     r."runsOn"`;
 
-export function claimRuns({ database, key }: Store, jobs: Job[], worker?: string): Promise<ClaimedRow[]> {
+export function claimRuns({ database, key, lane }: Store, jobs: Job[], worker?: string): Promise<ClaimedRow[]> {
   return database.query(
     CLAIM,
-    [jobs.map((job) => job.runId), jobs.map((job) => job.id), !key.mismatch, worker ?? null],
+    [jobs.map((job) => job.runId), jobs.map((job) => job.id), !key.mismatch, worker ?? null, lane],
     'claim',
   );
 }

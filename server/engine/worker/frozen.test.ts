@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { renderValue } from '@/lib/template/render';
 import { POSTGRES_URL } from '@/server/platform/database/testing/storage';
 import { LEASE_SECONDS } from '@/server/queue/queue';
 import { systemClock } from '../clock';
@@ -27,6 +28,15 @@ describe.runIf(POSTGRES_URL)('a frozen process', () => {
     expect(await database.prisma.setting.findUnique({ where: { name: 'contested' } })).toMatchObject({
       value: 'other',
     });
+  });
+
+  it('is not one whose thread a template keeps for as long as it may', async () => {
+    const endless = '{% for a in all %}{% for b in all %}{% for c in all %}{% endfor %}{% endfor %}{% endfor %}';
+    const rows = await store.database.transaction(async (sql) => {
+      expect(() => renderValue(endless, { names: { all: Array(5_000).fill(0) } })).toThrow('time limit');
+      return sql.script('SELECT 1 AS one');
+    });
+    expect(rows).toEqual([{ one: 1 }]);
   });
 
   it('starts no step whose start it had committed before its lease ran out', async () => {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { Outage } from '@/server/platform/errors';
-import { privateLane } from '@/server/queue/queue';
+import { privateLane, SHARED_LANE } from '@/server/queue/queue';
 import { systemClock } from '../clock';
 import { ClaimLost } from '../journal/journal';
 import { deliver } from '../store/inbox';
@@ -87,6 +87,19 @@ it('gives a run to one of two jobs', async () => {
   expect(claims.flat()).toHaveLength(1);
 });
 
+it.each([
+  ['a server', SHARED_LANE],
+  ['another command', privateLane()],
+])("sends a child's news to %s once that has taken over the parent from its command", async (_, lane) => {
+  const { id, store } = await queued('workflow: [{ step: a, agent: set }]');
+  const update = (data) => store.database.prisma.run.update({ where: { id }, data });
+  await update({ replyLane: store.lane });
+  await claimRuns({ ...store, lane }, await store.queue.fetch(store.lane, 1));
+  await update({ job: null });
+  await deliver({ ...store, lane: SHARED_LANE }, id, { type: 'child', news: { status: 'succeeded' } });
+  expect(await store.queue.fetch(lane, 9)).toMatchObject([{ runId: id }]);
+});
+
 it('leaves a run alone that has a job coming or a worker on it', async () => {
   const run = await queued(TICKING);
   await sweep(run.store, [run.id]);
@@ -148,12 +161,12 @@ it('rides out a write that fails for a moment', async () => {
   expect([failures < 0, (await rowOf(run.id)).epoch, await run.readFile('effects')]).toEqual([true, 1, 'once\n']);
 });
 
-it('fails no step that loses the database during its call', async () => {
+it.each(['lost', 'busy'])('fails no step that finds the database %s during its call', async (reason) => {
   const step = '{ step: a, agent: shell, idempotent: true, inputs: { command: echo once >> effects } }';
   const run = await queued(`workflow: [${step}]`);
   let outages = 1;
   run.engine.readSandbox = async () => {
-    if (outages-- > 0) throw new Outage('lost', 'Postgres restarts.');
+    if (outages-- > 0) throw new Outage(reason, 'Not now.');
   };
   run.work();
   await expect.poll(async () => (await rowOf(run.id)).endedAt, PATIENT).not.toBeNull();

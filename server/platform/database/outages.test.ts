@@ -72,6 +72,38 @@ describe.runIf(POSTGRES_URL)('a Postgres server', () => {
     await soon(() => expect(listener.onNotice).toHaveBeenCalledWith('back'));
   });
 
+  it('is called busy, and not lost, while every connection of the pool is in use', async () => {
+    const { database } = await behindCable();
+    const ends = [];
+    const holders = Array.from({ length: 10 }, () =>
+      database.transaction(async (sql) => {
+        await sql.script('SET LOCAL idle_in_transaction_session_timeout = 0');
+        await new Promise((end) => ends.push(end));
+      }),
+    );
+    await soon(() => expect(ends).toHaveLength(10));
+    const answers = await Promise.allSettled([
+      database.script('SELECT 1'),
+      database.prisma.$queryRawUnsafe('SELECT 1'),
+    ]);
+    for (const end of ends) end();
+    await Promise.all(holders);
+    const busy = { reason: 'busy', message: expect.stringContaining('are in use') };
+    expect(answers.map(({ reason }) => reason)).toMatchObject([busy, busy]);
+  });
+
+  it('is called busy when it takes no more connections', async () => {
+    const url = new URL((await testStorage()).env.ROUTINELY_DATABASE_URL);
+    const admin = await openPostgres(url.href);
+    onTestFinished(() => admin.close());
+    url.username = url.password = url.pathname.slice(1);
+    await admin.script(`CREATE ROLE ${url.username} LOGIN PASSWORD '${url.password}' CONNECTION LIMIT 1`);
+    onTestFinished(() => admin.script(`DROP ROLE ${url.username}`));
+    const database = await openPostgres(url.href);
+    onTestFinished(() => database.close());
+    await expect(database.transaction(() => database.script('SELECT 1'))).rejects.toMatchObject({ reason: 'busy' });
+  });
+
   it('is given as long as it works on a query, though this process stalls while it asks about that', async () => {
     const { database } = await behindCable();
     const { connect } = pg.Client.prototype;

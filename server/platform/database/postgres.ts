@@ -8,23 +8,32 @@ import type { Database, Listener, Sql } from './database';
 import { type DriverFault, diskIsFull, faultOf, isDiskFull, namingOutages } from './outages';
 import { SILENT, type SilenceWatch, watchForSilence } from './silence';
 
+const POOL_SIZE = 10;
+/** pg also applies it to the wait for a connection of a full pool. */
 const CONNECT_TIMEOUT_MS = 5_000;
 const RECONNECT_DELAY_MS = 1_000;
-/** A process that is frozen or cut off in a transaction would hold its locks, and with them every other process, for hours. */
-const SILENT_TRANSACTION_MS = 5_000;
+/**
+ * A process that is frozen or cut off in a transaction would hold its locks, and with them every other process, for hours.
+ * This is longer than a template may keep the thread from every open transaction, and shorter than a worker's lease.
+ */
+const SILENT_TRANSACTION_MS = 8_000;
 const PING_EVERY_MS = 5_000;
 
-/** A broken connection, a server that stops, starts, is crowded or has become a standby, and Node's and Prisma's words. */
+/** A broken connection, a server that stops, starts or has become a standby, and Node's and Prisma's words. */
 const LOST_CODES =
-  /^(?:08\w+|57P0[1-3]|25P03|53300|25006|E(?:CONN\w+|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|HOST\w+|NET\w+|NOENT)|DatabaseNotReachable|ConnectionClosed|SocketTimeout)$/;
+  /^(?:08\w+|57P0[1-3]|25P03|25006|E(?:CONN\w+|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|HOST\w+|NET\w+|NOENT)|DatabaseNotReachable|ConnectionClosed|SocketTimeout)$/;
 /** pg gives these no code. */
 const LOST_MESSAGES = /^(?:Connection terminated|timeout exceeded when|timeout expired|Client has encountered a conn)/;
+const POOL_WAIT_OVER = 'timeout exceeded when trying to connect';
+const TOO_MANY_CONNECTIONS = '53300';
+const RAISE_LIMIT = `Raise its limit on connections: each process needs up to ${POOL_SIZE + 2}.`;
 
 export async function openPostgres(url: string): Promise<Database> {
   const address = addressOf(url);
   const config = { connectionString: withoutName(url), connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAlive: true };
   const silence = watchForSilence(config);
-  const explain = (fault: DriverFault) => outageAt(address, fault);
+  const inUse = new Set<pg.PoolClient>();
+  const explain = (fault: DriverFault) => crowdingAt(address, fault, inUse.size) ?? outageAt(address, fault);
   const report = (error: unknown) => warn('lost a database connection', explain(faultOf(error)) ?? error);
   const pool = new pg.Pool({
     ...config,
@@ -34,9 +43,12 @@ export async function openPostgres(url: string): Promise<Database> {
       await client.query(`SET idle_in_transaction_session_timeout = ${SILENT_TRANSACTION_MS}`);
     },
     application_name: 'routinely',
+    max: POOL_SIZE,
     idleTimeoutMillis: 300_000,
   });
   pool.on('error', report);
+  pool.on('acquire', (client) => inUse.add(client));
+  pool.on('release', (_, client) => inUse.delete(client));
   try {
     await pool.query('SELECT 1');
   } catch (error) {
@@ -89,6 +101,21 @@ function withoutName(url: string): string {
   if (!parsed.searchParams.has('application_name')) return url;
   parsed.searchParams.delete('application_name');
   return parsed.href;
+}
+
+/** pg's words are the same where the pool's connections are still being made, and then the server is lost. */
+function crowdingAt(address: string, { code, message }: DriverFault, inUse: number): Outage | undefined {
+  if (code === TOO_MANY_CONNECTIONS) {
+    return new Outage(
+      'busy',
+      `The Postgres server at ${address} takes no more connections (${message}). ${RAISE_LIMIT}`,
+    );
+  }
+  if (message !== POOL_WAIT_OVER || inUse < POOL_SIZE) return undefined;
+  return new Outage(
+    'busy',
+    `All ${POOL_SIZE} of this process's connections to the Postgres server at ${address} are in use, and none came free in ${CONNECT_TIMEOUT_MS / 1_000} s. Look for slow or blocked queries in pg_stat_activity.`,
+  );
 }
 
 function outageAt(address: string, fault: DriverFault): Outage | undefined {
@@ -151,6 +178,7 @@ function addressOf(url: string): string {
 function wayOut(error: unknown): string {
   const code = codeOf(error);
   if (code === '3D000') return 'Create that database, or name another in ROUTINELY_DATABASE_URL.';
+  if (code === TOO_MANY_CONNECTIONS) return RAISE_LIMIT;
   if (code?.startsWith('28')) return 'Check the user and password in ROUTINELY_DATABASE_URL.';
   return 'Start it, or correct ROUTINELY_DATABASE_URL.';
 }
