@@ -1,5 +1,5 @@
 import type { Range } from '@/lib/finding';
-import { stepReadBy } from '@/lib/routine/graph';
+import { downstreamOf, stepReadBy } from '@/lib/routine/graph';
 import { headOf } from '@/lib/routine/read/fields';
 import { NAME } from '@/lib/routine/read/values';
 import type { RuleContext, SiteRule, StepRule } from '@/lib/routine/rules/rule';
@@ -7,6 +7,7 @@ import { reportUnknownDependency } from '@/lib/routine/rules/step-ids';
 import { locate, type Site } from '@/lib/routine/sites';
 import { reportUnknown } from '@/lib/routine/unknown-name';
 import type { Reference } from '@/lib/template/syntax';
+import { stringsIn } from '@/lib/yaml/tree';
 import { canWriteFiles } from './artifact';
 import { type ArtifactNode, artifactReadBy } from './links';
 
@@ -37,6 +38,20 @@ export const checkEarlyFileChecks: StepRule = ({ checks, outputs, agent }, { rep
       const message = `The artifact "${name}" is written after the checks, so this cannot see it. Check "output" instead.`;
       report.warning('no-effect', node.range, message);
     }
+  }
+};
+
+/** An input such as `artifacts: [binary]` looks like a dependency, and is only text. */
+export const checkNamedArtifacts: StepRule = ({ id, inputs }, { report, graph }) => {
+  const step = id && graph.byId.get(id.text);
+  const named = inputs?.entries.get('artifacts') ?? inputs?.entries.get('artifact');
+  if (!step || !named) return;
+  for (const { text: name, range } of stringsIn(named.value)) {
+    const producer = graph.artifacts.get(name)?.producer;
+    if (!producer || downstreamOf(graph, producer).has(step)) continue;
+    const message = `This is plain text, so the step starts before the artifact "${name}" exists. Write "{{ artifacts.${name} }}" to wait for it and get it.`;
+    report.warning('runs-at-once', range, message);
+    return;
   }
 };
 

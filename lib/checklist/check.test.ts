@@ -52,6 +52,19 @@ test('Chinese headings work alike, and no verifier is paid for what a machine se
   ]);
 });
 
+test.each([
+  [
+    'underlined',
+    'Ship\n====\n\nSteps\n-----\n1. Build\n\nDone when\n---\n- `npm test` passes\n\nNotes\n---\n- `make` passes',
+  ],
+  ['partly underlined', '## Steps\n1. Build\n\nDone when\n---------\n- `npm test` passes'],
+  ['without a space', '#检查\n##执行步骤\n1. 构建\n##完成标准\n- `npm test` 通过'],
+  ['with a wide space', '## 执行步骤\n1. 构建\n##\u3000完成标准\n- `npm test` 通过'],
+  ['above a rule', '## Steps\n1. Build\n## Done when\n\nnpm test passes\n---\n'],
+])('headings may be %s', (_, source) => {
+  expect(checkChecklist(source, 'routines/a.md').routine?.steps).toMatchObject([{ checks: [{ command: 'npm test' }] }]);
+});
+
 test('Markdown without steps is no checklist, and one without criteria is warned of', () => {
   expect(checkChecklist('# Notes\n- a', 'routines/a.md').checklist).toBeUndefined();
   expect(checkChecklist('## Steps\n- a', 'routines/a.md')).toMatchObject({

@@ -27,7 +27,8 @@ const HEADINGS: [Section, RegExp][] = [
   ['trigger', /^(triggers?|when( to (run|use))?$)|^(触发|觸發)(条件|條件|时机|時機)?$/i],
 ];
 
-const HEADING = /^ {0,3}(?:(#{1,6})[ \t]+(.*)|\*\*([^*]+)\*\*[:：]?[ \t]*$)/;
+const HEADING = /^ {0,3}(?:(#{1,6})(?:\s+|(?=\p{sc=Han}))(.*)|\*\*([^*]+)\*\*[:：]?[ \t]*$)/u;
+const UNDERLINE = /^ {0,3}(={3,}|-{3,})\s*$/;
 const MARKER = /^\s*(?:[-*+][ \t]+|\d{1,3}(?:[.)](?!\d)|[、）])[ \t]*)(?:\[[ xX]\][ \t]*)?/;
 export const FENCE = /^\s*(```|~~~)/;
 
@@ -38,14 +39,30 @@ function sectionOf(heading: string): Section | undefined {
   return HEADINGS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
 }
 
+/** The lines with their offsets. An underlined heading becomes one with hashes, in a file that names a section so. */
+function linesOf(source: string): Item[] {
+  const bodyStart = splitFrontMatter(source)?.keys.end ?? 0;
+  const lines = [...source.matchAll(/[^\n]*\n|[^\n]+/g)]
+    .filter(({ index }) => index >= bodyStart)
+    .map(({ 0: written, index }) => ({ text: written.replace(/^\ufeff/, '').trimEnd(), offset: index }));
+  const underlined = lines.flatMap((line, index) => {
+    const below = lines[index + 1];
+    const isText = /^[^\s#`~]/.test(line.text) && !MARKER.test(line.text);
+    return below && isText && !lines[index - 1]?.text && UNDERLINE.test(below.text) ? { line, below } : [];
+  });
+  if (!underlined.some(({ line }) => sectionOf(line.text))) return lines;
+  for (const { line, below } of underlined) {
+    line.text = `${below.text.includes('=') ? '#' : '##'} ${line.text}`;
+    below.text = '';
+  }
+  return lines;
+}
+
 export function readChecklist(source: string): Checklist {
   const checklist: Checklist = { trigger: [], steps: [], criteria: [] };
-  const bodyStart = splitFrontMatter(source)?.keys.end ?? 0;
   let open: { items: Item[]; level: number } | undefined;
   let [isFenced, startsAnew] = [false, true];
-  for (const { 0: written, index: offset } of source.matchAll(/[^\n]*\n|[^\n]+/g)) {
-    if (offset < bodyStart) continue;
-    const line = written.replace(/^\ufeff/, '').trimEnd();
+  for (const { text: line, offset } of linesOf(source)) {
     const [, hashes, title = '', bold] = (!isFenced && HEADING.exec(line)) || [];
     const level = hashes?.length ?? 6;
     const isTitle = level === 1 && !checklist.title && !open;

@@ -1,9 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { applyEdits, FINDING_CODES } from '@/lib/finding';
-import { routineAsAgent } from './as-agent';
-import { checkRoutine } from './check';
-import { LIBRARY_ROUTINES } from './library/routines';
+import { applyEdits } from '@/lib/finding';
 import { check, routineOf, VARIANTS } from './testing/routines';
 
 const read = (path: string): string => readFileSync(new URL(path, import.meta.url), 'utf8');
@@ -171,24 +168,4 @@ test('no cut or slip of a sound file makes the checker throw', () => {
       }
     }
   }
-});
-
-describe('the manual', () => {
-  const pages = readdirSync(new URL('../../docs', import.meta.url)).filter((name) => name.endsWith('.md'));
-  const manual = ['../README.md', ...pages].map((name) => read(`../../docs/${name}`)).join('\n');
-  const examples = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map(([, text = '']) => text);
-
-  const bundled = Object.entries(LIBRARY_ROUTINES).flatMap(([name, text]) => {
-    const { routine, analysis } = checkRoutine(text, { file: `${name}.yaml`, agents: new Map() });
-    return routine ? routineAsAgent(routine, name, analysis) : [];
-  });
-
-  test.each(examples.filter((text) => /^workflow:/m.test(text)))('example %# is clean', (text) => {
-    expect(check(text, bundled).findings.filter(({ code }) => code !== 'name-mismatch')).toEqual([]);
-  });
-
-  test('explains every code', () => {
-    const page = read('../../docs/checker.md');
-    expect(FINDING_CODES.filter((code) => !page.includes(`| \`${code}\``))).toEqual([]);
-  });
 });

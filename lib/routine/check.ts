@@ -1,4 +1,10 @@
-import { checkArtifactReads, checkArtifacts, checkEarlyFileChecks, checkStepOutputs } from '@/lib/artifacts/rules';
+import {
+  checkArtifactReads,
+  checkArtifacts,
+  checkEarlyFileChecks,
+  checkNamedArtifacts,
+  checkStepOutputs,
+} from '@/lib/artifacts/rules';
 import type { Finding } from '@/lib/finding';
 import type { JsonObject } from '@/lib/json';
 import { Report } from '@/lib/report';
@@ -37,6 +43,7 @@ const STEP_RULES: StepRule[] = [
   checkStepIds,
   checkStepOutputs,
   checkEarlyFileChecks,
+  checkNamedArtifacts,
   checkList,
   checkAgentInputs,
   checkDelay,

@@ -14,7 +14,12 @@ const MAX_LENGTH = 500;
 
 // With no function to call, croner sets no timer. It would read text with a colon as a date, which no field allows.
 const compile = (cron: string, timezone = 'UTC'): Cron =>
-  new Cron(cron, { mode: '5-part', ...(timezone === 'UTC' ? { utcOffset: 0 } : { timezone }) });
+  new Cron(cron, {
+    mode: '5-part',
+    // By default, croner skips or repeats a listed time, as in "30 1,13 * * *", when the clocks change.
+    fixedTimeRule: 'no-wildcard',
+    ...(timezone === 'UTC' ? { utcOffset: 0 } : { timezone }),
+  });
 
 function parses(cron: string): boolean {
   try {
@@ -47,6 +52,11 @@ export function faultOfCron(cron: string): string | undefined {
       continue;
     const forms = 'Write *, a value, a list (1,2), a rising range (1-5) or steps (*/5, 1-9/2).';
     return `"${field}" cannot be the ${FIELDS[index]}, which is ${FIELD_VALUES[index]}. ${forms}`;
+  }
+  // A crontab wants both days to match if either starts with "*", and croner wants only one.
+  const days = [fields[2], fields[4]];
+  if (days.some((day) => day?.startsWith('*/')) && days.every((day) => day !== '*' && day !== '?')) {
+    return 'With "*/" in one day field and days in the other, schedulers disagree on whether both must match. Write * in one of them, or a range such as 1-31/2 to run on the days of either.';
   }
   return compile(cron).nextRun(new Date(0)) ? undefined : 'This date never comes: none of these months has that day.';
 }

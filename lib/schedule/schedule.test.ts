@@ -23,6 +23,8 @@ test.each([
   ['0 ９ * * *', 'cannot be the hour'],
   ['0 0 30 2 *', 'never comes'],
   ['0 0 31 4,6 *', 'never comes'],
+  ['0 0 */2 * MON', 'whether both must match'],
+  ['0 0 1 * */2', 'whether both must match'],
   ['*/5 * * * *', 'put it in quotes'],
   ['["0 9 * * *"]', 'one schedule'],
   ['{ timezone: UTC }', 'needs "cron"'],
@@ -61,6 +63,29 @@ test('words', () => {
     'At 09:00, Monday through Friday',
     'Every 15 minutes',
   ]);
+});
+
+test.each([
+  ['*/45 * * * *', 'At 0 and 45 minutes past the hour'],
+  ['0 */9 * * *', 'At 00:00, 09:00 and 18:00, every day'],
+  ['0 0 1 */5 *', 'At 00:00, on day 1 of the month, only in January, June, and November'],
+])('the uneven steps of %s are spelled out', (cron, words) => expect(cronInWords(cron)).toBe(words));
+
+const ticksOf = (cron, timezone, after, count) =>
+  nextTicks({ cron, timezone }, Date.parse(after), count).map((at) => new Date(at).toISOString().slice(5, 16));
+
+test('with a day of the month and a day of the week, either is enough', () => {
+  expect(ticksOf('0 0 1 * MON', 'UTC', '2027-03-28', 3)).toEqual(['03-29T00:00', '04-01T00:00', '04-05T00:00']);
+});
+
+test.each([
+  ['30 2,14 * * *', '2027-03-14T05:00Z', ['03-14T07:00', '03-14T18:30']],
+  ['0 1-3 * * *', '2027-03-14T05:00Z', ['03-14T06:00', '03-14T07:00', '03-15T05:00']],
+  ['30 1,13 * * *', '2027-11-07T04:00Z', ['11-07T05:30', '11-07T18:30']],
+  ['0,30 1 * * *', '2027-11-07T04:00Z', ['11-07T05:00', '11-07T05:30', '11-08T06:00']],
+  ['0,30 * * * *', '2027-11-07T05:00Z', ['11-07T05:30', '11-07T06:00', '11-07T06:30', '11-07T07:00']],
+])("each time of %s ticks once when New York's clocks change, after %s", (cron, after, ticks) => {
+  expect(ticksOf(cron, 'America/New_York', after, ticks.length)).toEqual(ticks);
 });
 
 // A server may start at any moment, and must then find the same ticks as one that was up all along.

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { Json } from '@/lib/json';
 import { evaluateCondition } from './condition';
 import { TemplateError } from './error';
@@ -97,6 +97,13 @@ describe('refusals', () => {
   ])('%s', (template, message) => {
     expect(() => render(template)).toThrow(TemplateError);
     expect(() => render(template)).toThrow(message);
+  });
+
+  test('a template that takes too long', () => {
+    let now = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 1_000));
+    onTestFinished(() => clock.mockRestore());
+    expect(() => render('{% for n in (1..100) %}{{ n }}{% endfor %}')).toThrow(/limit/);
   });
 
   test.each(['{{ secrets.TOKEN | from_json }}', 'a {{ config[secrets.TOKEN] }}'])('%s quotes no value', (template) => {

@@ -11,6 +11,8 @@ test.each([
   [shell, {}, 'once'],
   [http, {}, 'repeatable'],
   [http, { method: 'put' }, 'repeatable'],
+  [http, { method: 'HEAD' }, 'repeatable'],
+  [http, { method: 'DELETE' }, 'repeatable'],
   [http, { method: 'POST' }, 'once'],
   [http, { method: 'PATCH' }, 'once'],
   [{ kind: 'program', name: 'set' }, {}, 'once'],

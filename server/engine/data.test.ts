@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { LIMITS } from '@/lib/limits';
+import { serve } from '@/server/platform/http/testing/loopback';
 import { onBothJournals } from './testing/runs';
 
 const GATE =
@@ -33,6 +34,20 @@ workflow:
 `);
     expect(Object.keys(report.steps.get.output.json)).toEqual(['z', 'id', 'a']);
     expect(report.steps.use.output.stdout).toBe('1234567890123456789\n');
+  });
+
+  it('keeps a 19-digit id that a heal takes from an error', async () => {
+    const rule = `
+error_type: api.moved
+match: { regex: '"moved_to":(?P<id>\\d+)' }
+fixes: [{ action: follow, patch: [{ op: replace, path: /query/id, value: "{{ error.fields.id }}" }] }]`;
+    const server = await serve(({ url }, response) =>
+      response.writeHead(url === '/?id=1' ? 400 : 200).end('{"moved_to":1234567890123456789}'),
+    );
+    const yaml = `workflow: [{ step: get, agent: http, inputs: { url: "${server.url}", query: { id: 1 } } }]`;
+    const { heals } = await run(yaml, { files: { 'classifiers/moved.yaml': rule } });
+    expect(heals).toMatchObject([{ status: 'success', patch: [{ value: '1234567890123456789' }] }]);
+    expect(server.requests.at(-1).url).toBe('/?id=1234567890123456789');
   });
 
   it.each([

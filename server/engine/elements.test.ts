@@ -28,6 +28,14 @@ outputs: { paths: "{{ workflow.get.output | map: 'body' | join: '' }}" }`);
   });
 });
 
+it('makes 8 calls at a time by default', async () => {
+  const server = await serve(() => {});
+  const routine = await create(over(`agent: http, inputs: { url: "${server.url}" }`), { inputs: { list: range(10) } });
+  await routine.start();
+  await expect.poll(() => server.requests.length, { timeout: 20_000 }).toBeGreaterThanOrEqual(8);
+  expect(each((await routine.report()).steps.each)).toEqual([...Array(8).fill('running'), 'pending', 'pending']);
+});
+
 it.each([
   [[], { status: 'succeeded', output: [] }],
   ['a,b', { status: 'failed', error: { message: expect.stringMatching(/needs a list.* gave text.*from_json/) } }],

@@ -72,6 +72,17 @@ workflow:
     expect(report).toMatchObject({ status: 'failed', error: { message: expect.stringContaining('"deploy"') } });
   });
 
+  it('runs an always step after a skip, and skips the others', async () => {
+    const report = await run(`
+steps:
+  - { name: maybe, agent: set, if: no }
+  - { name: next, agent: set, requires: [maybe] }
+  - { name: tidy, agent: set, always: yes, requires: [maybe], inputs: { was: "{{ steps.maybe.output | default: 'nil' }}" } }
+`);
+    expect(statuses(report)).toEqual({ maybe: 'skipped', next: 'skipped', tidy: 'succeeded' });
+    expect(report.steps.tidy.output).toEqual({ was: 'nil' });
+  });
+
   it('goes on after a step that may fail', async () => {
     const report = await run(`
 workflow:
@@ -164,6 +175,19 @@ workflow:
 `);
     expect(report.status).toBe('succeeded');
     expect(Date.parse(report.ended_at) - Date.parse(report.started_at)).toBeGreaterThanOrEqual(50_000);
+  });
+
+  it('adds a different part of the jitter to each delay, and hands neither to the agent', async () => {
+    const clock = { now: () => 1_000_000, wakeAt: () => () => {} };
+    const inputs = { delay_seconds: 3600, jitter: 600, a: 1 };
+    const workflow = ['a', 'b', 'c'].map((step) => ({ step, agent: 'set', inputs }));
+    const routine = await create(JSON.stringify({ workflow }), { clock });
+    await routine.drive();
+    const waits = (await routine.events()).flatMap(({ until }) => (until ? (until - clock.now()) / 1000 : []));
+    expect(waits.map((seconds) => seconds >= 3600 && seconds <= 4200)).toEqual([true, true, true]);
+    expect(new Set(waits).size).toBeGreaterThan(1);
+    clock.now = () => 5_200_000;
+    expect((await routine.drive()).steps.a.output).toEqual({ a: 1 });
   });
 
   it('parks for a long wait, and goes on when it is over', async () => {

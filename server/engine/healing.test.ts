@@ -128,6 +128,13 @@ onBothJournals(({ create, run }) => {
     expect((await run(charging((await flaky(504)).url, key))).status).toBe('succeeded');
   });
 
+  it('repeats a program whose agent says that it is idempotent', async () => {
+    const script = "test -e seen && echo 1 || { touch seen; echo 'HTTP 503 Service Unavailable' >&2; exit 1; }";
+    const agents = [{ name: 'sync', command: ['sh', '-c', script], idempotent: true }];
+    const report = await run(JSON.stringify({ agents, workflow: [{ step: 'a', agent: 'sync' }] }));
+    expect(report).toMatchObject({ status: 'succeeded', steps: { a: { attempts: 2, output: 1 } } });
+  });
+
   it('does not repeat a script that charged a card and then met a 503', async () => {
     const routine = await create(`
 workflow:

@@ -55,7 +55,14 @@ export async function putObject(object: S3Object, source: Bytes, mimeType: strin
 
 /** Every setting is given, so that the SDK takes no identity or address from the machine that it runs on. */
 function clientFor(object: S3Object, signal: AbortSignal): S3Client {
-  const { endpoint, region, credentials } = object;
+  const { endpoint, credentials } = object;
+  let { region } = object;
+  async function handle(request: SignedRequest) {
+    const answer = await send(request, object, signal);
+    // The SDK forgets a redirect after one request, and would send each part to the wrong region first.
+    if (answer.response.statusCode === 301) region = answer.response.headers['x-amz-bucket-region'] ?? region;
+    return answer;
+  }
   const unsigned: S3ClientConfig = {
     credentials: { accessKeyId: 'none', secretAccessKey: 'none' },
     signer: { sign: async (request) => request },
@@ -64,18 +71,20 @@ function clientFor(object: S3Object, signal: AbortSignal): S3Client {
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   return new S3Client({
     ...(credentials ? { credentials } : unsigned),
-    region,
+    region: async () => region,
     endpoint,
     forcePathStyle: endpoint !== undefined,
-    followRegionRedirects: endpoint === undefined,
+    followRegionRedirects: true,
     ignoreConfiguredEndpointUrls: true,
+    useFipsEndpoint: false,
+    useDualstackEndpoint: false,
     defaultsMode: 'standard',
     maxAttempts: 5,
     expectContinueHeader: false,
     // Many other services refuse AWS's newer checksums. The signature covers each part's SHA-256.
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',
-    requestHandler: { handle: (request: SignedRequest) => send(request, object, signal) },
+    requestHandler: { handle },
   });
 }
 

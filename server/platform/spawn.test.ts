@@ -28,6 +28,12 @@ test('the environment is clean', async () => {
   expect(stdout.split('\n')).toEqual(expect.arrayContaining(['GIVEN=a b', 'LC_TIME=C', `PATH=${process.env.PATH}`]));
 });
 
+test.each(['HOME', 'LANG', 'https_proxy', 'NO_PROXY', 'SSL_CERT_FILE'])('a command inherits %s', async (name) => {
+  vi.stubEnv(name, 'C');
+  expect((await run(`printenv ${name}`)).stdout).toBe('C\n');
+  vi.unstubAllEnvs();
+});
+
 test('a long script runs, with stdin free', async () => {
   expect((await run(`# ${'x'.repeat(300_000)}\ncat\necho end`, { stdin: 'in\n' })).stdout).toBe('in\nend\n');
 });

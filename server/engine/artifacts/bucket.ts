@@ -7,15 +7,25 @@ import { HttpError } from '@/server/platform/http/error';
 import type { S3Object } from '@/server/platform/s3';
 import type { RunContext } from '../run-context';
 import { addressOf, textAt } from './address';
-import { ArtifactError } from './error';
+import { ArtifactError, stepErrorOf } from './error';
 
 const TYPES_BY_STATUS: Record<number, string> = {
   401: 'auth.unauthorized',
   403: 'auth.forbidden',
   404: 'api.not_found',
+  408: 'network.timeout',
+  409: 'api.409',
   429: 'api.rate_limit',
-  500: 'network.500',
+  502: 'network.502',
   503: 'network.503',
+  504: 'network.504',
+};
+
+/** S3 answers these with 400. */
+const TYPES_BY_NAME: Record<string, string> = {
+  ExpiredToken: 'auth.expired',
+  InvalidToken: 'auth.invalid_key',
+  RequestTimeout: 'network.timeout',
 };
 
 export async function download(run: RunContext, definition: ArtifactDefinition, signal: AbortSignal): Promise<Bytes> {
@@ -69,10 +79,7 @@ function objectOf(run: RunContext, definition: ArtifactDefinition): S3Object {
 
 function explain(error: unknown, deed: 'read' | 'write', { bucket, key, credentials }: S3Object): never {
   const lead = `Cannot ${deed} s3://${bucket}/${key}:`;
-  if (error instanceof HttpError) {
-    const type = error.reason === 'denied' ? 'security.network_denied' : 'network.error';
-    throw new ArtifactError(type, `${lead} ${error.message}`);
-  }
+  if (error instanceof HttpError) throw new ArtifactError(stepErrorOf(error).type, `${lead} ${error.message}`);
   const { name, $metadata } = error as Error & { $metadata?: { httpStatusCode?: number } };
   const status = $metadata?.httpStatusCode;
   if (status === undefined) throw error;
@@ -81,5 +88,6 @@ function explain(error: unknown, deed: 'read' | 'write', { bucket, key, credenti
       ? ` The request was not signed: give the run the secrets ${DEFAULT_CREDENTIALS.access_key_id} and ${DEFAULT_CREDENTIALS.secret_access_key}.`
       : '';
   const said = messageOf(error).slice(0, 300).replace(/\.$/, '');
-  throw new ArtifactError(TYPES_BY_STATUS[status] ?? 'unknown', `${lead} ${status} ${name}: ${said}.${advice}`);
+  const type = ownValue(TYPES_BY_NAME, name) ?? TYPES_BY_STATUS[status] ?? (status < 500 ? 'api.400' : 'network.500');
+  throw new ArtifactError(type, `${lead} ${status} ${name}: ${said}.${advice}`);
 }

@@ -2,6 +2,7 @@ import type { StepError } from '@/lib/run/failure';
 import { TemplateError } from '@/lib/template/error';
 import { TooLarge } from '@/server/platform/blobs';
 import { codeOf, messageOf } from '@/server/platform/errors';
+import { HttpError } from '@/server/platform/http/error';
 import { WorkspaceError } from '../workspace/git';
 
 /** `type` is an error type, as rules and articles know them. */
@@ -26,6 +27,7 @@ const TYPES_BY_CODE: Record<string, string> = {
 
 function typeOf(error: unknown): string {
   if (error instanceof ArtifactError || error instanceof WorkspaceError) return error.type;
+  if (error instanceof HttpError) return error.reason === 'denied' ? 'security.network_denied' : 'network.error';
   if (error instanceof TemplateError) return 'contract.template';
   return error instanceof TooLarge ? 'resource.exhausted' : (TYPES_BY_CODE[codeOf(error) ?? ''] ?? 'unknown');
 }

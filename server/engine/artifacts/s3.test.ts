@@ -74,6 +74,7 @@ outputs: { url: "{{ artifacts.app.url }}" }`,
     expect(checkRoutine(text, { file: 'prod-deploy.yaml', agents: new Map() }).findings).toMatchObject([
       { severity: 'warning', code: 'cost-as-text' },
       { severity: 'error', code: 'no-producer', message: expect.stringContaining('config-template') },
+      { severity: 'warning', code: 'runs-at-once', message: expect.stringContaining('app-binary') },
     ]);
     const mended = text
       .replace('requires: [app-binary]', '')
