@@ -110,11 +110,15 @@ test('one edits a protected routine, two approve, it runs, a gate needs two, and
     await expect(runStatus(editor)).toHaveText('Succeeded');
   });
 
-  await test.step('one click rolls it back', async () => {
+  await test.step('an admin rolls it back in one click', async () => {
     await editor.goto('/routines/ship?view=canvas');
     await expect(standing(editor)).toHaveText('Published · v2 runs');
     await fromFileMenu(editor, 'Publications');
-    await button(editor, 'Roll back to version 1').click();
+    await expect(dialog(editor)).toContainText('Rolling back needs the admin role.');
+    await editor.keyboard.press('Escape');
+    await owner.goto('/routines/ship?view=canvas');
+    await fromFileMenu(owner, 'Publications');
+    await button(owner, 'Roll back to version 1').click();
     await expect(standing(editor)).toHaveText('Published · v1 runs');
     expect(onDisk()).toBe(SHIP);
   });
@@ -129,7 +133,7 @@ test('one edits a protected routine, two approve, it runs, a gate needs two, and
     /editor started .*ship/,
     /checker approved .*Ship it\?/,
     /owner approved .*Ship it\?/,
-    /editor rolled .*ship/,
+    /owner rolled .*ship/,
   ];
   await expect(owner.getByRole('list', { name: 'Entries' }).getByRole('listitem')).toContainText(story.toReversed());
   expect(faults).toEqual([]);

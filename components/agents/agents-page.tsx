@@ -13,6 +13,7 @@ import { SearchField } from '@/components/ui/fields';
 import { Link } from '@/components/ui/link';
 import { useWideScreen } from '@/components/ui/measure';
 import { Notice } from '@/components/ui/notice';
+import { useRowKeys } from '@/components/ui/row-keys';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { EmptyState, NotFound } from '@/components/ui/states';
 import { TONE_TEXT } from '@/components/ui/tone';
@@ -31,6 +32,7 @@ function choose(agent: AgentDefinition | undefined): void {
 }
 
 export function AgentsPage(): ReactNode {
+  useRowKeys();
   const query = useQuery(api.agents.list.queryOptions());
   const text = useSearchParam('q') ?? '';
   return (
@@ -124,6 +126,7 @@ function AgentRow({
   return (
     <button
       type="button"
+      data-row
       aria-current={isCurrent || undefined}
       onClick={() => choose(agent)}
       className="flex w-full gap-2.5 rounded-md px-2 py-1.5 text-left hover:bg-hover aria-[current]:bg-pressed"

@@ -89,7 +89,6 @@ function AuditLog(): ReactNode {
           <SearchFurther
             key={params.toString()}
             first={first}
-            isNewest={!cursor}
             read={(cursor) => client.audit.list.query({ ...filter, cursor })}
           >
             {({ items, searched_to }) =>

@@ -1,5 +1,5 @@
-import { Keyboard, Redo2, Undo2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Redo2, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { useCan } from '@/components/api/use-can';
 import { PageHeader } from '@/components/shell/page-header';
 import { IconButton } from '@/components/ui/button';
@@ -13,7 +13,6 @@ import { FileActions } from './file/actions';
 import { useRoutineFile } from './file/context';
 import { Standing } from './file/publishing';
 import { RunButton } from './run/run-button';
-import { ShortcutsDialog } from './shortcuts-dialog';
 
 const VIEW_LABELS: Record<View, string> = { canvas: 'Canvas', both: 'Both', yaml: 'YAML', details: 'Details' };
 
@@ -25,10 +24,7 @@ export function DesignerHeader(): ReactNode {
   useShortcut('switchView', () => setSearchParams({ view: views[(views.indexOf(view) + 1) % views.length] }));
   const actions = (
     <>
-      <div className="flex">
-        {!isReadOnly && <UndoAndRedo />}
-        <Help />
-      </div>
+      {!isReadOnly && <UndoAndRedo />}
       {!isReadOnly && <DescribeButton />}
       <FileActions />
       {canRun && <RunButton />}
@@ -56,26 +52,9 @@ function UndoAndRedo(): ReactNode {
   useShortcut('undo', undo);
   useShortcut('redo', redo);
   return (
-    <>
+    <div className="flex">
       <IconButton label="Undo" title={withKeys('Undo', 'undo')} icon={Undo2} disabled={!canUndo} onClick={undo} />
       <IconButton label="Redo" title={withKeys('Redo', 'redo')} icon={Redo2} disabled={!canRedo} onClick={redo} />
-    </>
-  );
-}
-
-function Help(): ReactNode {
-  const [isOpen, setIsOpen] = useState(false);
-  useShortcut('help', () => setIsOpen(true));
-  return (
-    <>
-      <IconButton
-        label="Shortcuts"
-        title={withKeys('Shortcuts', 'help')}
-        icon={Keyboard}
-        className="max-md:hidden"
-        onClick={() => setIsOpen(true)}
-      />
-      {isOpen && <ShortcutsDialog onClose={() => setIsOpen(false)} />}
-    </>
+    </div>
   );
 }

@@ -6,9 +6,11 @@ import { type ReactNode, useState } from 'react';
 import { api } from '@/components/api/client';
 import { useCan } from '@/components/api/use-can';
 import { PageHeader } from '@/components/shell/page-header';
+import { useActions } from '@/components/ui/actions';
 import { Button } from '@/components/ui/button';
 import { SearchField, Select } from '@/components/ui/fields';
 import { PaneBar } from '@/components/ui/pane-bar';
+import { useRowKeys } from '@/components/ui/row-keys';
 import { useSearchParam } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
 import { OUTCOMES, type Outcome } from '@/lib/triggers/delivery';
@@ -30,7 +32,10 @@ export function EventsPage(): ReactNode {
   const outcomeParam = useSearchParam('outcome');
   const outcome = OUTCOMES.find((known) => known === outcomeParam);
   const [isEmitting, setEmitting] = useState(false);
-  const emit = useCan('operator') && (
+  const mayEmit = useCan('operator');
+  useActions(() => [{ label: 'Emit an event', act: mayEmit ? () => setEmitting(true) : undefined }]);
+  useRowKeys();
+  const emit = mayEmit && (
     <Button variant="primary" icon={Send} onClick={() => setEmitting(true)}>
       Emit an event
     </Button>

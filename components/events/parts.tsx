@@ -1,11 +1,13 @@
-import { ChevronRight, ChevronsLeft, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import { Button, IconButton } from '@/components/ui/button';
+import { IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Link } from '@/components/ui/link';
-import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
+import { Pager } from '@/components/ui/pager';
+import { scrollable } from '@/components/ui/scrollable';
+import { useSearchParam } from '@/components/ui/search-params';
 import { Section } from '@/components/ui/section';
 import type { Tone } from '@/components/ui/tone';
 import { ValueTree } from '@/components/ui/value-tree';
@@ -47,7 +49,7 @@ export function Data({ title, value }: { title: string; value: Json }): ReactNod
   const copy = <CopyButton label={`Copy the ${title.toLowerCase()}`} text={() => JSON.stringify(value, null, 2)} />;
   return (
     <Section title={title} aside={copy}>
-      <div className="overflow-x-auto rounded-lg border bg-sunken p-2 font-mono text-xs leading-5">
+      <div ref={scrollable} className="overflow-x-auto rounded-lg border bg-sunken p-2 font-mono text-xs leading-5">
         <ValueTree value={value} />
       </div>
     </Section>
@@ -59,6 +61,7 @@ export function ListRow(props: { isSelected: boolean; onSelect(): void; children
     <li>
       <button
         type="button"
+        data-row
         aria-current={props.isSelected}
         onClick={props.onSelect}
         className="flex h-10 w-full items-center gap-3 whitespace-nowrap border-b px-4 text-left -outline-offset-2 transition-colors hover:bg-hover aria-[current=true]:bg-pressed"
@@ -85,20 +88,7 @@ export function Split({ older, children, details }: SplitProps): ReactNode {
         <div key={cursor} className="flex flex-1 flex-col overflow-auto">
           {children}
         </div>
-        {(cursor ?? older) && (
-          <nav aria-label="Pages" className="flex justify-end gap-2 border-t px-4 py-2">
-            <Button
-              icon={ChevronsLeft}
-              disabled={!cursor}
-              onClick={() => setSearchParams({ cursor: undefined }, 'push')}
-            >
-              Newest
-            </Button>
-            <Button disabled={!older} onClick={() => setSearchParams({ cursor: String(older) }, 'push')}>
-              Older <ChevronRight className="size-3.5" />
-            </Button>
-          </nav>
-        )}
+        <Pager older={older} />
       </div>
       {details && (
         <aside aria-label={details.title} className="flex min-w-0 flex-col max-lg:flex-1 lg:w-md lg:border-l">

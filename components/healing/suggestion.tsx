@@ -7,6 +7,7 @@ import { DiffView } from '@/components/ui/diff-view';
 import { formatCount } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
+import { scrollable } from '@/components/ui/scrollable';
 import { Section } from '@/components/ui/section';
 import { formatHour } from '@/lib/analytics/calendar';
 import type { JsonObject } from '@/lib/json';
@@ -72,7 +73,7 @@ function Edit({ id, diff }: { id: string; diff: string }): ReactNode {
                   {preview.refusal}
                 </Notice>
               )}
-              <pre className="overflow-auto rounded-lg border bg-sunken px-3 py-2 text-xs">
+              <pre ref={scrollable} className="overflow-auto rounded-lg border bg-sunken px-3 py-2 text-xs">
                 {diff.split('\n').map((line, index) => (
                   <div key={index} className={colourOf(line)}>
                     {line}

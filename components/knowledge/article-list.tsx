@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Outputs } from '@/components/api/client';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
+import { useRowKeys } from '@/components/ui/row-keys';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { EmptyState } from '@/components/ui/states';
 import { familyOf } from '@/lib/heal/rules/rule';
@@ -17,6 +18,7 @@ interface ListProps {
 
 /** By family, or while there is a search in the order of their fit. */
 export function ArticleList({ articles, text, current }: ListProps & { text: string }): ReactNode {
+  useRowKeys();
   const chosen = useSearchParam('family') ?? (current && familyOf(current));
   if (articles.length === 0) {
     const clear = <Button onClick={() => search('')}>Clear the search</Button>;
@@ -55,6 +57,7 @@ function Family({ name, isOpen, articles, current }: ListProps & { name: string;
       <h2>
         <button
           type="button"
+          data-row
           aria-expanded={isOpen}
           onClick={() => setSearchParams({ family: isOpen ? '' : name })}
           className="group flex h-7.5 w-full items-center gap-1.5 rounded-md px-2 font-medium hover:bg-hover"
@@ -84,6 +87,7 @@ function Rows({ articles, current }: ListProps): ReactNode {
       key={errorType}
       ref={errorType === current ? reveal : undefined}
       type="button"
+      data-row
       aria-current={errorType === current || undefined}
       onClick={() => openArticle(errorType)}
       className="block w-full shrink-0 rounded-md px-2 py-1.5 text-left hover:bg-hover aria-[current]:bg-pressed"

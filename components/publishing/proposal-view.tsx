@@ -7,6 +7,7 @@ import { Badge } from '@/components/ui/badge';
 import { compareTexts } from '@/components/ui/diff-rows';
 import { DiffView } from '@/components/ui/diff-view';
 import { Notice } from '@/components/ui/notice';
+import { scrollable } from '@/components/ui/scrollable';
 import { Section } from '@/components/ui/section';
 import { Skeleton } from '@/components/ui/states';
 import type { CheckResult, FileChange, Proposal } from '@/lib/publishing/publishing';
@@ -32,7 +33,7 @@ export function ProposalView({ proposal }: { proposal: Proposal }): ReactNode {
         <Section title="Replay">
           <p className="text-muted">{summaryOf(replay)}</p>
           {replay.runs.length > 0 && (
-            <div className={`${CARD} mt-1.5 max-h-96 overflow-y-auto`}>
+            <div ref={scrollable} className={`${CARD} mt-1.5 max-h-96 overflow-y-auto`}>
               <ReplayResults replay={replay} />
             </div>
           )}

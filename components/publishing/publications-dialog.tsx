@@ -29,7 +29,7 @@ const ORIGINS: Record<Publication['origin'], (publication: Publication) => strin
 export function PublicationsDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   const protection = useProtection(name);
   const query = usePublications(name);
-  const canRollBack = useCan('author');
+  const canRollBack = useCan('admin');
   const [picked, setPicked] = useState<number>();
   const all = query.data ?? [];
   const chosen = all.find(({ number }) => number === picked) ?? all[1] ?? all[0];
@@ -76,7 +76,7 @@ export function PublicationsDialog({ name, onClose }: { name: string; onClose: (
           <RollBackButton protection={protection} to={chosen} onDone={onClose} />
         ) : (
           <p className="flex h-7 items-center text-muted text-xs">
-            {canRollBack ? 'Choose an earlier one to roll back.' : 'Rolling back needs the author role.'}
+            {canRollBack ? 'Choose an earlier one to roll back.' : 'Rolling back needs the admin role.'}
           </p>
         )}
       </DialogFooter>

@@ -5,6 +5,7 @@ import { Loaded } from '@/components/api/loaded';
 import { LogRow } from '@/components/runs/log/log-row';
 import { runPath } from '@/components/runs/run-path';
 import { Link } from '@/components/ui/link';
+import { scrollable } from '@/components/ui/scrollable';
 import { Section } from '@/components/ui/section';
 import type { StepCase } from '@/lib/review/review';
 
@@ -20,7 +21,10 @@ export function LogTail({ stepCase }: { stepCase: StepCase }): ReactNode {
   return (
     <Section title="End of the log" aside={whole}>
       {/* Reversed, so that it opens at its end. */}
-      <div className="flex max-h-64 flex-col-reverse overflow-auto rounded-lg border bg-sunken py-1.5 font-mono text-xs leading-5">
+      <div
+        ref={scrollable}
+        className="flex max-h-64 flex-col-reverse overflow-auto rounded-lg border bg-sunken py-1.5 font-mono text-xs leading-5"
+      >
         <Loaded query={query} what="the log" skeletonRows={2}>
           {({ lines }) => (
             <div>

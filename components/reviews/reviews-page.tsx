@@ -1,17 +1,15 @@
 'use client';
 
-import { ArrowLeft, Inbox as InboxIcon, Keyboard } from 'lucide-react';
-import dynamic from 'next/dynamic';
-import { type ReactNode, useState } from 'react';
+import { ArrowLeft, Inbox as InboxIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { Loaded } from '@/components/api/loaded';
 import { PageHeader } from '@/components/shell/page-header';
-import { Button, IconButton } from '@/components/ui/button';
+import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { Select } from '@/components/ui/fields';
 import { PaneBar } from '@/components/ui/pane-bar';
 import { setSearchParams } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
-import { useShortcut, withKeys } from '@/components/ui/shortcuts';
 import { EmptyState } from '@/components/ui/states';
 import { REVIEW_KINDS } from '@/lib/review/review';
 import { BulkBar } from './decide/bulk-bar';
@@ -20,8 +18,6 @@ import { ReviewPane } from './review-pane';
 import { type Inbox, useInbox } from './use-inbox';
 import { usePeople } from './use-people';
 import { KINDS } from './words';
-
-const KeysDialog = dynamic(() => import('./keys-dialog').then((module) => module.KeysDialog), { ssr: false });
 
 const VIEWS_ALONE = [
   { value: 'mine', label: 'Open' },
@@ -41,21 +37,11 @@ function show(changes: { status?: string; kind?: string }): void {
 export function ReviewsPage(): ReactNode {
   const inbox = useInbox();
   const { selected, isWide } = inbox;
-  const [showsKeys, setShowsKeys] = useState(false);
-  useShortcut('help', () => setShowsKeys(true));
-  const actions =
-    selected && !isWide ? (
-      <Button icon={ArrowLeft} onClick={() => inbox.select(undefined)}>
-        All reviews
-      </Button>
-    ) : (
-      <IconButton
-        label={withKeys('Shortcuts', 'help')}
-        icon={Keyboard}
-        className="max-md:hidden"
-        onClick={() => setShowsKeys(true)}
-      />
-    );
+  const actions = selected && !isWide && (
+    <Button icon={ArrowLeft} onClick={() => inbox.select(undefined)}>
+      All reviews
+    </Button>
+  );
   return (
     <>
       <PageHeader title="Reviews" actions={actions} />
@@ -67,7 +53,6 @@ export function ReviewsPage(): ReactNode {
         </div>
         {selected && <ReviewPane key={selected} id={selected} hasKeys={inbox.ticked.size === 0} onNext={inbox.next} />}
       </div>
-      {showsKeys && <KeysDialog onClose={() => setShowsKeys(false)} />}
     </>
   );
 }

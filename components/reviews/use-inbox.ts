@@ -71,9 +71,11 @@ export function useInbox() {
   const own = (): string[] => [selectedNow()].filter((id) => tickable.has(id));
   useShortcut('nextReview', () => move(1));
   useShortcut('previousReview', () => move(-1));
-  useShortcut('tick', () => tick(own()));
-  useShortcut('tickGroup', () => tick(groups.find((group) => group.ids.includes(selectedNow()))?.ids ?? own()));
-  useShortcut('deselect', () => setTicked(new Set()));
+  const mayTick = mayDecide && tickable.size > 0;
+  const group = (): string[] => groups.find(({ ids }) => ids.includes(selectedNow()))?.ids ?? own();
+  useShortcut('tick', mayTick ? () => tick(own()) : undefined);
+  useShortcut('tickGroup', mayTick ? () => tick(group()) : undefined);
+  useShortcut('untick', () => setTicked(new Set()));
 
   return {
     query,

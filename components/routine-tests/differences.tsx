@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
+import { scrollable } from '@/components/ui/scrollable';
 
 interface DifferencesProps {
   headings: [a: string, b: string];
@@ -10,7 +11,7 @@ interface DifferencesProps {
 export function Differences({ headings, rows }: DifferencesProps): ReactNode {
   const cell = 'wrap-anywhere px-2 py-0.5 text-left align-top';
   return (
-    <div className="max-h-60 max-w-2xl overflow-auto rounded-md border">
+    <div ref={scrollable} className="max-h-60 max-w-2xl overflow-auto rounded-md border">
       <table className="w-full table-fixed text-xs">
         <thead className="bg-sunken text-faint">
           <tr>

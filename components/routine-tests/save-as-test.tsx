@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { api, messageOf } from '@/components/api/client';
 import { routinePath } from '@/components/routines/routine-path';
+import { useActions } from '@/components/ui/actions';
 import { Button } from '@/components/ui/button';
 
 /** Adds the run to its routine's test file. */
@@ -25,13 +26,10 @@ export function SaveAsTest({ runId }: { runId: string }): ReactNode {
       onError: (error) => toast.error('Could not save the run as a test', { description: messageOf(error) }),
     }),
   );
+  const act = (): void => save.mutate({ run: runId, save: true });
+  useActions(() => [{ label: 'Save as test', act }]);
   return (
-    <Button
-      variant="ghost"
-      icon={FlaskConical}
-      busy={save.isPending}
-      onClick={() => save.mutate({ run: runId, save: true })}
-    >
+    <Button variant="ghost" icon={FlaskConical} busy={save.isPending} onClick={act}>
       <span className="max-md:sr-only">Save as test</span>
     </Button>
   );

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { STATUSES, StatusIcon } from '@/components/status/status';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
+import { scrollable } from '@/components/ui/scrollable';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import type { TestProblem, TestResult } from '@/lib/routine-tests/result';
 
@@ -88,7 +89,9 @@ function Problem(props: { test: TestResult; problem: TestProblem; isWarning: boo
       {diff !== undefined && <Diff text={diff} />}
       {add !== undefined && (
         <div className="flex items-start gap-2">
-          <pre className={cn(CODE, 'flex-1 px-2')}>{add.trimEnd()}</pre>
+          <pre ref={scrollable} className={cn(CODE, 'flex-1 px-2')}>
+            {add.trimEnd()}
+          </pre>
           {/* A repair belongs to one turn of a stand-in, which only its author can choose. */}
           {!add.startsWith('repair:') && <Button onClick={() => props.onAdd(props.test, add)}>Add it</Button>}
         </div>
@@ -106,7 +109,7 @@ const SIDES = {
 function Diff({ text }: { text: string }): ReactNode {
   const lines = text.trimEnd().split('\n');
   return (
-    <div className={CODE}>
+    <div ref={scrollable} className={CODE}>
       {lines.map((line, index) => {
         const sign = line[0];
         const { Tag, word, tone } = SIDES[sign === '-' || sign === '+' ? sign : ' '];
@@ -126,7 +129,7 @@ function Diff({ text }: { text: string }): ReactNode {
 /** How each step ended. */
 function Path({ steps, onShowStep }: Pick<TestResult, 'steps'> & Actions): ReactNode {
   return (
-    <ol aria-label="Path taken" className="flex max-h-32 flex-wrap gap-1 overflow-auto empty:hidden">
+    <ol ref={scrollable} aria-label="Path taken" className="flex max-h-32 flex-wrap gap-1 overflow-auto empty:hidden">
       {Object.entries(steps).map(([id, status]) => (
         <li key={id} className="min-w-0">
           <button

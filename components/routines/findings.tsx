@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { cn } from '@/components/ui/cn';
 import { formatCount } from '@/components/ui/format';
+import { scrollable } from '@/components/ui/scrollable';
 import type { Finding } from '@/lib/finding';
 
 export function FindingCounts({ errors, warnings }: { errors: number; warnings: number }): ReactNode {
@@ -22,7 +23,7 @@ interface FindingListProps {
 
 export function FindingList({ label, findings, className }: FindingListProps): ReactNode {
   return (
-    <ul aria-label={label} className={cn(className, 'space-y-1 overflow-auto p-3 text-xs')}>
+    <ul ref={scrollable} aria-label={label} className={cn(className, 'space-y-1 overflow-auto p-3 text-xs')}>
       {findings.map(({ severity, message, file, line }, index) => (
         <li key={index} className="wrap-anywhere flex gap-2">
           {severity === 'error' ? (

@@ -79,7 +79,7 @@ function RoutineRow({ routine, spending, schedule, onRun }: RoutineRowProps): Re
       </span>
       <div className="min-w-0 flex-1">
         <div className="flex items-center gap-2">
-          <Link href={routinePath(name)} className="truncate font-medium after:absolute after:inset-0">
+          <Link data-row href={routinePath(name)} className="truncate font-medium after:absolute after:inset-0">
             {name}
           </Link>
           {routine.isBlank ? (

@@ -14,6 +14,7 @@ import { OpenSchedule } from '@/components/schedules/open-schedule';
 import { PageHeader } from '@/components/shell/page-header';
 import { Button } from '@/components/ui/button';
 import { SearchField } from '@/components/ui/fields';
+import { useRowKeys } from '@/components/ui/row-keys';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { EmptyState } from '@/components/ui/states';
 import { BrokenFiles } from './broken-files';
@@ -26,6 +27,7 @@ function search(text: string): void {
 }
 
 export function RoutinesPage(): ReactNode {
+  useRowKeys();
   const query = useQuery(api.routines.list.queryOptions());
   const text = useSearchParam('q') ?? '';
   const [isCreating, setCreating] = useState(false);

@@ -1,5 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { CircleStop, GitCompareArrows, MessageSquare, RotateCw, StepForward } from 'lucide-react';
+import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { api, client, messageOf } from '@/components/api/client';
@@ -7,6 +8,7 @@ import { useCan } from '@/components/api/use-can';
 import { SaveAsTest } from '@/components/routine-tests/save-as-test';
 import { LazyRunDialog } from '@/components/routines/lazy-run-dialog';
 import { routinePath } from '@/components/routines/routine-path';
+import { useActions } from '@/components/ui/actions';
 import { Button, buttonClass } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import { formatCount } from '@/components/ui/format';
@@ -35,6 +37,12 @@ export function RunActions({ run }: { run: Run }): ReactNode {
   const isTrial = isOneStep || triedAgent(routine) !== undefined;
   const mayBeTest = useCan('author') && !isTrial && isSettled(run.state.status);
   const comments = useQuery(api.comments.list.queryOptions({ kind: 'run', id })).data?.length ?? 0;
+  const router = useRouter();
+  const comparison = `/runs/compare?b=${id}`;
+  useActions(() => [
+    { label: 'Compare with another run', act: () => router.push(comparison) },
+    { label: 'Open the routine', act: () => router.push(routinePath(routine)) },
+  ]);
   return (
     <>
       {comments > 0 && (
@@ -47,7 +55,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
           {comments}
         </Button>
       )}
-      <Link href={`/runs/compare?b=${id}`} className={buttonClass('ghost')}>
+      <Link href={comparison} className={buttonClass('ghost')}>
         <GitCompareArrows className="size-3.5" /> <span className="max-md:sr-only">Compare</span>
       </Link>
       {mayBeTest && <SaveAsTest runId={id} />}
@@ -92,6 +100,7 @@ export function CancelRun({ run }: { run: Run }): ReactNode {
         description:
           'Steps that are running are stopped. Steps marked "always" still run. You can resume the run later.',
       };
+  useActions(() => [{ label: words.action, act: stopping === 'force' ? undefined : () => setAsking(true) }]);
   return (
     <>
       <Button icon={CircleStop} busy={cancel.isPending || stopping === 'force'} onClick={() => setAsking(true)}>
@@ -112,10 +121,15 @@ export function CancelRun({ run }: { run: Run }): ReactNode {
 
 function Resume({ run }: { run: Run }): ReactNode {
   const resume = useMutation(api.runs.resume.mutationOptions({ onError }));
-  if (run.state.status === 'succeeded') return null;
-  const { refusal } = planResume(run.state, []);
-  // A refusal names the step to resume from, which a disabled button could not tell.
-  const onClick = (): unknown => (refusal ? toast.warning(refusal) : resume.mutate({ id: run.origin.id, from: [] }));
+  const hasSucceeded = run.state.status === 'succeeded';
+  function onClick(): void {
+    const { refusal } = planResume(run.state, []);
+    // A refusal names the step to resume from, which a disabled button could not tell.
+    if (refusal) toast.warning(refusal);
+    else resume.mutate({ id: run.origin.id, from: [] });
+  }
+  useActions(() => [{ label: 'Resume', act: hasSucceeded ? undefined : onClick }]);
+  if (hasSucceeded) return null;
   return (
     <Button
       variant="primary"
@@ -169,11 +183,11 @@ export function ResumeFromStep({ run, step }: { run: Run; step: StepState }): Re
 
 function RunAgain({ run }: { run: Run }): ReactNode {
   const inputs = useMutation({ mutationFn: () => wholeInputs(run), onError });
-  useShortcut('run', () => inputs.mutate());
+  useShortcut('runAgain', () => inputs.mutate());
   return (
     <>
       <Button icon={RotateCw} onClick={() => inputs.mutate()}>
-        Run again <KeyHint shortcut="run" />
+        Run again <KeyHint shortcut="runAgain" />
       </Button>
       {inputs.data && (
         <LazyRunDialog

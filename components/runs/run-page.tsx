@@ -7,7 +7,7 @@ import { ShownArtifact } from '@/components/artifacts/artifact-list';
 import { LazyGraph } from '@/components/graph/lazy-graph';
 import { DraftBadge } from '@/components/publishing/badges';
 import { PageHeader } from '@/components/shell/page-header';
-import { countHeals, HealCount, StatusBadge } from '@/components/status/status';
+import { countHeals, HealCount, STATUSES, StatusBadge } from '@/components/status/status';
 import { formatCount, formatSpending } from '@/components/ui/format';
 import { useWideScreen } from '@/components/ui/measure';
 import { Split, Tabs } from '@/components/ui/panes';
@@ -36,6 +36,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
   );
   return (
     <>
+      <title>{`${run ? `${run.origin.routine} · ${STATUSES[run.state.status].label}` : 'Run'} · Routinely`}</title>
       <PageHeader
         parent={
           parent ? { href: runPath(parent.id, parent.step), label: 'Parent run' } : { href: '/runs', label: 'Runs' }

@@ -67,6 +67,7 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
         <span className="flex items-center gap-2 overflow-hidden pr-4">
           {run.parent && <CornerDownRight role="img" aria-label="Child run" className="size-3.5 shrink-0 text-faint" />}
           <Link
+            data-row
             href={`/runs/${run.id}`}
             className="max-w-full shrink-0 truncate font-medium after:absolute after:inset-0"
           >

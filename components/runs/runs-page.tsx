@@ -15,6 +15,7 @@ import { Select } from '@/components/ui/fields';
 import { FilterSearch } from '@/components/ui/filter-fields';
 import { Link } from '@/components/ui/link';
 import { PaneBar } from '@/components/ui/pane-bar';
+import { useRowKeys } from '@/components/ui/row-keys';
 import { SearchFurther } from '@/components/ui/search-further';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
@@ -46,6 +47,7 @@ function show(
 }
 
 export function RunsPage(): ReactNode {
+  useRowKeys();
   const statusParam = useSearchParam('status');
   const status = RUN_STATUSES.find((known) => known === statusParam);
   const { routine, ...filter } = useFilterParams();
@@ -110,7 +112,6 @@ export function RunsPage(): ReactNode {
           <SearchFurther
             key={JSON.stringify([wanted, cursor])}
             first={first}
-            isNewest={!cursor}
             read={(cursor) => client.runs.list.query({ ...wanted, cursor, limit: PAGE_SIZE })}
           >
             {({ items, searched_to }) => (

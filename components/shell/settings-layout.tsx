@@ -4,28 +4,18 @@ import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useMe } from '@/components/api/use-can';
 import { NavLink } from '@/components/ui/link';
-import { hasRole, type Role } from '@/lib/roles';
 import { PageHeader } from './page-header';
-
-const TABS: { href: string; label: string; role: Role }[] = [
-  { href: '/settings', label: 'General', role: 'viewer' },
-  { href: '/settings/secrets', label: 'Secrets', role: 'viewer' },
-  { href: '/settings/account', label: 'Account', role: 'viewer' },
-  { href: '/settings/people', label: 'People', role: 'viewer' },
-  { href: '/settings/notifications', label: 'Notifications', role: 'viewer' },
-  { href: '/settings/api', label: 'API', role: 'viewer' },
-  { href: '/settings/audit', label: 'Audit log', role: 'admin' },
-];
+import { settingsTabsFor } from './pages';
 
 /** Gives each page under /settings its header, its tabs and a scrolling column. */
 export function SettingsLayout({ children }: { children: ReactNode }): ReactNode {
   const path = usePathname();
-  const role = useMe()?.role ?? 'viewer';
+  const role = useMe()?.role;
   return (
     <>
       <PageHeader title="Settings">
         <nav aria-label="Settings" className="flex min-w-0 gap-0.5 overflow-x-auto">
-          {TABS.filter((tab) => hasRole(role, tab.role)).map(({ href, label }) => (
+          {settingsTabsFor(role).map(({ href, label }) => (
             <NavLink
               key={href}
               href={href}

@@ -5,6 +5,7 @@ import { type ReactNode, Suspense } from 'react';
 import { Toaster } from 'sonner';
 import { queryClient } from '@/components/api/client';
 import { buttonClass } from '@/components/ui/button';
+import { useCommands } from './commands';
 import { Sidebar } from './sidebar';
 
 const TOAST_STYLE = {
@@ -15,13 +16,14 @@ const TOAST_STYLE = {
 };
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
+  const { dialog, ...commands } = useCommands();
   return (
     <QueryClientProvider client={queryClient}>
       <a href="#content" className={buttonClass('primary', 'fixed -top-10 left-2 z-50 focus:top-2')}>
         Skip to the content
       </a>
       <div className="flex h-dvh max-md:flex-col">
-        <Sidebar />
+        <Sidebar {...commands} />
         <main
           id="content"
           className="flex min-h-0 min-w-0 flex-1 flex-col overflow-hidden bg-surface max-md:border-t md:my-2 md:mr-2 md:rounded-lg md:border md:shadow-xs"
@@ -29,6 +31,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           <Suspense>{children}</Suspense>
         </main>
       </div>
+      {dialog}
       <Toaster toastOptions={{ style: TOAST_STYLE }} />
     </QueryClientProvider>
   );

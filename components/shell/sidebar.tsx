@@ -1,18 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import {
-  Activity,
-  BookOpen,
-  Bot,
-  HeartPulse,
-  House,
-  Inbox,
-  LogOut,
-  Radio,
-  Server,
-  Settings,
-  Workflow,
-} from 'lucide-react';
-import { usePathname } from 'next/navigation';
+import { Keyboard, LogOut, Menu, Search } from 'lucide-react';
+import { usePathname, useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { api } from '@/components/api/client';
@@ -20,22 +8,19 @@ import { type Connection, useLiveUpdates } from '@/components/api/live';
 import { useMe } from '@/components/api/use-can';
 import { IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
+import { KeyHint } from '@/components/ui/key-hint';
+import { LazyMenu } from '@/components/ui/lazy-menu';
 import { NavLink } from '@/components/ui/link';
+import { labelOf, withKeys } from '@/components/ui/shortcuts';
+import type { Commands } from './commands';
 import { Logo } from './logo';
+import { PAGES } from './pages';
 import { ThemeToggle } from './theme-toggle';
 
-const PAGES = [
-  { href: '/', label: 'Overview', icon: House },
-  { href: '/routines', label: 'Routines', icon: Workflow },
-  { href: '/agents', label: 'Agents', icon: Bot },
-  { href: '/runs', label: 'Runs', icon: Activity },
-  { href: '/events', label: 'Events', icon: Radio },
-  { href: '/reviews', label: 'Reviews', icon: Inbox },
-  { href: '/healing', label: 'Healing', icon: HeartPulse },
-  { href: '/knowledge', label: 'Knowledge', icon: BookOpen },
-  { href: '/workers', label: 'Workers', icon: Server },
-  { href: '/settings', label: 'Settings', icon: Settings },
-];
+const LINKED = PAGES.filter(({ under }) => !under);
+
+/** A phone's bar has room for these, and a menu for the rest. */
+const ON_A_PHONE = ['/', '/routines', '/runs', '/reviews'];
 
 const MOST_COUNTED = 99;
 
@@ -46,10 +31,10 @@ const CONNECTIONS: Record<Connection, { label: string; dot: string }> = {
 };
 
 /** A column on a desk, a bar of icons on a phone. */
-export function Sidebar(): ReactNode {
+export function Sidebar({ openPalette, openSheet }: Commands): ReactNode {
   const me = useMe();
-  const first = usePathname().split('/')[1];
-  const section = first === 'library' ? '/routines' : `/${first}`;
+  const first = `/${usePathname().split('/')[1]}`;
+  const section = PAGES.find(({ href }) => href === first)?.under ?? first;
   return (
     <header className="flex shrink-0 gap-1 p-2 max-md:items-center md:w-50 md:flex-col">
       <div className="flex items-center gap-2.5 px-1 md:mb-1 md:h-12 md:px-2" title={me && `Routinely ${me.version}`}>
@@ -59,22 +44,44 @@ export function Sidebar(): ReactNode {
           <div className="h-4 truncate text-2xs text-faint">{me?.project}</div>
         </div>
       </div>
+      <button
+        type="button"
+        aria-label={labelOf('palette')}
+        onClick={openPalette}
+        className="flex h-9 shrink-0 items-center gap-2.5 rounded-md px-2 text-muted transition-colors hover:text-ink md:mb-1 md:h-7.5 md:border md:bg-surface md:px-1.75 md:shadow-xs"
+      >
+        <Search className="size-4" strokeWidth={1.75} />
+        <span className="flex-1 text-left max-md:hidden">Search</span>
+        <KeyHint shortcut="palette" />
+      </button>
       <nav aria-label="Main" className="flex min-w-0 flex-1 overflow-x-auto md:flex-col md:gap-0.5">
-        {PAGES.map(({ href, label, icon: Icon }) => (
+        {LINKED.map(({ href, label, icon: Icon, shortcut }) => (
           <NavLink
             key={href}
             href={href}
             aria-current={href === section ? 'page' : undefined}
-            title={label}
-            className="relative flex h-7.5 items-center gap-2.5 rounded-md max-md:h-9 max-md:max-w-12 max-md:min-w-6 max-md:flex-1 max-md:justify-center md:px-2 font-medium text-muted transition-colors hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink"
+            title={withKeys(label, shortcut)}
+            className={cn(
+              !ON_A_PHONE.includes(href) && 'max-md:hidden',
+              'relative flex h-7.5 items-center gap-2.5 rounded-md max-md:h-9 max-md:max-w-12 max-md:min-w-6 max-md:flex-1 max-md:justify-center md:px-2 font-medium text-muted transition-colors hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink',
+            )}
           >
             <Icon className="size-4" strokeWidth={1.75} />
             <span className="max-md:sr-only">{label}</span>
             {href === '/reviews' && <OpenReviews />}
           </NavLink>
         ))}
+        <OtherPages isCurrent={!ON_A_PHONE.includes(section)} />
       </nav>
-      <ConnectionState />
+      <div className="flex items-center justify-between">
+        <ConnectionState />
+        <IconButton
+          label={withKeys(labelOf('help'), 'help')}
+          icon={Keyboard}
+          onClick={openSheet}
+          className="max-md:hidden"
+        />
+      </div>
       <div className="flex items-center md:border-t md:pt-2 md:pl-2">
         <NavLink
           href="/settings/account"
@@ -88,6 +95,16 @@ export function Sidebar(): ReactNode {
       </div>
     </header>
   );
+}
+
+function OtherPages({ isCurrent }: { isCurrent: boolean }): ReactNode {
+  const router = useRouter();
+  const items = LINKED.filter(({ href }) => !ON_A_PHONE.includes(href)).map((page) => ({
+    ...page,
+    onSelect: () => router.push(page.href),
+  }));
+  const className = cn('h-9 max-w-12 flex-1 *:size-4 md:hidden', isCurrent && 'bg-pressed text-ink');
+  return <LazyMenu trigger={<IconButton label="Other pages" icon={Menu} className={className} />} items={items} />;
 }
 
 function OpenReviews(): ReactNode {

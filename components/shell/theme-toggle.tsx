@@ -3,7 +3,7 @@ import { type ReactNode, useSyncExternalStore } from 'react';
 import { IconButton } from '@/components/ui/button';
 import { readTheme, storeTheme, type Theme, watchTheme } from './theme';
 
-const THEMES: Record<Theme, { icon: LucideIcon; next: Theme }> = {
+export const THEMES: Record<Theme, { icon: LucideIcon; next: Theme }> = {
   system: { icon: Monitor, next: 'light' },
   light: { icon: Sun, next: 'dark' },
   dark: { icon: Moon, next: 'system' },

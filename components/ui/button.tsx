@@ -14,6 +14,7 @@ type Variant = keyof typeof VARIANTS;
 export function buttonClass(variant: Variant = 'secondary', className?: string): string {
   return cn(
     'inline-flex h-7 shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md px-2.5 font-medium text-xs',
+    'pointer-coarse:min-h-8 pointer-coarse:min-w-8',
     'transition focus-visible:outline-offset-1 disabled:pointer-events-none disabled:opacity-50',
     VARIANTS[variant],
     className,

@@ -23,7 +23,7 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
           className={cn(
-            'fixed inset-x-3 top-[10dvh] z-50 mx-auto flex max-h-[82dvh] flex-col rounded-xl border border-line-strong bg-surface shadow-2xl outline-none motion-safe:animate-enter',
+            'fixed inset-x-3 top-3 z-50 mx-auto flex max-h-[calc(100dvh-1.5rem)] md:top-[10dvh] md:max-h-[82dvh] flex-col rounded-xl border border-line-strong bg-surface shadow-2xl outline-none motion-safe:animate-enter',
             wide ? 'max-w-5xl' : 'max-w-lg',
           )}
         >
@@ -40,7 +40,11 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
 }
 
 export function DialogFooter({ children }: { children: ReactNode }): ReactNode {
-  return <div className="flex flex-wrap justify-end gap-2 rounded-b-xl border-t bg-sunken px-5 py-3">{children}</div>;
+  return (
+    <div className="flex flex-wrap justify-end gap-2 rounded-b-xl border-t bg-sunken px-5 py-3 max-sm:[&>button]:h-10 max-sm:[&>button]:grow">
+      {children}
+    </div>
+  );
 }
 
 export function ConfirmDialog(

@@ -12,8 +12,9 @@ import { cn } from './cn';
 import { KeyHint } from './key-hint';
 import { useShortcut } from './shortcuts';
 
+/** Safari on a phone zooms the page in on a field whose text is under 16 px. */
 export const FIELD_CLASS =
-  'w-full rounded-md border border-line-strong bg-raised px-2.5 placeholder:text-faint aria-invalid:border-bad aria-invalid:outline-bad';
+  'pointer-coarse:min-h-8 w-full pointer-coarse:text-[16px] rounded-md border border-line-strong bg-raised px-2.5 placeholder:text-faint aria-invalid:border-bad aria-invalid:outline-bad';
 
 /** Safari ends a composition before its Enter arrives, and marks that key only by this code. */
 const IME_KEY_CODE = 229;
@@ -25,7 +26,7 @@ export function isComposing(event: KeyboardEvent): boolean {
 
 export function Select({ className, ...rest }: ComponentProps<'select'>): ReactNode {
   return (
-    <div className={cn('relative h-8', className)}>
+    <div className={cn('relative h-8 pointer-coarse:min-h-8', className)}>
       <select className={cn(FIELD_CLASS, 'h-full appearance-none truncate pr-7')} {...rest} />
       <ChevronDown className="pointer-events-none absolute inset-y-0 right-2 my-auto size-3.5 text-faint" />
     </div>

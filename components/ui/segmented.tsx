@@ -21,7 +21,7 @@ export function Segmented<Value extends string | number>(props: SegmentedProps<V
           aria-label={title}
           aria-pressed={value === props.value}
           onClick={() => props.onChange(value)}
-          className="flex h-6.5 shrink-0 items-center gap-1.5 rounded-md px-2 font-medium text-faint text-xs transition-colors hover:text-ink aria-pressed:bg-pressed aria-pressed:text-ink"
+          className="flex h-6.5 pointer-coarse:h-8 shrink-0 items-center gap-1.5 rounded-md px-2 font-medium text-faint text-xs transition-colors hover:text-ink aria-pressed:bg-pressed aria-pressed:text-ink"
         >
           {label}
         </button>

@@ -1,4 +1,4 @@
-import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { type BrowserContext, test as base, expect, type Locator, type Page } from '@playwright/test';
 import { Server } from './server';
 
 interface Fixtures {
@@ -34,19 +34,25 @@ export const test = base.extend<Fixtures, { prepared: Server }>({
   },
   baseURL: ({ server }, use) => use(server.url),
   expectedErrors: [
-    async ({ context, host }, use) => {
+    async ({ browser, context, host }, use) => {
       const expected: RegExp[] = [];
       const errors: string[] = [];
-      context.on(
-        'console',
-        (message) => message.type() === 'error' && errors.push(`${message.text()} ${message.location().url}`),
-      );
-      context.on('weberror', (error) => errors.push(String(error.error())));
-      context.on(
-        'request',
-        (request) => new URL(request.url()).hostname !== host && errors.push(`Asked ${request.url()}`),
-      );
+      function watch(watched: BrowserContext): void {
+        watched.on(
+          'console',
+          (message) => message.type() === 'error' && errors.push(`${message.text()} ${message.location().url}`),
+        );
+        watched.on('weberror', (error) => errors.push(String(error.error())));
+        watched.on(
+          'request',
+          (request) => new URL(request.url()).hostname !== host && errors.push(`Asked ${request.url()}`),
+        );
+      }
+      watch(context);
+      // Each further person has a context of their own.
+      browser.on('context', watch);
       await use(expected);
+      browser.off('context', watch);
       expect(errors.filter((error) => !expected.some((pattern) => pattern.test(error)))).toEqual([]);
     },
     { auto: true },

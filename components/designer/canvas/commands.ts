@@ -1,33 +1,13 @@
 import { toast } from 'sonner';
 import type { Framing } from '@/components/graph/use-framing';
+import type { Shortcut } from '@/components/ui/shortcuts';
 import type { RoutineDocument } from '../document/state';
 import { attempt, type Link, type Question, selectSteps } from './gestures';
 import type { CanvasStep } from './steps';
 import type { Placement } from './use-placement';
 
-/** By their shortcuts' names. */
-export const COMMAND_LABELS = {
-  addStep: 'Add a step',
-  editStep: 'Edit the step',
-  rename: 'Rename',
-  connect: 'Connect to a later step',
-  disconnect: 'Disconnect',
-  insertStep: 'Insert a step on a connection',
-  duplicate: 'Duplicate',
-  remove: 'Delete',
-  selectAll: 'Select all steps',
-  deselect: 'Select the routine',
-  search: 'Find a step',
-  fit: 'Fit to the pane',
-  zoomIn: 'Zoom in',
-  zoomOut: 'Zoom out',
-  tidy: 'Tidy up',
-} as const;
-
-export type CommandName = keyof typeof COMMAND_LABELS;
-
 /** A command that does not apply now is absent. */
-export type Commands = Partial<Record<CommandName, () => void>>;
+export type Commands = Partial<Record<Shortcut, () => void>>;
 
 interface Situation {
   document: RoutineDocument;
@@ -51,7 +31,7 @@ export function commandsOf(situation: Situation): Commands {
     editStep,
     deselect,
     selectAll: () => selectSteps(document, ids),
-    search: () => ask({ type: 'find' }),
+    findStep: () => ask({ type: 'find' }),
     fit: framing.fit,
     zoomIn: framing.zoomIn,
     zoomOut: framing.zoomOut,

@@ -2,6 +2,7 @@ import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
 import { type DragEvent, type ReactNode, useState } from 'react';
 import { formatNumber } from '@/components/ui/format';
+import { matching } from '@/components/ui/rank';
 
 export interface Choice {
   key: string;
@@ -23,18 +24,6 @@ interface PickerProps {
 }
 
 const MAX_SHOWN = 50;
-
-/** Those whose label is the text come first, then those that start with it, hold it, or hold it in their detail. */
-function matching(choices: Choice[], search: string): Choice[] {
-  const text = search.trim().toLowerCase();
-  const rankOf = ({ label, detail = '' }: Choice): number => {
-    const name = label.toLowerCase();
-    return [name === text, name.startsWith(text), name.includes(text), detail.toLowerCase().includes(text)].indexOf(
-      true,
-    );
-  };
-  return choices.filter((choice) => rankOf(choice) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
-}
 
 /** A searchable list over the canvas. It is not modal, so that a choice can be dragged out of it. */
 export function Picker({ title, placeholder, choices, none, footer, onClose }: PickerProps): ReactNode {

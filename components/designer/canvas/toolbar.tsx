@@ -12,15 +12,15 @@ import {
 import type { ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/button';
 import { KeyHint } from '@/components/ui/key-hint';
-import { withKeys } from '@/components/ui/shortcuts';
+import { labelOf, type Shortcut, withKeys } from '@/components/ui/shortcuts';
 import { useDocument } from '../document/context';
-import { COMMAND_LABELS, type CommandName, type Commands } from './commands';
+import type { Commands } from './commands';
 import { focusCanvas } from './focus';
 
-type Buttons = [CommandName, LucideIcon][];
+type Buttons = [Shortcut, LucideIcon][];
 
 const FOR_THE_VIEW: Buttons = [
-  ['search', Search],
+  ['findStep', Search],
   ['tidy', WandSparkles],
 ];
 
@@ -56,8 +56,8 @@ function ButtonGroup({ buttons, commands }: { buttons: Buttons; commands: Comman
         .map(([name, icon]) => (
           <IconButton
             key={name}
-            label={COMMAND_LABELS[name]}
-            title={withKeys(COMMAND_LABELS[name], name)}
+            label={labelOf(name)}
+            title={withKeys(labelOf(name), name)}
             icon={icon}
             className="h-6.5"
             onClick={() => {

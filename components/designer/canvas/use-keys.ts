@@ -1,31 +1,28 @@
-import { useEffect, useEffectEvent } from 'react';
-import { isShortcut, takesKeys } from '@/components/ui/shortcuts';
+import { useActions } from '@/components/ui/actions';
+import {
+  isShortcut,
+  labelOf,
+  type Shortcut,
+  shortcutsIn,
+  takesKeys,
+  useDocumentEvent,
+} from '@/components/ui/shortcuts';
 import { copySteps } from '@/lib/routine/edit/copy';
 import { useDocument } from '../document/context';
-import { COMMAND_LABELS, type CommandName, type Commands } from './commands';
-import { CANVAS_ID, canvasHasKeys } from './focus';
+import type { Commands } from './commands';
+import { CANVAS_ID, canvasHasKeys, focusCanvas } from './focus';
 import { attempt, selectSteps } from './gestures';
 import { type Direction, neighbourOf } from './placement';
 import type { CanvasStep } from './steps';
 import type { Placement } from './use-placement';
 
-const COMMAND_NAMES = Object.keys(COMMAND_LABELS) as CommandName[];
+/** The browser turns the clipboard's keys into events of their own. */
+const COMMAND_NAMES = shortcutsIn('On the canvas').filter((name) => !['copy', 'cut', 'paste'].includes(name));
 
 /** They change nothing by themselves, so they need not wait for the canvas to have the focus. */
-const PAGE_WIDE: ReadonlySet<CommandName> = new Set(['addStep', 'search', 'fit']);
+const PAGE_WIDE: ReadonlySet<Shortcut> = new Set(['addStep', 'findStep', 'fit']);
 
 const ARROWS: Record<string, Direction> = { ArrowUp: 'up', ArrowDown: 'down', ArrowLeft: 'left', ArrowRight: 'right' };
-
-function useDocumentEvent<Type extends keyof DocumentEventMap>(
-  type: Type,
-  listener: (event: DocumentEventMap[Type]) => void,
-): void {
-  const listen = useEffectEvent(listener);
-  useEffect(() => {
-    document.addEventListener(type, listen);
-    return () => document.removeEventListener(type, listen);
-  }, [type]);
-}
 
 export function useCanvasKeys(commands: Commands, steps: CanvasStep[], { positions }: Placement): void {
   const document = useDocument();
@@ -36,6 +33,18 @@ export function useCanvasKeys(commands: Commands, steps: CanvasStep[], { positio
     const to = from === undefined ? steps[0]?.id : neighbourOf(steps, positions, from, direction);
     if (to !== undefined) selectSteps(document, [...(isExtending ? selected.filter((id) => id !== to) : []), to]);
   }
+
+  function fromPalette(name: Shortcut): void {
+    focusCanvas();
+    commands[name]?.();
+  }
+  useActions(() =>
+    COMMAND_NAMES.map((name) => ({
+      label: labelOf(name),
+      shortcut: name,
+      act: commands[name] && (() => fromPalette(name)),
+    })),
+  );
 
   useDocumentEvent('keydown', (event) => {
     if (event.defaultPrevented || event.isComposing || takesKeys(event.target)) return;

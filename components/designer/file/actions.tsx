@@ -9,11 +9,12 @@ import { ProtectDialog } from '@/components/publishing/protect-dialog';
 import { PublicationsDialog } from '@/components/publishing/publications-dialog';
 import { useProtection } from '@/components/publishing/use-protection';
 import { routinePath } from '@/components/routines/routine-path';
+import { useActions } from '@/components/ui/actions';
 import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import { KeyHint } from '@/components/ui/key-hint';
-import { Menu } from '@/components/ui/menu';
+import { Menu, type MenuItem } from '@/components/ui/menu';
 import { useShortcut } from '@/components/ui/shortcuts';
 import { renameTestDrafts } from '../tests/use-test-file';
 import { useOpenFile, useRoutineFile } from './context';
@@ -32,11 +33,11 @@ export function FileActions(): ReactNode {
   const isAdmin = useCan('admin');
   const close = (): void => setDialog(undefined);
   const { isReadOnly } = open.document;
-  useShortcut('save', () => {
-    if (isReadOnly) return;
+  function saveAll(): void {
     commitField();
     void save();
-  });
+  }
+  useShortcut('save', isReadOnly ? undefined : saveAll);
 
   async function rename(to: string): Promise<void> {
     if (to === name) return close();
@@ -56,6 +57,19 @@ export function FileActions(): ReactNode {
     { label: 'Rename…', icon: PencilLine, refusal, onSelect: () => setDialog('rename') },
     { label: 'Archive…', icon: Archive, refusal, onSelect: () => setDialog('archive') },
   ];
+  const protect = {
+    label: isProtected ? 'Protection…' : 'Protect…',
+    icon: ShieldCheck,
+    onSelect: () => setDialog('protect'),
+  };
+  const items: MenuItem[] = [
+    { label: 'History', icon: History, onSelect: () => setDialog('history') },
+    ...(isProtected ? [{ label: 'Publications', icon: Rocket, onSelect: () => setDialog('publications') }] : []),
+    { label: 'Download', icon: Download, onSelect: () => download(file, open.text) },
+    ...(isReadOnly ? [] : moves),
+    ...(isAdmin ? [protect] : []),
+  ];
+  useActions(() => items.map(({ label, refusal, onSelect }) => ({ label, act: refusal ? undefined : onSelect })));
   return (
     <>
       {isReadOnly ? (
@@ -70,24 +84,7 @@ export function FileActions(): ReactNode {
           </Button>
         </>
       )}
-      <Menu
-        trigger={<IconButton label="File" icon={Ellipsis} />}
-        items={[
-          { label: 'History', icon: History, onSelect: () => setDialog('history') },
-          ...(isProtected ? [{ label: 'Publications', icon: Rocket, onSelect: () => setDialog('publications') }] : []),
-          { label: 'Download', icon: Download, onSelect: () => download(file, open.text) },
-          ...(isReadOnly ? [] : moves),
-          ...(isAdmin
-            ? [
-                {
-                  label: isProtected ? 'Protection…' : 'Protect…',
-                  icon: ShieldCheck,
-                  onSelect: () => setDialog('protect'),
-                },
-              ]
-            : []),
-        ]}
-      />
+      <Menu trigger={<IconButton label="File" icon={Ellipsis} />} items={items} />
       {dialog === 'history' && <HistoryDialog onClose={close} />}
       {dialog === 'publications' && <PublicationsDialog name={name} onClose={close} />}
       {dialog === 'protect' && <ProtectDialog name={name} onClose={close} />}

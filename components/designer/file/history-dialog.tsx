@@ -3,6 +3,7 @@ import { History, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, type Outputs } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
+import { useCan } from '@/components/api/use-can';
 import { CommitBadge } from '@/components/publishing/badges';
 import { RollBackButton } from '@/components/publishing/roll-back-button';
 import { useProtection, usePublications } from '@/components/publishing/use-protection';
@@ -39,6 +40,7 @@ export function HistoryDialog({ onClose }: { onClose: () => void }): ReactNode {
   );
   const versions = query.data?.pages.flatMap(({ items }) => items) ?? [];
   const protection = useProtection(name);
+  const canRollBack = useCan('admin');
   const publications = usePublications(name).data ?? [];
   const [picked, setPicked] = useState<number>();
   const chosen = versions.find(({ number }) => number === picked) ?? versions[0];
@@ -106,7 +108,7 @@ export function HistoryDialog({ onClose }: { onClose: () => void }): ReactNode {
               Restoring replaces your unsaved changes. Undo brings them back.
             </p>
           )}
-          {protection && publication && publication.version !== protection.live.version && (
+          {canRollBack && protection && publication && publication.version !== protection.live.version && (
             <RollBackButton protection={protection} to={publication} onDone={onClose} />
           )}
           <Button

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { useProtection } from '@/components/publishing/use-protection';
 import { LazyRunDialog } from '@/components/routines/lazy-run-dialog';
+import { useActions } from '@/components/ui/actions';
 import { Button } from '@/components/ui/button';
 import { KeyHint } from '@/components/ui/key-hint';
 import { setSearchParams } from '@/components/ui/search-params';
@@ -37,6 +38,7 @@ export function RunButton(): ReactNode {
     }
   }
   useShortcut('run', () => ask(false));
+  useActions(() => [{ label: 'Plan', act: () => ask(true) }]);
 
   function watch(run: string, inputs: JsonObject): void {
     setAsking(undefined);

@@ -12,6 +12,7 @@ import { buttonClass, IconButton } from '@/components/ui/button';
 import { Link } from '@/components/ui/link';
 import { useWideScreen } from '@/components/ui/measure';
 import { Split } from '@/components/ui/panes';
+import { scrollable } from '@/components/ui/scrollable';
 import { setSearchParams } from '@/components/ui/search-params';
 import { Elapsed } from '@/components/ui/time';
 import { fileStepId } from '@/lib/run/elements';
@@ -92,7 +93,11 @@ function RunLog({ run }: { run: Run }): ReactNode {
   return (
     <>
       {error && (
-        <p role="alert" className="wrap-anywhere max-h-16 shrink-0 overflow-auto border-b bg-bad/5 px-4 py-1.5 text-xs">
+        <p
+          role="alert"
+          ref={scrollable}
+          className="wrap-anywhere max-h-16 shrink-0 overflow-auto border-b bg-bad/5 px-4 py-1.5 text-xs"
+        >
           {trouble && (
             <button
               type="button"

@@ -10,12 +10,12 @@ import { Select } from '@/components/ui/fields';
 import { PaneBar } from '@/components/ui/pane-bar';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { EmptyState } from '@/components/ui/states';
+import { usePaused } from '@/components/ui/use-paused';
 import { DEFAULT_REPLAYED_RUNS, MAX_REPLAYED_RUNS, summaryOf } from '@/lib/replay/replay';
 import { useDocument, useDocumentState } from '../document/context';
 import { useRoutineFile } from '../file/context';
 import { showStep } from '../run/show-step';
 import { HasErrors } from './has-errors';
-import { usePaused } from './use-paused';
 
 const COUNTS = [5, DEFAULT_REPLAYED_RUNS, 50, MAX_REPLAYED_RUNS];
 

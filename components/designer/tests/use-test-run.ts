@@ -1,9 +1,9 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { client } from '@/components/api/client';
+import { usePaused } from '@/components/ui/use-paused';
 import { useDocument, useDocumentState } from '../document/context';
 import { useRoutineFile } from '../file/context';
-import { usePaused } from './use-paused';
 
 export type TestRun = ReturnType<typeof useTestRun>;
 

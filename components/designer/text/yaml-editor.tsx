@@ -1,6 +1,6 @@
 import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
-import { Keys } from '@/components/ui/key-hint';
+import { KeyCaps } from '@/components/ui/key-hint';
 import { ErrorState, Skeleton } from '@/components/ui/states';
 import { useDocument } from '../document/context';
 
@@ -43,7 +43,7 @@ export function YamlEditor(): ReactNode {
       >
         {hints.map(([keys, does]) => (
           <span key={does} className="flex items-center gap-1.5">
-            <Keys names={keys} />
+            <KeyCaps chords={[keys]} />
             {does}
           </span>
         ))}

@@ -2,10 +2,11 @@
 
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Outputs } from '@/components/api/client';
+import { LoneCard } from '@/components/shell/lone-card';
 import { Button, buttonClass } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { NewPasswordField, submitting, TextField } from '../form';
-import { ask, Card, type Methods, ProviderLink, useEntry } from './card';
+import { ask, type Methods, ProviderLink, useEntry } from './card';
 
 type Link = Outputs['people']['links'][number];
 
@@ -29,11 +30,11 @@ export function Join(): ReactNode {
   if (!found) return null;
   if (found instanceof Error) {
     return (
-      <Card title="That link did not work" note={found.message}>
+      <LoneCard title="That link did not work" note={found.message}>
         <a href="/sign-in" className={buttonClass('secondary', 'h-8 w-full')}>
           Go to sign-in
         </a>
-      </Card>
+      </LoneCard>
     );
   }
 
@@ -43,7 +44,7 @@ export function Join(): ReactNode {
     ? `${link.created_by} invited ${link.email}, with the role ${link.role}.`
     : 'This signs you out everywhere else.';
   return (
-    <Card title={isNew ? 'Join Routinely' : 'Set a new password'} note={note}>
+    <LoneCard title={isNew ? 'Join Routinely' : 'Set a new password'} note={note}>
       {isNew && <ProviderLink sso={methods.sso} />}
       <form
         className="space-y-3"
@@ -59,6 +60,6 @@ export function Join(): ReactNode {
           {isNew ? 'Join' : 'Set the password'}
         </Button>
       </form>
-    </Card>
+    </LoneCard>
   );
 }

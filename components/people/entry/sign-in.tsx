@@ -1,10 +1,11 @@
 'use client';
 
 import { type ReactNode, useEffect, useState } from 'react';
+import { LoneCard } from '@/components/shell/lone-card';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { submitting, TextField } from '../form';
-import { ask, Card, type Methods, ProviderLink, useEntry } from './card';
+import { ask, type Methods, ProviderLink, useEntry } from './card';
 
 const PROVIDER_FAILED = { title: 'Single sign-on did not work', text: "Try again. The server's output has the cause." };
 
@@ -41,7 +42,7 @@ export function SignIn({ failure, next }: { failure: string | undefined; next: s
     </>
   );
   return (
-    <Card title="Sign in to Routinely" note={isAlone && linkNote}>
+    <LoneCard title="Sign in to Routinely" note={isAlone && linkNote}>
       {shown && (
         <Notice tone="bad" title={shown.title}>
           {shown.text}
@@ -78,6 +79,6 @@ export function SignIn({ failure, next }: { failure: string | undefined; next: s
           <span className="select-all">routinely sign-in</span>
         </pre>
       </div>
-    </Card>
+    </LoneCard>
   );
 }

@@ -33,13 +33,21 @@ export function ActionButton({
       className="aria-disabled:opacity-50"
       onClick={press}
     >
-      {label} {hasKey && <ActiveKey shortcut={shortcut} onPress={press} />}
+      {label} {hasKey && <ActiveKey shortcut={shortcut} label={label} onPress={press} />}
     </Button>
   );
 }
 
 /** A key works for just as long as its hint is shown. */
-export function ActiveKey({ shortcut, onPress }: { shortcut: Shortcut; onPress: () => void }): ReactNode {
-  useShortcut(shortcut, onPress);
+export function ActiveKey({
+  shortcut,
+  label,
+  onPress,
+}: {
+  shortcut: Shortcut;
+  label?: string;
+  onPress: () => void;
+}): ReactNode {
+  useShortcut(shortcut, onPress, label);
   return <KeyHint shortcut={shortcut} />;
 }

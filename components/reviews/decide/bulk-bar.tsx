@@ -33,7 +33,7 @@ export function BulkBar({ inbox }: { inbox: Inbox }): ReactNode {
             <span role="status" className="font-medium text-xs tabular-nums">
               {formatNumber(ticked.size)} selected
             </span>
-            <IconButton label={withKeys('Clear the selection', 'deselect')} icon={X} onClick={inbox.untickAll} />
+            <IconButton label={withKeys('Clear the selection', 'untick')} icon={X} onClick={inbox.untickAll} />
           </div>
           <div className="flex flex-wrap gap-2 pb-1">
             {actions.map((action, index) => (

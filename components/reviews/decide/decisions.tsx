@@ -31,7 +31,10 @@ export function Decisions({ detail, hasKeys, unread, onAsk }: DecisionsProps): R
   return (
     <>
       {choices.length > 0 && (
-        <fieldset aria-label="Decide" className="flex min-w-0 flex-wrap gap-2">
+        <fieldset
+          aria-label="Decide"
+          className="flex min-w-0 flex-wrap gap-2 max-sm:grid max-sm:w-full max-sm:grid-cols-2 max-sm:*:h-10"
+        >
           {choices.map((choice) => (
             <ActionButton
               key={choice.action}

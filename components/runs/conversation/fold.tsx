@@ -2,6 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { cn } from '@/components/ui/cn';
 import { Markdown } from '@/components/ui/markdown';
+import { scrollable } from '@/components/ui/scrollable';
 
 interface FoldProps {
   heading: ReactNode;
@@ -36,7 +37,11 @@ export function Fold({ heading, children, preview, startsOpen = false }: FoldPro
 export const BOX_CLASS = 'max-h-80 overflow-auto rounded-lg border bg-sunken px-3 py-2 font-mono text-xs leading-5';
 
 export function Plain({ text }: { text: string }): ReactNode {
-  return <pre className={cn(BOX_CLASS, 'wrap-anywhere whitespace-pre-wrap')}>{text}</pre>;
+  return (
+    <pre ref={scrollable} className={cn(BOX_CLASS, 'wrap-anywhere whitespace-pre-wrap')}>
+      {text}
+    </pre>
+  );
 }
 
 /** The lexer's time grows with the square of some odd texts. */

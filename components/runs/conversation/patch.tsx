@@ -2,6 +2,7 @@ import { Fragment, type ReactNode, useMemo, useState } from 'react';
 import { hunksOfPatch } from '@/components/ui/diff-rows';
 import { Line } from '@/components/ui/diff-view';
 import { formatCount, formatNumber } from '@/components/ui/format';
+import { scrollable } from '@/components/ui/scrollable';
 
 const FIRST_ROWS = 16;
 const MORE_ROWS = 500;
@@ -22,7 +23,7 @@ export function Patch({ path, patch }: { path: string; patch: string }): ReactNo
         <span className="text-good">+{count('added')}</span>
         <span className="text-bad">−{count('removed')}</span>
       </figcaption>
-      <div className="overflow-x-auto">
+      <div ref={scrollable} className="overflow-x-auto">
         <div className="w-max min-w-full">
           {rows.slice(0, limit).map((row, index) => (
             <Fragment key={index}>

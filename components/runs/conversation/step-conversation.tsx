@@ -4,6 +4,7 @@ import { formatCount } from '@/components/ui/format';
 import { useSearchParam } from '@/components/ui/search-params';
 import type { StepState } from '@/lib/run/state';
 import { memberAt } from '@/lib/team/entry';
+import { Follower } from '../follower';
 import { ErrorNotice } from '../inspector/error-notice';
 import { isDecidable, StepReview } from '../inspector/step-review';
 import { select } from '../selection';
@@ -12,7 +13,6 @@ import { MemberChoice, useChosenMember } from '../team/member-choice';
 import { UsageLine, usageOfStep } from '../usage-line';
 import type { Run } from '../use-run';
 import { Conversation } from './conversation';
-import { Follower } from './follower';
 import { LiveTurn } from './live-turn';
 import { FetcherContext, useStoredValues } from './stored-values';
 import { type Delegation, DelegationsContext } from './subagents';
@@ -59,6 +59,7 @@ export function StepConversation({ run, step }: { run: Run; step: StepState }): 
       </div>
       {member && <MemberChoice board={board} step={step} chosen={member} />}
       <Follower
+        label="Conversation"
         key={member?.name}
         isLive={step.status === 'running' || isDecidable(step)}
         reveal={chosen}

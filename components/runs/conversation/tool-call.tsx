@@ -2,6 +2,7 @@ import { Ban, Check, CircleDashed, Flag, Hand, LoaderCircle, type LucideIcon, X 
 import { type ReactNode, use } from 'react';
 import { cn } from '@/components/ui/cn';
 import { formatCount } from '@/components/ui/format';
+import { scrollable } from '@/components/ui/scrollable';
 import { TONE_TEXT, type Tone } from '@/components/ui/tone';
 import { ValueTree } from '@/components/ui/value-tree';
 import { DECLINE_TOOL, SUBMIT_TOOL, type ToolRecord } from '@/lib/conversation/record';
@@ -81,7 +82,7 @@ export function ToolCall({ call }: { call: Call }): ReactNode {
   return (
     <Fold heading={heading} preview={preview} startsOpen={status === 'final'}>
       {Object.keys(input).length > 0 && (
-        <div className={cn(BOX_CLASS, 'pl-1.5')}>
+        <div ref={scrollable} className={cn(BOX_CLASS, 'pl-1.5')}>
           <ValueTree value={input} />
         </div>
       )}

@@ -1,9 +1,10 @@
-import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { messageOf } from '@/components/api/client';
-import { Button } from '@/components/ui/button';
+import { JumpToEnd } from '@/components/ui/jump-to-end';
+import { useWideScreen } from '@/components/ui/measure';
 import { indexesOf, type RowRange } from '@/components/ui/scroll-geometry';
 import { VirtualRows } from '@/components/ui/virtual-rows';
+import { Follower } from '../follower';
 import { type Gutters, LOG_ROW_HEIGHT, LogRow } from './log-row';
 import { type LogScope, type LogTail, useLogWindow } from './queries';
 
@@ -16,6 +17,22 @@ interface LogLinesProps {
 }
 
 export function LogLines(props: LogLinesProps): ReactNode {
+  const { tail, gutters, marked } = props;
+  const isWide = useWideScreen();
+  // Lines wrap on a narrow screen, as long as the log is short enough to be drawn whole.
+  if (isWide || tail.from > 0 || marked !== undefined) return <VirtualLines {...props} />;
+  return (
+    <Follower isLive label="Log lines">
+      <div className="font-mono text-xs leading-5">
+        {tail.lines.map((line) => (
+          <LogRow key={line.number} line={line} wraps {...gutters} />
+        ))}
+      </div>
+    </Follower>
+  );
+}
+
+function VirtualLines(props: LogLinesProps): ReactNode {
   const [following, setFollowing] = useState(props.marked === undefined);
   return (
     <>
@@ -31,15 +48,7 @@ export function LogLines(props: LogLinesProps): ReactNode {
       >
         {(range) => <Rows {...props} range={range} />}
       </VirtualRows>
-      {!following && (
-        <Button
-          icon={ArrowDown}
-          onClick={() => setFollowing(true)}
-          className="absolute right-5 bottom-4 rounded-full shadow-md motion-safe:animate-enter"
-        >
-          Jump to the end
-        </Button>
-      )}
+      {!following && <JumpToEnd onClick={() => setFollowing(true)} />}
     </>
   );
 }

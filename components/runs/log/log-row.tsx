@@ -31,7 +31,7 @@ export const LogRow = memo(function LogRow(props: LogRowProps): ReactNode {
     <div
       data-line={line.number}
       className={cn(
-        'flex gap-3 border-transparent border-l-2 pr-4 pl-3.5 hover:bg-hover',
+        'flex gap-2 border-transparent border-l-2 px-2 hover:bg-hover md:gap-3 md:pr-4 md:pl-3.5',
         props.wraps ? 'wrap-anywhere whitespace-pre-wrap' : 'h-5 whitespace-pre',
         system && 'text-muted',
         line.stream === 'stderr' && 'border-warn/40',
@@ -39,7 +39,7 @@ export const LogRow = memo(function LogRow(props: LogRowProps): ReactNode {
         props.marked && 'border-accent bg-accent/12',
       )}
     >
-      <span className="flex h-5 shrink-0 select-none gap-3 whitespace-pre font-normal text-faint">
+      <span className="flex h-5 shrink-0 select-none gap-2 md:gap-3 whitespace-pre font-normal text-faint">
         {onReveal ? (
           <button
             type="button"
@@ -62,12 +62,12 @@ export const LogRow = memo(function LogRow(props: LogRowProps): ReactNode {
         <span
           title={`${line.step}, attempt ${line.attempt}, ${line.stream}`}
           style={{ width: `${props.stepWidth}ch` }}
-          className="overflow-hidden text-ellipsis text-muted"
+          className="overflow-hidden text-ellipsis text-muted max-md:max-w-[8ch]"
         >
           {line.step}
         </span>
       </span>
-      <span>
+      <span className="min-w-0">
         {piecesOf(line.text, search).map(({ text, style, matched }, index) => {
           const Tag = matched ? 'mark' : 'span';
           return (

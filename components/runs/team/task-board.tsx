@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
+import { scrollable } from '@/components/ui/scrollable';
 import { TONE_TEXT } from '@/components/ui/tone';
 import { type Board, blockersOf, type Task, tasksOf } from '@/lib/team/board';
 import { ModelText } from '../conversation/fold';
@@ -43,7 +44,7 @@ function Card({ task, waitsFor }: { task: Task; waitsFor: string[] }): ReactNode
         <span className="text-faint tabular-nums">#{id}</span> {subject}
         {notes && <span className="block text-2xs text-faint">{notes}</span>}
       </summary>
-      <div className="max-h-72 space-y-1.5 overflow-auto border-t px-2 py-1.5 text-muted">
+      <div ref={scrollable} className="max-h-72 space-y-1.5 overflow-auto border-t px-2 py-1.5 text-muted">
         <ModelText text={description || 'It has no description.'} />
         {result && <h5 className="text-2xs text-faint">Result</h5>}
         {result && <ModelText text={result} />}

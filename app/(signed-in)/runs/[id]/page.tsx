@@ -6,9 +6,8 @@ interface Props {
   params: Promise<{ id: string }>;
 }
 
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
-  return { title: `Run ${(await params).id}` };
-}
+/** The page titles itself, by its run's routine and status. */
+export const metadata: Metadata = { title: null };
 
 export default async function Page({ params }: Props): Promise<ReactNode> {
   return <RunPage id={(await params).id} />;

@@ -1,21 +1,21 @@
-import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
-import { Button } from '@/components/ui/button';
+import { JumpToEnd } from '@/components/ui/jump-to-end';
 
 const NEAR_END = 24;
 
 interface FollowerProps {
+  label: string;
   /** Whether more is to come, or a person is needed at the end. */
   isLive: boolean;
   /** The id of a turn to bring into view whenever this changes. */
-  reveal: string | undefined;
+  reveal?: string;
   /** The reader has opened something or scrolled up. */
-  onEngage: () => void;
+  onEngage?: () => void;
   children: ReactNode;
 }
 
-/** Stays at the end of a live conversation until the reader scrolls up or opens something. */
-export function Follower({ isLive, reveal, onEngage, children }: FollowerProps): ReactNode {
+/** Stays at the end of a live conversation or log until the reader scrolls up or opens something. */
+export function Follower({ label, isLive, reveal, onEngage, children }: FollowerProps): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);
@@ -39,7 +39,7 @@ export function Follower({ isLive, reveal, onEngage, children }: FollowerProps):
 
   function stay(): void {
     setIsFollowing(false);
-    onEngage();
+    onEngage?.();
   }
 
   function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
@@ -52,7 +52,7 @@ export function Follower({ isLive, reveal, onEngage, children }: FollowerProps):
     <div className="relative flex min-h-0 flex-1 flex-col">
       <section
         ref={scroller}
-        aria-label="Conversation"
+        aria-label={label}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
         tabIndex={0}
         onScroll={(event) => onScroll(event.currentTarget)}
@@ -63,11 +63,7 @@ export function Follower({ isLive, reveal, onEngage, children }: FollowerProps):
           {children}
         </div>
       </section>
-      {isLive && !isFollowing && (
-        <Button icon={ArrowDown} className="absolute right-4 bottom-3" onClick={() => setIsFollowing(true)}>
-          Follow
-        </Button>
-      )}
+      {isLive && !isFollowing && <JumpToEnd onClick={() => setIsFollowing(true)} />}
     </div>
   );
 }
