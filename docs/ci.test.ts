@@ -1,33 +1,24 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
-import { eventually, testWorkspace } from '@/server/cli/testing/workspace';
+import { eventually } from '@/server/cli/testing/workspace';
 import { PACKAGE_DIR } from '@/server/platform/package';
+import { page, read } from './testing/pages';
+import { installedProject } from './testing/session';
 
-const PAGE = readFileSync(join(PACKAGE_DIR, 'docs/ci.md'), 'utf8');
-const [HOOK, GITHUB, SCANNING, GITLAB, UNIT] = Array.from(PAGE.matchAll(/^```\w+\n(.*?)^```/gms), ([, code]) => code);
+const PAGE = read('docs/ci.md');
+const [HOOK, GITHUB, SCANNING, GITLAB] = page('ci').blocks.map(({ text }) => text);
+const UNIT = page('deployment').blocks.find(({ lang }) => lang === 'ini').text;
 
 const routineCalling = (agent) => `workflow: [{ step: a, agent: ${agent} }]\n`;
 
-/** A Git repository with the command installed as npm would, and a way to run a script in it. */
 async function repository(files = {}) {
-  const workspace = await testWorkspace({ '.gitignore': 'node_modules\n', ...files }, { storage: false });
-  mkdirSync(join(workspace.dir, 'node_modules/.bin'), { recursive: true });
-  symlinkSync(join(PACKAGE_DIR, 'dist/cli.js'), join(workspace.dir, 'node_modules/.bin/routinely'));
-  async function sh(script, env = {}) {
-    const child = spawn('bash', ['-ec', `exec 2>&1\n${script}`], {
-      cwd: workspace.dir,
-      env: { ...workspace.env, ...env },
-    });
-    const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'close')]);
-    return { code, output };
-  }
-  await sh('git init -q . && git config user.name Test && git config user.email test@example.com');
-  return { ...workspace, sh };
+  const project = await installedProject({ '.gitignore': 'node_modules\n', ...files });
+  await project.sh('git init -q . && git config user.name Test && git config user.email test@example.com');
+  return project;
 }
 
 test('the hook refuses a commit until the fix is staged, in a subfolder too', async () => {
