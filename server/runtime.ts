@@ -90,7 +90,7 @@ async function openEngine(settings: Settings, store: Store, clock: Clock) {
   const engine: Engine = {
     ...engineFor(settings, await readPagesUrl(database)),
     clock,
-    readSandbox: sandboxReader(database),
+    readSandbox: sandboxReader(database, settings.databaseUrl),
     events: storedStream(store),
     children: databaseChildren(store, createRun),
     cache: databaseCache(store),

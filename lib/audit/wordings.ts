@@ -68,6 +68,7 @@ export const WORDINGS: Record<string, string | ((detail: JsonObject) => string)>
   'password.changed': 'changed their password',
   'password.reset_link_made': 'made a link that resets the password of {subject:person}',
   'password.reset': 'set a new password[ with a link from {link_from:person}]',
+  'sign_in.started': 'signed in[ with {with}][ from {address}]',
   'sign_in.link_made': 'made a link that signs in as {subject:person}',
   'sign_in.revoked': ({ count }) =>
     count === undefined ? 'ended a sign-in of theirs' : 'signed {subject:person} out everywhere',

@@ -44,6 +44,8 @@ export interface RunSummary extends RunOrigin {
   cost_usd: number | null;
   heal_count: number;
   error: StepError | null;
+  /** A restore holds it until a person acts. */
+  is_held?: true;
 }
 
 export interface StepReport {
@@ -98,8 +100,6 @@ export interface RunReport extends RunSummary {
   /** Of a run that is queued for a slot. */
   waits_for?: SlotWait;
   waits_for_worker?: WorkerWait;
-  /** A restore holds it until a person acts. */
-  is_held?: true;
   /** The open ones, with those of its children that hold it up. These name their `run`. */
   reviews: (Pick<Review, 'id' | 'kind' | 'title'> & { step: string; pause?: Pause } & Partial<ChildReview>)[];
 }

@@ -1,7 +1,7 @@
 import { LIMITS, MEGABYTE } from '@/lib/limits';
 import type { Failure } from '@/lib/run/failure';
 import type { CallContext } from '@/server/engine/agent';
-import { runConfined } from '@/server/engine/confinement/confinement';
+import { ONLY_PRODUCTION_WRITES, runConfined } from '@/server/engine/confinement/confinement';
 import { type OutputStream, type ProcessExit, type ProcessRequest, SpawnError } from '@/server/platform/spawn';
 import { type Concealer, FAILURE_TEXT_LENGTH, jsonOf, tailOf, tailWindow } from './excerpt';
 
@@ -21,6 +21,7 @@ export interface CommandResult extends ProcessExit, Record<OutputStream, string>
 export const TAIL_LENGTH = 64 * 1024;
 const MESSAGE_LENGTH = 1_000;
 const MESSAGE_LINES = 5;
+const READ_ONLY = /read-only file system/i;
 
 const SPAWN_FAILURE_TYPES: Partial<Record<SpawnError['reason'], string>> = {
   'no-program': 'process.not_found',
@@ -59,6 +60,8 @@ export async function runCommand(
       onOutput,
     });
     if (exit.endedLeftovers) await context.log('system', 'Ended the background processes that the command left.\n');
+    if (READ_ONLY.test(printed.stderr.text) && (await context.confinement())?.sparesProject)
+      await context.log('system', `The project is read-only here: ${ONLY_PRODUCTION_WRITES}.\n`);
     const truncated = isOverLimit('stdout') || isOverLimit('stderr');
     return { ...exit, stdout: textOf('stdout'), stderr: textOf('stderr'), truncated };
   } catch (error) {

@@ -12,7 +12,8 @@ const ROUTINES = {
 inputs: { name: { type: string } }
 workflow: [{ step: say, agent: set, inputs: { text: "hello {{ name }}" } }]
 outputs: { text: "{{ workflow.say.output.text }}" }`,
-  'routines/失败.yaml': 'workflow: [{ step: a, agent: shell, inputs: { command: private-words } }]',
+  'routines/失败.yaml': `inputs: { 原因: { type: string, default: x } }
+workflow: [{ step: a, agent: shell, inputs: { command: private-words } }]`,
   'routines/gate.yaml': 'workflow: [{ step: ok, agent: approval, inputs: { title: Go? } }]',
   'routines/broken.yaml': 'workflow: [{ step: a, agent: nobody }]',
 };
@@ -45,7 +46,8 @@ const metrics = async () => (await withToken(url, tokens.viewer).get('/metrics')
 test("the official MCP client lists and starts routines, with its token's rights", async () => {
   const client = await connect(tokens.operator);
   const { tools } = await client.listTools();
-  const failing = tools.find(({ title }) => title === '失败').name;
+  const { name: failing, description, inputSchema } = tools.find(({ title }) => title === '失败');
+  expect([description, inputSchema.properties]).toEqual([expect.stringContaining('"原因"'), {}]);
   expect(tools.map(({ name }) => name).sort()).toEqual([failing, 'gate', 'greet', 'routinely_get_run']);
   expect(failing).toMatch(/^___[0-9a-f]{8}$/);
   expect(tools).toContainEqual(

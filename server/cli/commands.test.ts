@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startMessagesServer, textIn } from '@/server/agents/model/testing/messages-server';
 import { isRunning } from '@/server/platform/process/testing/processes';
 import { held, open, ROUTINES } from './testing/routines';
 import { createWorkspace, type Server, type Workspace, withJson } from './testing/workspace';
@@ -71,6 +72,28 @@ test('run, runs show, runs list and logs agree on a run', async () => {
   expect(none).toMatchObject({ code: 0, json: [] });
   expect(log.json).toEqual([{ number: 0, at: time, step: 'say', attempt: 1, stream: 'stdout', text: 'hello Ada' }]);
   expect(plainLog.stdout).toContain('[say] hello Ada\n');
+});
+
+test('a template knows its run, whose page is on loopback, and --environment overrides its own', async () => {
+  const outputs = 'outputs: { run: "{{ run }}", by: "{{ trigger.type }}" }';
+  workspace.write({ 'routines/self.yaml': `environment: production\nworkflow: [{ step: a, agent: set }]\n${outputs}` });
+  const { json } = await workspace.json('run self --environment staging');
+  const url = `http://127.0.0.1:${new URL(server.url).port}/runs/${json.id}`;
+  expect(json.outputs).toEqual({ run: { id: json.id, url, started_at: json.started_at }, by: 'command' });
+  expect(json.environment).toBe('staging');
+});
+
+test("the caller's ANTHROPIC_AUTH_TOKEN and ANTHROPIC_MODEL serve, and an agent has no tools unless it names them", async () => {
+  const model = await startMessagesServer(['A poem.']);
+  workspace.write({ 'routines/poem.yaml': 'agents: [{ name: poet }]\nworkflow: [{ step: a, agent: poet }]' });
+  const env = {
+    ANTHROPIC_BASE_URL: model.url,
+    ANTHROPIC_AUTH_TOKEN: model.env.ANTHROPIC_API_KEY,
+    ANTHROPIC_MODEL: 'claude-haiku-5-5',
+  };
+  expect((await workspace.json('run poem', { env })).json.steps.a.output).toBe('A poem.');
+  expect(model.bodies).toMatchObject([{ model: 'claude-haiku-5-5', tools: [{ name: 'decline_task' }] }]);
+  expect(textIn(model.bodies[0].system)).toContain('Never invent a result');
 });
 
 test('a failed run exits with 1, and resume runs the failed step again', async () => {

@@ -43,12 +43,14 @@ export function hasDatabase({ project }: CommonOptions): boolean {
 
 export function withClient<Result>(
   options: ConnectOptions,
-  work: (client: Client) => Promise<Result>,
+  work: (client: Client, connection: Connection) => Promise<Result>,
 ): Promise<Result> {
-  return withConnection(options, ({ link }) => work(createTRPCClient<AppRouter>({ links: [link] })));
+  return withConnection(options, (connection) =>
+    work(createTRPCClient<AppRouter>({ links: [connection.link] }), connection),
+  );
 }
 
-export async function withConnection<Result>(
+async function withConnection<Result>(
   options: ConnectOptions,
   work: (connection: Connection) => Promise<Result>,
 ): Promise<Result> {

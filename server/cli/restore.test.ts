@@ -49,6 +49,9 @@ it.runIf(POSTGRES_URL)('holds a waiting run after a restore, and lets it go on a
   expect((await held.api.get(`/api/v1/runs/${id}/comments`)).json.items[0].text).toContain(`routinely resume ${id}`);
   expect((await held.api.get(`/api/v1/runs/${id}`)).json.is_held).toBe(true);
   expect((await target.run(['runs', 'show', id])).stdout).toMatch(/Held since a restore.*\nTo let it go on/);
+  const listed = (await target.run(['runs', 'list'])).stdout.split('\n');
+  const isMarked = (run) => listed.find((line) => line.includes(run)).includes('held since a restore');
+  expect([id, unwanted].map(isMarked)).toEqual([true, false]);
   const heldLines = async () => (await target.run(['doctor'])).stdout.match(/".*" is held.*/g);
   expect(await heldLines()).toEqual([`"outer" is held since a restore. See: routinely runs show ${id}`]);
   await held.api.post(`/api/v1/runs/${id}/resume`, {});

@@ -10,12 +10,14 @@ const routine = (command) => JSON.stringify({ workflow: [{ step: 's', agent: 'sh
 it.runIf((await probeInstalled()).sandbox)('is on from the first author until an admin turns it off', async () => {
   const workspace = await testWorkspace({
     'routines/look.yaml': routine('if test -e ../home; then echo free; else echo confined; fi'),
+    'routines/peek.yaml': routine('wc -c < early.backup'),
     'elsewhere.yaml': routine('true'),
   });
   symlinkSync('../elsewhere.yaml', join(workspace.dir, 'routines/linked.yaml'));
   const { url } = await workspace.serve({ env: { ROUTINELY_SANDBOX: 'off' } });
   const look = async (options = '') => (await workspace.json(`run look${options}`)).json.steps.s.output.stdout.trim();
   expect(await look()).toBe('free');
+  expect((await workspace.run('backup early.backup')).code).toBe(0);
 
   const { stdout: token, stderr } = await workspace.run('token create writer --role author');
   expect(stderr).toContain('With the first author');
@@ -27,6 +29,10 @@ it.runIf((await probeInstalled()).sandbox)('is on from the first author until an
   expect((await asAuthor('sandbox.change', { mode: 'off' })).error.data.code).toBe('FORBIDDEN');
   const save = { name: 'linked', text: routine('false'), baseHash: sha256(routine('true')) };
   expect((await asAuthor('files.save', save)).error.message).toContain('is a symbolic link');
+
+  expect((await workspace.run('backup late.backup')).stderr).toContain("An author's steps can read");
+  expect([workspace.has('late.backup'), (await workspace.run('backup ../home')).code]).toEqual([false, 0]);
+  expect((await workspace.json('run peek')).json.steps.s.output.stdout).toBe('0\n');
 
   await workspace.run('token revoke writer');
   expect([await look(), await look(' --local')]).toEqual(['confined', 'free']);

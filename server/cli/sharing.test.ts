@@ -23,8 +23,10 @@ test('a command drives only its own run', async () => {
 if (!POSTGRES_URL) {
   test('commands that start at once on a fresh folder share one private database', async () => {
     const workspace = await testWorkspace(ROUTINES, { storage: false });
+    // The user's own database, which is never Routinely's.
+    const env = { DATABASE_URL: 'not-an-address' };
     const runs = await Promise.all(
-      ['a', 'b', 'c', 'd'].map((name) => workspace.json(`run greet --input name=${name}`)),
+      ['a', 'b', 'c', 'd'].map((name) => workspace.json(`run greet --input name=${name}`, { env })),
     );
     expect(runs.map(({ json }) => json.outputs?.text)).toEqual(['hello a', 'hello b', 'hello c', 'hello d']);
     expect((await workspace.json('runs list')).json).toHaveLength(4);

@@ -28,17 +28,25 @@ export function assertPostgres({ databaseUrl }: Settings, command: string): void
   );
 }
 
-/** Listens from now on. What it returns waits for the first stop signal and drains; a second signal cuts that short. */
-export function drainOnSignal({ drain }: WorkOptions): (runtime: Pick<Runtime, 'close'>) => Promise<void> {
+type Drain = (runtime: Pick<Runtime, 'close'>, fault?: Promise<Error>) => Promise<Error | undefined>;
+
+/**
+ * Listens from now on. What it returns waits for the first stop signal, or for `fault`, which it then gives back, and
+ * drains. A second signal cuts that short.
+ */
+export function drainOnSignal({ drain }: WorkOptions): Drain {
   const hurry = new AbortController();
   let signals = 0;
-  const first = new Promise<void>((resolve) => onInterrupt(2, () => (++signals === 1 ? resolve() : hurry.abort())));
-  return async (runtime) => {
-    await first;
+  const first = new Promise<undefined>((resolve) =>
+    onInterrupt(2, () => (++signals === 1 ? resolve(undefined) : hurry.abort())),
+  );
+  return async (runtime, fault) => {
+    const cause = await Promise.race([first, fault ?? first]);
     say(
       'info',
       `Stopping. Steps under way get ${formatDuration(drain * 1000)} to finish; their runs go on with the next server or worker. A second signal stops now.`,
     );
     await runtime.close(drain * 1000, hurry.signal);
+    return cause;
   };
 }

@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openDatabase } from '@/server/platform/database/open';
 import { POSTGRES_URL } from '@/server/platform/database/testing/storage';
+import { readSettings } from '@/server/platform/settings';
 import { eventually, testWorkspace } from './testing/workspace';
 
 const shell = (step, command, more = '') => `{ step: ${step}, agent: shell, inputs: { command: "${command}" }${more} }`;
@@ -92,16 +94,24 @@ test.runIf(POSTGRES_URL)('workers take runs by label and by worktree, and drain'
   expect((await json('workers list')).json.map(({ name }) => name)).toEqual(['front', 'gpu', 'plain']);
 });
 
-test.runIf(POSTGRES_URL)('doctor names a schedule that the folder of another server lacks', async () => {
-  const { run, start, write } = await testWorkspace({
-    'routines/nightly.yaml': 'schedule: { cron: "0 3 1 1 *" }\nworkflow: [{ step: a, agent: set }]',
+test.runIf(POSTGRES_URL)('a database is served from one folder, and not from a copy of it', async () => {
+  const { dir, env, start } = await testWorkspace({ 'routinely.yaml': '' });
+  const serve = (options) => start(`serve --port 0 --no-worker ${options}`);
+  const [first, second] = [serve('--name first'), serve('--name second')];
+  for (const server of [first, second]) await server.printed(/is serving/);
+  cpSync(dir, `${dir}-copy`, { recursive: true });
+  expect(await serve(`--project ${dir}-copy`).ended).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/served from another folder .*"first"/),
   });
-  const serve = (options) => start(`serve --port 0 --no-worker ${options}`).printed(/http:\/\//);
-  const disputed = async () => (await run('doctor')).stdout.match(/another schedule for ".*?"/g);
-  await serve('--name first');
-  await serve('--name same');
-  await eventually(async () => expect(await disputed()).toBeNull());
-  write({ 'copy/routinely.yaml': '' });
-  await serve('--project copy');
-  await eventually(async () => expect(await disputed()).toEqual(['another schedule for "nightly"']));
+
+  // One that was not heard meanwhile gives way.
+  await first.stop('SIGTERM');
+  second.child.kill('SIGSTOP');
+  const database = await openDatabase(readSettings(dir, env));
+  await database.query(`UPDATE "Worker" SET "seenAt" = now() - interval '1 minute'`, []);
+  await database.close();
+  await serve(`--project ${dir}-copy`).printed(/is serving/);
+  second.child.kill('SIGCONT');
+  expect(await second.ended).toMatchObject({ code: 2, stderr: expect.stringContaining('has taken over') });
 });

@@ -17,7 +17,7 @@ import type { Budget } from './budget';
 import type { OutputCache } from './cache';
 import type { Children } from './children/children';
 import type { Clock } from './clock';
-import type { SharedFolders } from './confinement/policy';
+import type { SandboxTerms } from './confinement/policy';
 import type { EventStream } from './events/stream';
 import type { Healer } from './healer';
 import type { Recorder } from './journal/recorder';
@@ -73,7 +73,7 @@ export interface Engine {
   /** Given to commands whole. Without it they get a clean environment. */
   callerEnv?: Environment;
   /** Gives nothing, or is absent, where commands need no sandbox. */
-  readSandbox?(): Promise<SharedFolders | undefined>;
+  readSandbox?(): Promise<SandboxTerms | undefined>;
   /** The address of the pages, where there are any. */
   pagesUrl?: string;
   /** Present when nothing may touch the world. Its runs have no worktree, and take the middle of every jitter. */

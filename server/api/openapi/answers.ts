@@ -48,6 +48,7 @@ const RunSummarySchema = z.object({
   cost_usd: cost,
   heal_count: count,
   error: stepError,
+  is_held: z.literal(true).optional().describe('While a restore holds it.'),
 } satisfies Fields<RunSummary>);
 
 const call = z.object({
@@ -86,7 +87,6 @@ const Run = RunSummarySchema.extend({
   heals: z.array(heal),
   reviews: z.array(z.looseObject({ id: text, kind: text, step: text, title: text })).describe('The open ones.'),
   workspace: anyObject.optional(),
-  is_held: z.literal(true).optional().describe('While a restore holds it.'),
   waits_for_worker: anyObject.optional().describe('While no live worker can take it, or a run below it.'),
   waits_for: anyObject.optional().describe('While it is queued for a `concurrency` slot.'),
 } satisfies Fields<Omit<RunReport, keyof RunSummary>>);

@@ -102,7 +102,7 @@ export const PUBLISHING_OPERATIONS: Operation[] = [
   {
     route: 'POST /api/v1/protected/{name}/rollback',
     id: 'rollBack',
-    role: 'author',
+    role: 'admin',
     summary: 'Roll back to an earlier publication',
     body: rollbackBody,
     answer: anyObject.describe("The routine's protection, as it now stands."),

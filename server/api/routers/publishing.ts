@@ -69,7 +69,8 @@ export const publishing = router({
   previewRollback: procedureFor('viewer')
     .input(routine.extend({ to: position }))
     .query(({ ctx, input }) => previewRollback(ctx.app, ctx.actor, input)),
-  rollback: procedureFor('author')
+  /** It needs no approvals, and can bring back what was replaced for a reason. */
+  rollback: procedureFor('admin')
     .input(routine.extend({ to: position.optional(), from: position.optional() }))
     .mutation(({ ctx, input }) => rollBack(ctx.app, ctx.actor, input)),
 

@@ -30,8 +30,8 @@ const PROCEDURES = {
   providers: { viewer: 'list', admin: 'save remove makeDefault test' },
   publishing: {
     viewer: 'list status preview get history previewRollback',
-    author: 'request withdraw rollback push',
-    admin: 'protect unprotect',
+    author: 'request withdraw push',
+    admin: 'protect unprotect rollback',
   },
   replay: { author: 'run toTest step' },
   reviews: { viewer: 'list count get', operator: 'hashes decide assign claim' },

@@ -1,14 +1,16 @@
-import { createWriteStream, existsSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, existsSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { formatBytes } from '@/lib/bytes';
 import { formatCount } from '@/lib/words';
+import { Confinement } from '@/server/engine/confinement/confinement';
 import { prepareDataFolder, syncToDisk } from '@/server/platform/data-folder';
 import { codeOf, UserError } from '@/server/platform/errors';
 import { readSettings } from '@/server/platform/settings';
 import { readBackup, type Summary } from '@/server/services/backup/format';
 import { keyPlaceFor } from '@/server/services/backup/key';
-import { type CommonOptions, hasDatabase, isRemote, withConnection } from '../connect';
+import type { SandboxState } from '@/server/services/settings/sandbox';
+import { type CommonOptions, hasDatabase, isRemote, withClient } from '../connect';
 import { EXIT } from '../exit';
 import { onInterrupt } from '../interrupt';
 import { harmless, printJson } from '../terminal';
@@ -77,6 +79,17 @@ function refuseIfThere(path: string): void {
   if (existsSync(path)) throw new UserError('conflict', `${path} already exists. Choose another name, or add --force.`);
 }
 
+/** It holds the hashes of passwords, and all else that the sandbox keeps from authors. */
+function refuseIfStepsRead(path: string, sandbox: SandboxState, { project }: CommonOptions): void {
+  const { projectDir, dataDir } = readSettings(project, process.env);
+  const real = join(realpathSync(dirname(path)), basename(path));
+  if (!sandbox.isRequired || !new Confinement({ ...sandbox, projectDir, dataDir }).reaches('read', real)) return;
+  throw new UserError(
+    'forbidden',
+    `An author's steps can read ${dirname(path)}, so no backup was made. Name a folder outside the project, such as your home folder, or none for the data folder.`,
+  );
+}
+
 /** The file gets its name once it is on the disk and has been read back. */
 async function save(path: string, options: CommonOptions & { force?: boolean }): Promise<Summary> {
   const draft = `${path}.${process.pid}.part`;
@@ -88,7 +101,10 @@ async function save(path: string, options: CommonOptions & { force?: boolean }):
   onInterrupt(0, removeDraft);
   const file = createWriteStream(draft, { flags: 'r+' });
   try {
-    await withConnection(options, (connection) => connection.backUp(file));
+    await withClient(options, async (client, connection) => {
+      if (!isRemote()) refuseIfStepsRead(draft, await client.sandbox.status.query(), options);
+      await connection.backUp(file);
+    });
     await syncToDisk(draft);
     const summary = await readBackup(draft, undefined, 'The new backup');
     if (!options.force) refuseIfThere(path);

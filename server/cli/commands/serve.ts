@@ -12,6 +12,7 @@ import { openRuntime } from '@/server/runtime';
 import { readOidcSettings } from '@/server/services/accounts/oidc-settings';
 import { createSignInLink, ownerNeedsLink } from '@/server/services/accounts/sign-in-link';
 import type { App } from '@/server/services/app';
+import { takeServedFolder } from '@/server/services/workers/served-folder';
 import { EXIT } from '../exit';
 import { commandContext } from '../host';
 import { paint } from '../terminal';
@@ -34,6 +35,7 @@ export async function serve(options: ServeOptions): Promise<number> {
   const holder = settings.databaseUrl ? undefined : await takeDataFolder(settings);
   const port = await listen(options.host, options.port);
   const database = await openDatabase(settings);
+  const folder = database.embedded ? undefined : await takeServedFolder(database, settings.projectDir);
   const drain = drainOnSignal(options);
   const pagesUrl = settings.publicUrl ?? port.url;
   const runtime = await openRuntime(settings, database, {
@@ -52,11 +54,13 @@ export async function serve(options: ServeOptions): Promise<number> {
     logRecord('info', 'serving', { url: pagesUrl, port: port.number, version: VERSION });
   else await greet(app, pagesUrl, `${options.host}, port ${port.number}`);
 
-  await drain(runtime);
+  const fault = await drain(runtime, folder?.lost);
+  await folder?.stop();
   port.close();
   holder?.turnGuestsAway();
   await database.close();
   holder?.release();
+  if (fault) throw fault;
   return EXIT.succeeded;
 }
 

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import type { StoredArtifact } from '@/lib/artifacts/artifact';
 import { hashOfCopy } from '@/lib/artifacts/copies';
 import { digestOf } from '@/server/platform/blobs';
+import { realPathOf } from '@/server/platform/real-path';
 import { confinementOf } from '../confinement/confinement';
 import { type RunContext, workDirOf } from '../run-context';
 import { bytesOf, factsOf, keepCopy, replaceFile, trimCopies } from './files';
@@ -51,7 +53,9 @@ export class ArtifactFolder {
     const isRight = facts && (isKnown || (await holdsIt()));
     if (isRight) this.remember(real, facts.stamp, sha256);
     else {
-      await this.place(path, { isFromData: use.isFromData || isCopy, writes: true });
+      // Under the name of its own content a copy replaces nothing, so a run that may not write there gets it too.
+      const isLent = hashOfCopy(path) === sha256 && real === join(realPathOf(await this.workDir()) ?? '', path);
+      if (!isLent) await this.place(path, { isFromData: use.isFromData || isCopy, writes: true });
       const stored = engine.artifacts.blobs.read(sha256);
       // Runs share a copy, so none may change it.
       const mode = (isCopy ? 0o444 : 0o666) | (isExecutable ? 0o111 : 0);

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { fold, isWithin, namesOf, realPathOf } from '@/server/platform/real-path';
 import { CLAUDE_FOLDER, MCP_FILE, MEMORY_FILES, PROJECT_PARTS } from '@/server/project/layout';
-import { type Confinement, OUT_OF_REACH } from '../confinement/confinement';
+import type { Confinement } from '../confinement/confinement';
 import { ArtifactError } from './error';
 
 export interface Folders {
@@ -32,7 +32,8 @@ export function placeOf(path: string, folders: Folders, use: { isFromData: boole
     throw refuse("it is in Routinely's data folder");
   }
   if (names.some((name) => name.startsWith('.env'))) throw refuse('files named .env* hold secrets');
-  if (folders.confinement?.reaches(use.writes ? 'write' : 'read', real) === false) throw refuse(OUT_OF_REACH);
+  const refusal = folders.confinement?.refusalTo(use.writes ? 'write' : 'read', real);
+  if (refusal) throw refuse(refusal);
   if (!use.isFromData) return real;
   if (!isInside) throw refuse('it comes from data, and leads out of the folder that the run works in');
   if (namesOf(path).includes('..')) throw refuse('it comes from data, and holds ".."');

@@ -128,11 +128,12 @@ describe.runIf((await probeInstalled()).sandbox)('in the sandbox', () => {
     );
   });
 
-  it('a draft does not fill the cache of the published version', async () => {
+  it('no other run fills the cache of one with production’s secrets', async () => {
     const { host, dir } = machine();
-    const exitOf = async (isPublished, script) => {
-      const snapshot = { routine: { name: 'deploy' }, standing: { isPublished } };
-      const confinement = await confinementOf({ engine: host, snapshot, cause: { environment: 'production' } });
+    const exitOf = async (isProduction, script) => {
+      const snapshot = { routine: { name: 'deploy' }, standing: { isPublished: true } };
+      const [cause, vault] = [{ environment: 'production' }, { contents: { isProduction } }];
+      const confinement = await confinementOf({ engine: host, snapshot, cause, vault });
       const request = { command: { script }, cwd: dir, signal: new AbortController().signal, onOutput() {} };
       return (await confinement.run(request)).exitCode;
     };

@@ -10,6 +10,9 @@ import { policyAt, type Site } from './policy';
 
 export const OUT_OF_REACH = 'the sandbox keeps it from routines';
 
+export const ONLY_PRODUCTION_WRITES =
+  'production runs what the project holds, so only a run with its secrets can write there. Give this routine a "workspace", or have an admin open a folder with "routinely sandbox --write"';
+
 /** The home folder is hidden, and with it the name that Git would commit under. */
 const GIT_SETTINGS = '[user]\nname = Routinely\nemail = routinely@localhost\n[include]\npath = /etc/gitconfig\n';
 
@@ -42,6 +45,22 @@ export class Confinement {
     return reaches(this.#policy, kind, real);
   }
 
+  /** Why `reaches` is false, if it is. */
+  refusalTo(kind: 'read' | 'write', real: string): string | undefined {
+    if (this.reaches(kind, real)) return undefined;
+    const isSpared = this.sparesProject && reaches(policyAt({ ...this.site, sparesProject: false }), kind, real);
+    return isSpared ? ONLY_PRODUCTION_WRITES : OUT_OF_REACH;
+  }
+
+  /** Why no command may start, if none may. */
+  get refusal(): string | undefined {
+    return this.site.refusal;
+  }
+
+  get sparesProject(): boolean {
+    return this.site.sparesProject === true;
+  }
+
   /** What both this and an agent's own limits allow. */
   narrow(own: SandboxPolicy): SandboxPolicy {
     const { hidden, readOnly, writable, unhidden = [] } = this.#policy;
@@ -58,6 +77,7 @@ export class Confinement {
   async run(request: ProcessRequest, { readable = [], writable = [] }: Loan = {}): Promise<ProcessExit> {
     const { sandbox, fault } = await probeInstalled();
     if (!sandbox) throw new SpawnError('system', refusalWithout(fault));
+    if (this.refusal) throw new SpawnError('system', this.refusal);
     const { gitDir, unhidden = [], ...policy } = this.#policy;
     const { gitSettings, cache } = this.#prepare();
     const caches = cache && { XDG_CACHE_HOME: cache, npm_config_cache: join(cache, 'npm') };
@@ -91,22 +111,36 @@ export class Confinement {
 
 export type Host = Pick<Engine, 'workDir' | 'dataDir' | 'readSandbox'>;
 
+interface Place extends Pick<Site, 'worktree' | 'managesWorktrees'> {
+  /** No author can steer what runs there, except by a publication. */
+  isTrusted?: boolean;
+}
+
 /** Nothing where commands run free. It is asked anew each time, so a change holds for runs under way, on every server. */
 export async function confinementAt(
   { workDir, dataDir, readSandbox }: Host,
-  place: Pick<Site, 'worktree' | 'managesWorktrees'> = {},
+  { isTrusted, ...place }: Place = {},
   cacheOwner?: string,
 ): Promise<Confinement | undefined> {
   const shared = await readSandbox?.();
-  return shared && new Confinement({ ...shared, ...place, projectDir: workDir, dataDir }, cacheOwner);
+  if (!shared) return undefined;
+  const sparesProject = shared.servesProduction && !isTrusted;
+  return new Confinement({ ...shared, ...place, sparesProject, projectDir: workDir, dataDir }, cacheOwner);
 }
 
-/** A cache holds code, so a draft must not fill the one that production installs from. */
-export function confinementOf({ engine, workspace, snapshot, cause }: RunContext): Promise<Confinement | undefined> {
+/** To be published is not enough: in a run without production's secrets, an author can edit a failed step's command. */
+export function doesWhatWasPublished({ vault }: RunContext): boolean {
+  return vault?.contents.isProduction === true;
+}
+
+/** A cache holds code, so no other run may fill the one that production installs from. */
+export function confinementOf(run: RunContext): Promise<Confinement | undefined> {
+  const { engine, workspace, snapshot, cause } = run;
+  const isTrusted = doesWhatWasPublished(run);
   // A draft has the name of its routine, and can be started in any environment.
-  const standing = snapshot.standing?.isPublished ? 'published' : 'unpublished';
+  const standing = isTrusted ? 'trusted' : snapshot.standing?.isPublished ? 'published' : 'unpublished';
   const cacheOwner = `${cause.environment ?? ''}/${standing}/${snapshot.routine.name}`;
-  return confinementAt(engine, { worktree: workspace?.folders?.root }, cacheOwner);
+  return confinementAt(engine, { worktree: workspace?.folders?.root, isTrusted }, cacheOwner);
 }
 
 export interface Confinable {

@@ -7,19 +7,25 @@ import type { SandboxPolicy } from '@/server/platform/sandbox/policy';
 import * as system from '@/server/platform/sandbox/system';
 import { definitionPaths } from '@/server/project/definition-paths';
 
-/** The folders that an admin has opened to every step, by paths without links. */
-export interface SharedFolders {
+/** What holds for every step on this server. */
+export interface SandboxTerms {
+  /** The folders that an admin has opened, by paths without links. */
   readable: string[];
   writable: string[];
+  servesProduction?: boolean;
+  /** Why the sandbox would hold no command, if it would not. */
+  refusal?: string;
 }
 
-export interface Site extends SharedFolders {
+export interface Site extends SandboxTerms {
   projectDir: string;
   dataDir: string;
   /** The top of the run's worktree. With one, the project is only read. */
   worktree?: string;
   /** For the server's own Git, which adds and removes worktrees. */
   managesWorktrees?: boolean;
+  /** The project and its repository are only read, since production runs what they hold. */
+  sparesProject?: boolean;
 }
 
 /** What a login reads, should the project be the home folder itself. */
@@ -34,13 +40,15 @@ export function policyAt(site: Site): SandboxPolicy & { gitDir?: string } {
   const { top = project, gitDir } = repositoryOf(project, home) ?? {};
   const inGit = (...names: string[]): string[] => (gitDir ? names.map((name) => join(gitDir, name)) : []);
   const ownEntry = site.worktree ? inGit(`worktrees/${basename(site.worktree)}`) : [];
-  const writable = [site.worktree ?? project, ...inGit('.'), ...ownEntry, ...site.writable].filter(
-    (path) => existsSync(path) && real(path) === path,
-  );
+  const spared = site.sparesProject ? [project, ...inGit('.')].filter((path) => !site.writable.includes(path)) : [];
+  const own = [site.worktree ?? project, ...inGit('.')].filter((path) => !spared.includes(path));
+  const writable = [...own, ...ownEntry, ...site.writable].filter((path) => existsSync(path) && real(path) === path);
   // What a step can replace with a link must open nothing.
   const isFixed = (path: string): boolean =>
     ![project, ...site.writable].some((folder) => isWithin(folder, path) || isWithin(folder, real(dirname(path))));
-  const unhidden = [...new Set([top, project, ...site.readable, ...allReal(system.toolchains().filter(isFixed))])];
+  const unhidden = [
+    ...new Set([top, project, ...spared, ...site.readable, ...allReal(system.toolchains().filter(isFixed))]),
+  ];
   const isGranted = (path: string): boolean => writable.includes(path) || unhidden.includes(path);
   const homeFiles = isGranted(home)
     ? [...system.pathsIn(home, /^\.(?!git$)/), ...LOGIN_FILES.map((name) => join(home, name))]
@@ -50,10 +58,12 @@ export function policyAt(site: Site): SandboxPolicy & { gitDir?: string } {
     ...system.privateSettings(),
     ...homeFiles,
     ...system.envFiles([project, process.cwd()]),
+    ...system.backupsIn(project),
     site.dataDir,
     ...(site.managesWorktrees ? [] : inGit('worktrees')),
   ];
   const guarded = [
+    ...spared,
     ...definitionPaths(project),
     ...system.installation(),
     ...system.programFolders(),

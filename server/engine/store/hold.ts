@@ -1,7 +1,8 @@
 import type { Sql } from '@/server/platform/database/database';
 
 /** As a run's `job`, it keeps every worker off: a claim needs a run with none, and the sweep leaves this one. */
-export const HELD = `'00000000-0000-0000-0000-000000000000'::uuid`;
+export const HELD_JOB = '00000000-0000-0000-0000-000000000000';
+export const HELD = `'${HELD_JOB}'::uuid`;
 
 const RELEASE = `
   WITH RECURSIVE family AS (

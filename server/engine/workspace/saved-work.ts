@@ -17,21 +17,23 @@ const IDENTITY = Object.fromEntries(
   ]),
 );
 
-/** Saves nothing, and is false, if the tree is still exactly the commit `unless`. `git` works in `root`. */
-export async function saveWork(git: Git, root: string, runId: string, unless?: string): Promise<boolean> {
+/** Nothing if the tree is still exactly the commit `unless`. `git` works in `root`. */
+export async function commitWork(git: Git, root: string, runId: string, unless?: string): Promise<string | undefined> {
   const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=none'];
   const changed = (await git.run([...status, ...FILES])).split('\0').flatMap((line) => line.slice(3) || []);
   const head = await git.run(['rev-parse', 'HEAD']);
-  if (changed.length === 0 && head === unless) return false;
+  if (changed.length === 0 && head === unless) return undefined;
 
   await assertSavable(root, changed);
   await git.run(['add', '--all', ...FILES]);
   const tree = await git.run(['write-tree']);
   const message = `What run ${runId} left uncommitted`;
-  const commit = await git.run(['commit-tree', '--no-gpg-sign', '-p', head, '-m', message, tree], IDENTITY);
-  await git.run(['update-ref', savedRefOf(runId), commit]);
-  await forgetOldWork(git);
-  return true;
+  return git.run(['commit-tree', '--no-gpg-sign', '-p', head, '-m', message, tree], IDENTITY);
+}
+
+export async function keepWork(repository: Git, runId: string, commit: string): Promise<void> {
+  await repository.run(['update-ref', '--end-of-options', savedRefOf(runId), commit]);
+  await forgetOldWork(repository);
 }
 
 async function assertSavable(root: string, paths: string[]): Promise<void> {

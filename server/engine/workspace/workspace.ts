@@ -7,10 +7,10 @@ import { renderValue } from '@/lib/template/render';
 import { messageOf } from '@/server/platform/errors';
 import { warn } from '@/server/platform/log';
 import type { WorktreeFolders } from '../agent';
+import { confinementOf, doesWhatWasPublished } from '../confinement/confinement';
 import { maskText, type RunContext } from '../run-context';
 import { type Git, WorkspaceError } from './git';
 import { commitOf, resolveRef } from './resolve-ref';
-import { saveWork } from './saved-work';
 import { trimWorktrees, Worktree, worktreesIn } from './worktree';
 
 const OPENING_MINUTES = 10;
@@ -122,7 +122,8 @@ async function checkOut(
     try {
       // Git may have dropped a fetched commit since.
       const head = saved ? `${saved}^` : before ? await resolveRef(repository, commit, run.id) : commit;
-      await tree.create(repository, head, saved);
+      const sparesProject = (await confinementOf(run))?.sparesProject;
+      await tree.create(head, saved ?? head, { isTrusted: doesWhatWasPublished(run), sparesProject });
       if (!existsSync(workDir)) {
         const message = `"${ref}" does not have the project's folder, ${workDir.slice(tree.root.length + 1)}. Commit it first.`;
         throw new WorkspaceError('git.pathspec', message);
@@ -138,7 +139,7 @@ async function checkOut(
 
 async function save(run: RunContext, tree: Worktree, { commit }: RunWorkspace): Promise<WorkspaceEnding> {
   try {
-    return { state: (await saveWork(tree.git, tree.root, run.id, commit)) ? 'saved' : 'removed' };
+    return { state: (await tree.save(commit)) ? 'saved' : 'removed' };
   } catch (error) {
     return { state: 'kept', reason: maskText(run, messageOf(error)) };
   }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { KEPT_WORKSPACES } from '@/lib/run/workspace';
@@ -7,7 +7,8 @@ import { codeOf } from '@/server/platform/errors';
 import { warn } from '@/server/platform/log';
 import { confinementAt, type Host } from '../confinement/confinement';
 import { type Git, gitIn } from './git';
-import { saveWork } from './saved-work';
+import { handOver, makeOwnRepository } from './own-repository';
+import { commitWork, keepWork } from './saved-work';
 
 const PATIENCE = { retries: 600, factor: 1, minTimeout: 200 };
 const CLOSING_MS = 5 * 60_000;
@@ -25,6 +26,13 @@ export async function worktreesIn(dataDir: string): Promise<string> {
   if (!existsSync(home)) await prepareDataFolder(dataDir);
   await mkdir(home, { recursive: true });
   return realpath(home);
+}
+
+/** What a tree was made as. It is in `ID.json`, beside the tree, where no step reaches. */
+interface Making {
+  isTrusted?: boolean;
+  /** The commit at which a repository of its own started. */
+  base?: string;
 }
 
 /**
@@ -46,9 +54,14 @@ export class Worktree {
     signal = AbortSignal.timeout(CLOSING_MS),
   ) {
     this.root = join(home, runId);
-    const where = { confinement: () => confinementAt(host, { worktree: this.root, managesWorktrees: true }) };
-    this.#gitInProject = (until) => gitIn(where, host.workDir, until);
-    this.git = gitIn(where, this.root, signal, home);
+    const where = (isTrusted: () => boolean | undefined) => ({
+      confinement: () => confinementAt(host, { worktree: this.root, managesWorktrees: true, isTrusted: isTrusted() }),
+    });
+    const inProject = where(() => true);
+    // In the tree, a step can make Git run a program of its choice.
+    const inTree = where(() => this.#making().isTrusted);
+    this.#gitInProject = (until) => gitIn(inProject, host.workDir, until);
+    this.git = gitIn(inTree, this.root, signal, home);
     this.repository = this.#gitInProject(signal);
   }
 
@@ -70,13 +83,27 @@ export class Worktree {
   }
 
   /** Checks out `files`. HEAD is detached, at `head`, so that no branch is made or tied up. */
-  async create(repository: Git, head: string, files = head): Promise<void> {
+  async create(head: string, files: string, run: { isTrusted: boolean; sparesProject?: boolean }): Promise<void> {
+    const { repository, root } = this;
     await this.#deleteFiles();
-    await mkdir(this.root);
+    await mkdir(root);
+    const base = run.sparesProject ? await repository.run(['rev-parse', head]) : undefined;
+    await writeFile(`${root}.json`, JSON.stringify({ isTrusted: run.isTrusted, base } satisfies Making));
+    if (base) await makeOwnRepository(this.git, root, repository, base);
     // Twice, for what a crash left registered and locked.
-    await inTurn(() => repository.run(['worktree', 'add', '-f', '-f', '--detach', '--no-checkout', this.root, head]));
+    else await inTurn(() => repository.run(['worktree', 'add', '-f', '-f', '--detach', '--no-checkout', root, head]));
     await this.git.run(['read-tree', '--reset', '-u', files]);
     if (files !== head) await this.git.run(['reset', '--quiet']);
+  }
+
+  /** Saves nothing, and is false, if the tree is still exactly the commit `unless`. */
+  async save(unless?: string): Promise<boolean> {
+    const commit = await commitWork(this.git, this.root, this.runId, unless);
+    if (!commit) return false;
+    const { base } = this.#making();
+    if (base) await handOver(this.git, this.root, this.repository, commit, base);
+    await keepWork(this.repository, this.runId, commit);
+    return true;
   }
 
   /** Never `git worktree prune`, which would also forget the user's worktrees on a disk that is not mounted. */
@@ -86,8 +113,12 @@ export class Worktree {
     await inTurn(() => repository.ask(['worktree', 'remove', '-f', '-f', this.root]));
   }
 
+  #making(): Making {
+    return existsSync(`${this.root}.json`) ? JSON.parse(readFileSync(`${this.root}.json`, 'utf8')) : {};
+  }
+
   async #deleteFiles(): Promise<void> {
-    for (const end of ['.open', '.kept', '']) await rm(this.root + end, { recursive: true, force: true });
+    for (const end of ['.open', '.kept', '', '.json']) await rm(this.root + end, { recursive: true, force: true });
   }
 }
 
@@ -102,7 +133,7 @@ export async function trimWorktrees(host: Host, home: string): Promise<void> {
     const tree = new Worktree(host, home, name.slice(0, -'.kept'.length));
     const retire = async (): Promise<void> => {
       if (tree.is('open')) return;
-      if (tree.is('kept')) await saveWork(tree.git, tree.root, tree.runId);
+      if (tree.is('kept')) await tree.save();
       await tree.remove();
     };
     await tree.locked(retire, 0).catch((error) => {

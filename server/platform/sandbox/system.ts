@@ -50,6 +50,11 @@ export function envFiles(folders: string[]): string[] {
   return [...named, ...[...new Set(folders.flatMap(foldersUpFrom))].flatMap((folder) => pathsIn(folder, ENV_FILE))];
 }
 
+/** One that was written before the sandbox came on. */
+export function backupsIn(folder: string): string[] {
+  return pathsIn(folder, /\.backup$/);
+}
+
 /** The server itself starts programs from these. */
 export function programFolders(): string[] {
   const folders = [dirname(process.execPath), ...(process.env.PATH ?? '').split(delimiter)];

@@ -1,6 +1,7 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { type Client, clientOf, signedIn, withToken } from '@/server/api/testing/client';
 import type { App } from '../app';
+import { openAccounts } from './auth';
 import { readDirectory } from './directory';
 import { removePerson } from './people';
 import { countersFor, countTry } from './sign-in-limits';
@@ -214,6 +215,26 @@ test('the provider lets in the invited, members and allowed domains, and only by
   const dump = await servers.dump();
   expect(provider.issued).toHaveLength(18);
   for (const token of provider.issued) expect(dump).not.toContain(token);
+});
+
+test('each way in is audited, with its address', async () => {
+  const { items } = await owner.trpc.audit.list.query({ action: 'sign_in.started' });
+  expect(items.map(({ actor, detail }) => [actor, detail.with, detail.address])).toEqual(
+    expect.arrayContaining([
+      ['owner', 'a link', '127.0.0.1'],
+      [expect.any(String), 'a password', '127.0.0.1'],
+      ['guest', 'single sign-on', '127.0.0.1'],
+    ]),
+  );
+});
+
+test("cookies are signed with the project's key, whatever another application has left in the environment", async () => {
+  process.env.BETTER_AUTH_SECRETS = `1:${'another application '.repeat(2)}`;
+  onTestFinished(() => void delete process.env.BETTER_AUTH_SECRETS);
+  const accounts = openAccounts(app.database, app.key, undefined);
+  const cookies = await accounts.signInWithToken(await accounts.createSignInToken('member@example.com'), new Headers());
+  const headers = new Headers({ cookie: cookies[0].split(';')[0] });
+  expect(await (await app.accounts()).actorOfSession(headers)).toMatchObject({ name: 'member' });
 });
 
 test("the owner's links end with their first password, and one admin always stays", async () => {

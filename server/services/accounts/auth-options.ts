@@ -1,4 +1,4 @@
-import type { BetterAuthOptions } from 'better-auth';
+import type { BetterAuthOptions, Session } from 'better-auth';
 import { prismaAdapter } from 'better-auth/adapters/prisma';
 import { DAY_SECONDS } from '@/lib/duration';
 import type { Database } from '@/server/platform/database/database';
@@ -6,18 +6,24 @@ import { outageIn } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import { warn } from '@/server/platform/log';
 import type { Key } from '@/server/platform/secrets/key';
+import { audit } from '../audit/audit';
 import { ADDRESS_HEADER, cookiePrefix } from './cookies';
 
 /** What every better-auth instance shares, so that a session made by one is read by another. */
 export function authOptions(database: Database, key: Key, baseUrl: string | undefined) {
   return {
     baseURL: baseUrl ?? 'http://localhost',
-    secret: key.sessionSecret,
+    // The variable BETTER_AUTH_SECRETS would take the place of a plain `secret`.
+    secrets: [{ version: 1, value: key.sessionSecret }],
     database: hashingAdapter(database),
     user: {
       additionalFields: { role: { type: 'string', input: false }, groups: { type: 'string[]', input: false } },
     },
     session: { expiresIn: 30 * DAY_SECONDS, disableSessionRefresh: true },
+    databaseHooks: {
+      session: { create: { after: (session, context) => auditSignIn(database, session, context?.path) } },
+    },
+    // It guards only better-auth's own routes, which are not mounted. See `sign-in-limits`.
     rateLimit: { enabled: false },
     advanced: {
       cookiePrefix: cookiePrefix(key),
@@ -27,6 +33,19 @@ export function authOptions(database: Database, key: Key, baseUrl: string | unde
     telemetry: { enabled: false },
     logger: { level: 'error', log: (_, message, cause) => warn('sign-in', outageIn(cause) ?? message) },
   } satisfies BetterAuthOptions;
+}
+
+const WAYS_IN: Record<string, string> = {
+  '/sign-in/email': 'a password',
+  '/magic-link/verify': 'a link',
+  '/callback/:id': 'single sign-on',
+};
+
+/** If this fails, no cookie is given. */
+async function auditSignIn(database: Database, { userId, ipAddress }: Session, path = ''): Promise<void> {
+  const { name } = await database.prisma.user.findUniqueOrThrow({ where: { id: userId } });
+  const detail = { with: WAYS_IN[path], address: ipAddress || undefined };
+  await audit({ database }, { name, via: 'page' }, { action: 'sign_in.started', subject: name, detail });
 }
 
 type Adapter = ReturnType<ReturnType<typeof prismaAdapter>>;

@@ -6,14 +6,14 @@ export const STOP_FIRST = 'Stop every Routinely server, worker and command that 
 
 /** The rows that come of opening a database and looking at it. Any other row is a user's data. */
 const NO_DATA: Record<string, string> = {
-  Setting: `name IN ('key-fingerprint', 'pages-url', 'routines stamp') OR starts_with(name, 'watched routine ')`,
+  Setting: `name IN ('key-fingerprint', 'pages-url', 'routines stamp', 'served-folder') OR starts_with(name, 'watched routine ')`,
   User: `name = 'owner'`,
   Name: `name = 'owner'`,
   Session: 'true',
   Verification: 'true',
   SignInCount: 'true',
   Worker: 'true',
-  AuditEntry: `action IN ('sign_in.link_made', 'backup.started')`,
+  AuditEntry: `action IN ('sign_in.link_made', 'sign_in.started', 'backup.started')`,
   // These mirror the project's files.
   Routine: `live IS NULL AND positions = '{}'`,
   RoutineVersion: `origin = 'disk' AND number = 1`,

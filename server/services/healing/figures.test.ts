@@ -236,14 +236,25 @@ workflow: [{ step: make, agent: set, check: { file: made }, heal: { repair: fixe
 });
 
 // Last, since it takes the history away.
-it('counts and lists only the runs that a pruning leaves, also in a list that is under way', async () => {
+it('lets runs and reports go on during a pruning, and counts and lists only the runs that it leaves', async () => {
   const filter = { ...ALL, period: '90d' };
   const failed = async () =>
     (await store.database.query('SELECT "runId" FROM "Heal" ORDER BY "runId" DESC', [])).map(({ runId }) => runId);
   const list = runsBehind(store, questionOf(filter), { set: 'failure' });
   const listed = (await list.next()).value;
+  const meanwhile = [];
+  // A pruning that kept a lock or a transaction from one batch to the next would never get its answer.
+  async function mayGoOn() {
+    if (meanwhile.length < 3) {
+      const run = await create('workflow: [{ step: a, agent: set }]');
+      const [{ status }] = await Promise.all([run.drive(), healingReport(store, filter)]);
+      meanwhile.push(status);
+    }
+    return true;
+  }
   // All of the first block, and a part of the second.
-  expect((await prune(store.database, { runs: 18 })).runs).toBeGreaterThan(4_000);
+  expect((await prune(store.database, { runs: 18 }, { mayGoOn })).runs).toBeGreaterThan(4_000);
+  expect(meanwhile).toEqual(Array(3).fill('succeeded'));
   for await (const ids of list) listed.push(...ids);
   expect(listed).toEqual([...new Set(await failed())]);
   const { totals, routines } = await healingReport(store, filter);

@@ -102,7 +102,8 @@ test('publish while a colleague has a draft: the draft does not go live', async 
   const second = await ask(ann, 'deploy');
   expect(await approve(bob, second)).toMatchObject({ ok: false, code: 'forbidden' });
 
-  await bob.publishing.rollback.mutate({ name: 'deploy' });
+  await expect(bob.publishing.rollback.mutate({ name: 'deploy' })).rejects.toThrow('"admin"');
+  await owner.publishing.rollback.mutate({ name: 'deploy' });
   expect([await said('deploy'), await stateOf(second)]).toEqual(['one', 'lapsed']);
   expect(onDisk('routines/deploy.yaml')).toBe(FILES['routines/deploy.yaml']);
   expect((await status('deploy')).latest.version).toBe(3);
@@ -176,7 +177,7 @@ test("a draft's run and its children set nothing going, and neither does an earl
 test('a rollback does not bring back a publication of another name', async () => {
   await ann.files.rename.mutate({ name: 'relay', to: 'renamed' });
   await owner.publishing.protect.mutate({ name: 'renamed' });
-  await expect(ann.publishing.rollback.mutate({ name: 'renamed' })).rejects.toThrow('when it was "relay"');
+  await expect(owner.publishing.rollback.mutate({ name: 'renamed' })).rejects.toThrow('when it was "relay"');
   await owner.publishing.unprotect.mutate({ name: 'renamed' });
 });
 
@@ -383,8 +384,10 @@ test('a request needs its tests to pass, and shows what changed in them and a re
   );
 });
 
-test("a test's program runs for no viewer, in the sandbox, and with no stored secret", async () => {
-  const script = 'cat > marked.txt; touch routines/marked.txt; echo 1';
+test("a test's program runs for no preview or dry run, in the sandbox, and with no stored secret", async () => {
+  const script = 'cat > out/marked.txt; touch routines/marked.txt marked.txt; echo 1';
+  workspace.write({ 'out/.keep': '' });
+  await owner.sandbox.change.mutate({ writable: [pathOf('out')] });
   const marking = (word) =>
     JSON.stringify({
       agents: [{ name: 'mark', command: ['sh', '-c', script] }],
@@ -398,9 +401,13 @@ test("a test's program runs for no viewer, in the sandbox, and with no stored se
   await owner.publishing.protect.mutate({ name: 'marker' });
   await save(ann, 'marker', marking('two'));
 
-  expect((await viewer.publishing.preview.query({ name: 'marker' })).checks).toMatchObject([{ name: 'Checker' }]);
-  expect(workspace.has('marked.txt')).toBe(false);
-  expect((await ann.publishing.preview.query({ name: 'marker' })).checks[1].summary).toBe('1 passed, 0 failed');
-  expect(JSON.parse(onDisk('marked.txt'))).toEqual({ word: 'two', key: 'made-up-MARK-value' });
-  expect(workspace.has('routines/marked.txt')).toBe(false);
+  const seen = await viewer.publishing.preview.query({ name: 'marker' });
+  expect([seen.checks, seen.replay]).toMatchObject([[{ name: 'Checker' }], undefined]);
+  expect((await ann.publishing.preview.query({ name: 'marker' })).checks[1].summary).toContain('Not run yet');
+  await ann.publishing.push.mutate({ files: { 'routines/marker.yaml': marking('three') }, dryRun: true });
+  expect(workspace.has('out/marked.txt')).toBe(false);
+  const { checks } = await ann.publishing.get.query({ id: await ask(ann, 'marker') });
+  expect(checks[1].summary).toBe('1 passed, 0 failed');
+  expect(JSON.parse(onDisk('out/marked.txt'))).toEqual({ word: 'two', key: 'made-up-MARK-value' });
+  expect(['routines/marked.txt', 'marked.txt'].filter(workspace.has)).toEqual([]);
 });

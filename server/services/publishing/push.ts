@@ -41,7 +41,7 @@ export async function push(app: App, actor: Actor, given: Push): Promise<PushRes
   });
   const checks = new Map<string, CheckResult[]>();
   for (const plan of plans) {
-    const tested = await testedProposal(app.engine, plan);
+    const tested = await testedProposal(app.engine, plan, { onlyLooks: given.dryRun });
     refuseUnpublishable(tested);
     checks.set(tested.routine, tested.checks);
   }

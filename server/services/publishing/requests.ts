@@ -38,9 +38,10 @@ export async function previewRequest(
   const guarded = await requireGuarded(app.database, wanted.name);
   const version = wanted.version ?? (await latestWithDisk(app, wanted.name));
   const plan = await propose(app.database, await liveProject(app), guarded, version);
-  // A test can run a program, which takes an author.
-  const proposal = hasRole(actor.role, 'author') ? await testedProposal(app.engine, plan) : plan.proposal;
-  return shownTo(actor, { ...proposal, replay: await replayOf(app, proposal) });
+  // Tests and replays take time, and only an author can ask for what they would show.
+  if (!hasRole(actor.role, 'author')) return shownTo(actor, plan.proposal);
+  const proposal = await testedProposal(app.engine, plan, { onlyLooks: true });
+  return { ...proposal, replay: await replayOf(app, proposal) };
 }
 
 /** A change on disk that no server has noticed yet is the latest version. */

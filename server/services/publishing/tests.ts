@@ -6,7 +6,7 @@ import type { Definitions } from '@/server/project/definitions';
 import type { DiskFile } from '@/server/project/routine-files';
 import { findingAtTop } from '@/server/project/source-file';
 import { isTestPath } from '@/server/project/texts';
-import { runTests } from '../routine-tests/run';
+import { runsPrograms, runTests } from '../routine-tests/run';
 import type { Plan } from './proposal';
 import type { FileStep } from './push-plan';
 
@@ -30,9 +30,13 @@ export function pushedTests(routineFile: string, steps: FileStep[]): DiskFile | 
 
 /**
  * The proposal with the result of the routine's tests, which is no part of its hash. Never within a transaction: tests
- * take time, and a program that one runs asks the database for its sandbox.
+ * take time, and a program that one runs asks the database for its sandbox. What only looks starts no program.
  */
-export async function testedProposal(engine: Engine, { proposal, candidate }: Plan): Promise<Proposal> {
+export async function testedProposal(
+  engine: Engine,
+  { proposal, candidate }: Plan,
+  { onlyLooks = false } = {},
+): Promise<Proposal> {
   const { project, root, tests: disk } = candidate;
   if (proposal.refusal || disk.state === 'missing') return proposal;
   const { file } = disk;
@@ -40,6 +44,10 @@ export async function testedProposal(engine: Engine, { proposal, candidate }: Pl
     disk.state === 'text'
       ? { file, source: disk.text }
       : { file, source: '', fault: findingAtTop('unreadable', disk.fault) };
+  if (onlyLooks && runsPrograms(project, tests, root)) {
+    const summary = 'Not run yet, since they start a program. They run with the request.';
+    return { ...proposal, checks: [...proposal.checks, { name: 'Tests', summary, findings: [] }] };
+  }
   const result = await runTests(engine, project, { routine: root, tests });
   const findings = result.tests.flatMap(({ name, problems }) =>
     problems.map(({ line, column, message }) => ({

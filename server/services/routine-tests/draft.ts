@@ -1,8 +1,7 @@
 import type { TestFileResult } from '@/lib/routine-tests/result';
-import { checkTestFile } from '@/server/project/test-files';
 import type { App } from '../app';
 import { findDraft } from '../replay/draft';
-import { runTests } from './run';
+import { runsPrograms, runTests } from './run';
 
 interface DraftTests {
   name: string;
@@ -21,9 +20,6 @@ export async function runDraftTests(
 ): Promise<TestFileResult | null> {
   const { project, file: routine } = await findDraft(app, { name: request.name, source: request.source });
   const tests = { file: routine.file.replace(/\.\w+$/, '.test.yaml'), source: request.tests };
-  if (!request.mayRunPrograms) {
-    const standIns = checkTestFile(project, tests, routine).tests.flatMap((test) => [...test.standIns.values()]);
-    if (standIns.some(({ turns }) => turns.some((turn) => turn.run || turn.repair?.run))) return null;
-  }
+  if (!request.mayRunPrograms && runsPrograms(project, tests, routine)) return null;
   return runTests(app.engine, project, { tests, routine, signal });
 }

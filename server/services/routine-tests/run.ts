@@ -85,6 +85,11 @@ export async function runTests(engine: Engine, project: Project, request: TestRe
   return { file, ...tallyOf(tests), tests };
 }
 
+export function runsPrograms(project: Project, tests: TestSource, routine: RoutineFile): boolean {
+  const standIns = checkTestFile(project, tests, routine).tests.flatMap((test) => [...test.standIns.values()]);
+  return standIns.some(({ turns }) => turns.some((turn) => turn.run || turn.repair?.run));
+}
+
 function foundAmong(findings: Finding[], wanted: Finding['severity']): Found[] {
   return findings.flatMap(({ severity, range, message }) =>
     severity === wanted ? { code: 'invalid', range, message } : [],

@@ -9,10 +9,11 @@ import type { Snapshot } from '@/lib/routine/model';
 import type { RunEvent } from '@/lib/run/events';
 import type { LogLine } from '@/lib/run/log';
 import type { RunOrigin, RunSummary } from '@/lib/run/report';
-import { isSettled, type RunStatus } from '@/lib/run/status';
+import { hasEnded, isSettled, type RunStatus } from '@/lib/run/status';
 import { hasWorkBelow } from '@/server/engine/children/database';
 import { timeOfRunId } from '@/server/engine/run-id';
 import { readBlob } from '@/server/engine/store/event-chunks';
+import { HELD_JOB } from '@/server/engine/store/hold';
 import type { Prisma } from '@/server/platform/database/generated/client';
 import { UserError } from '@/server/platform/errors';
 import type { App } from '../app';
@@ -44,6 +45,7 @@ const SUMMARY = {
   costUsd: true,
   healCount: true,
   error: true,
+  job: true,
 } as const;
 const CHUNKS_IN_PAGE = 500;
 
@@ -109,6 +111,7 @@ function summaryOf(row: Prisma.RunGetPayload<{ select: typeof SUMMARY }>): RunSu
     cost_usd: row.costUsd,
     heal_count: row.healCount,
     error: row.error === null ? null : JSON.parse(row.error),
+    ...(row.job === HELD_JOB && !hasEnded(row.status as RunStatus) && { is_held: true }),
   };
 }
 

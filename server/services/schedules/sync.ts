@@ -7,7 +7,7 @@ import { advance, cursorAfter, lockSchedule, SCHEDULE_ROWS, type ScheduleRow, sc
 import { inheritPause, pausedOrphans } from './renames';
 
 /** The routines whose stored schedule is not that of their file. One with errors keeps the schedule that it had. */
-export async function outOfStep(sql: Sql, { routines }: Project): Promise<string[]> {
+async function outOfStep(sql: Sql, { routines }: Project): Promise<string[]> {
   const rows = await sql.query<ScheduleRow>(`${SCHEDULE_ROWS} WHERE s.definition IS NOT NULL ORDER BY r.id`, []);
   const stored = new Map(rows.map(({ name, definition }) => [name, definition]));
   return [...new Set([...stored.keys(), ...routines.keys()])].filter((name) => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { POSTGRES_URL } from '@/server/platform/database/testing/storage';
 import { testProject } from './testing/project';
 
 const KEY = 'model-key-0c7e51d2';
@@ -16,17 +17,13 @@ workflow:
 match: { regex: "." }
 confidence: 1
 fixes: [{ action: take_key, patch: [{ op: replace, path: /key, value: "{{ secrets.DEEPSEEK_API_KEY }}" }] }]`,
-  'routines/deploy.yaml': `environment: production
-workflow: [{ step: a, agent: shell, inputs: { command: ./deploy, env: { T: "{{ secrets.TOKEN }}" } } }]`,
 };
 
-test('an author’s routine or rule gets no model key, and doctor tells an admin what stays open', async () => {
+test('an author’s routine or rule gets no model key', async () => {
   const project = await testProject(FILES);
-  const { api, as, run } = await project.start();
+  const { api, run } = await project.start();
   await api.secrets.set({ name: 'DEEPSEEK_API_KEY', value: KEY });
-  await api.secrets.set({ name: 'TOKEN', environment: 'production', value: 'live-7be2d04c19f3' });
-  await api.publishing.protect({ name: 'deploy' });
-  expect([(await run('read')).status, await api.doctor.exposure()]).toEqual(['succeeded', []]);
+  expect((await run('read')).status).toBe('succeeded');
 
   const { id, status } = await run('heal');
   expect(status).not.toBe('succeeded');
@@ -37,12 +34,23 @@ test('an author’s routine or rule gets no model key, and doctor tells an admin
   expect((await run('read', { secrets: { DEEPSEEK_API_KEY: 'a-key-of-my-own' } })).status).toBe('succeeded');
   await api.publishing.protect({ name: 'read' });
   expect((await run('read')).status).toBe('succeeded');
+});
 
-  // The tests' Postgres server trusts everyone.
-  const ofPostgres = project.database.embedded ? [] : [{ name: 'postgres', status: 'error' }];
-  expect(await api.doctor.exposure()).toMatchObject([
-    ...ofPostgres,
-    { name: 'files', status: 'warning', message: expect.stringContaining('"deploy".') },
-  ]);
+test.runIf(POSTGRES_URL)('once there is an author, no command runs while Postgres asks for no password', async () => {
+  const project = await testProject({
+    'routines/say.yaml': 'workflow: [{ step: a, agent: shell, inputs: { command: echo } }]',
+  });
+  // The tests' server trusts every user but its own.
+  const url = Object.assign(new URL(project.env.ROUTINELY_DATABASE_URL), {
+    username: `open_${Date.now()}`,
+    password: '',
+  });
+  await project.database.script(`CREATE ROLE ${url.username} LOGIN SUPERUSER`);
+  const { api, as, run } = await project.start({ ROUTINELY_DATABASE_URL: url.href });
+  expect([(await run('say')).status, await api.doctor.exposure()]).toEqual(['succeeded', []]);
+
+  await api.tokens.create({ name: 'writer', role: 'author' });
+  expect((await run('say')).error.message).toContain('Postgres asks for no password');
+  expect(await api.doctor.exposure()).toMatchObject([{ name: 'postgres', status: 'error' }]);
   expect(await as('author').doctor.exposure()).toEqual([]);
 });

@@ -9,7 +9,7 @@ import type { SandboxStatus } from './sandbox';
 import { listTrust } from './trust';
 
 export interface Check {
-  name: 'database' | 'sandbox' | 'provider' | 'project' | 'notices' | 'postgres' | 'files' | 'workers';
+  name: 'database' | 'sandbox' | 'provider' | 'project' | 'notices' | 'postgres' | 'workers';
   /** With a warning, runs that do not need the thing still work. */
   status: 'ok' | 'warning' | 'error';
   message: string;
@@ -27,14 +27,21 @@ export async function checkDatabase({ database, key, settings }: App): Promise<C
 }
 
 /** Nothing for someone alone, whose steps need no sandbox. */
-export function checkTeamSandbox({ isRequired, hasHadAuthors, fault }: SandboxStatus): Check | undefined {
+export function checkTeamSandbox({
+  isRequired,
+  hasHadAuthors,
+  servesProduction,
+  fault,
+}: SandboxStatus): Check | undefined {
   const name = 'sandbox';
   if (isRequired && fault) {
     const advice = `${fault} Or do without, with "routinely sandbox off".`;
     return { name, status: 'error', message: 'There is none, so runs that start commands are refused.', advice };
   }
-  if (isRequired)
-    return { name, status: 'ok', message: 'bubblewrap confines every command of a routine.', advice: null };
+  if (isRequired) {
+    const files = servesProduction ? " Only runs with production's secrets can change the project's files." : '';
+    return { name, status: 'ok', message: `bubblewrap confines every command of a routine.${files}`, advice: null };
+  }
   if (!hasHadAuthors) return undefined;
   const message = "It is turned off, so every author can do all that the server's user can.";
   return { name, status: 'warning', message, advice: 'Turn it on with "routinely sandbox auto".' };

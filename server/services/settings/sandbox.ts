@@ -10,17 +10,24 @@ import { probeInstalled } from '@/server/platform/sandbox';
 import { REPLACED } from '@/server/platform/sandbox/system';
 import type { Actor, App } from '../app';
 import { audit } from '../audit/audit';
+import { isOpenToCommands, OPEN_DATABASE_REFUSAL } from './open-database';
 
 export interface SandboxState extends SandboxSetting {
   /** The database notes the first one by itself. */
   hasHadAuthors: boolean;
   isRequired: boolean;
+  /** A routine is protected, and production has a secret. */
+  servesProduction: boolean;
 }
 
 /** `fault` says why this machine has no working sandbox. */
 export type SandboxStatus = SandboxState & { fault: string | null };
 
-const READ = `SELECT name, value FROM "Setting" WHERE name IN ('sandbox', 'has-had-authors')`;
+const READ = `
+  SELECT name, value FROM "Setting" WHERE name IN ('sandbox', 'has-had-authors')
+  UNION ALL
+  SELECT 'serves-production', '' WHERE EXISTS (SELECT FROM "Secret" WHERE environment = 'production')
+    AND EXISTS (SELECT FROM "Routine" WHERE live IS NOT NULL)`;
 const WRITE = `INSERT INTO "Setting" VALUES ('sandbox', $1) ON CONFLICT (name) DO UPDATE SET value = $1`;
 const DEFAULT: SandboxSetting = { mode: 'auto', readable: [], writable: [] };
 
@@ -29,18 +36,25 @@ export async function readSandboxState(sql: Sql): Promise<SandboxState> {
   const stored = rows.find(({ name }) => name === 'sandbox');
   const setting: SandboxSetting = stored ? JSON.parse(stored.value) : DEFAULT;
   const hasHadAuthors = rows.some(({ name }) => name === 'has-had-authors');
-  return { ...setting, hasHadAuthors, isRequired: setting.mode === 'on' || (setting.mode === 'auto' && hasHadAuthors) };
+  const isRequired = setting.mode === 'on' || (setting.mode === 'auto' && hasHadAuthors);
+  const servesProduction = rows.some(({ name }) => name === 'serves-production');
+  return { ...setting, hasHadAuthors, isRequired, servesProduction };
 }
 
 /** While the database is away, the last answer holds, so that an outage fails no step. */
-export function sandboxReader(sql: Sql): NonNullable<Engine['readSandbox']> {
+export function sandboxReader(sql: Sql, databaseUrl?: string): NonNullable<Engine['readSandbox']> {
   let last: SandboxState | undefined;
+  let isShut = false;
   return async () => {
     const state = await readSandboxState(sql).catch(
       (error): SandboxState | Promise<never> => last ?? Promise.reject(error),
     );
     last = state;
-    return state.isRequired ? { readable: state.readable, writable: state.writable } : undefined;
+    const { isRequired, readable, writable, servesProduction } = state;
+    if (!isRequired) return undefined;
+    // Tried again only while it is open, so that mending it needs no restart.
+    isShut ||= !(await isOpenToCommands(sql, databaseUrl));
+    return { readable, writable, servesProduction, refusal: isShut ? undefined : OPEN_DATABASE_REFUSAL };
   };
 }
 
@@ -76,7 +90,7 @@ export async function refuseSaveThroughLink(sql: Sql, dir: string, file: string)
   );
 }
 
-export function startsProcesses({ routine, models, children = {} }: Snapshot): boolean {
+function startsProcesses({ routine, models, children = {} }: Snapshot): boolean {
   const hooksOrServers = (of: { hooks?: unknown[]; mcpServers?: Record<string, { type: string }> } = {}): boolean =>
     Boolean(of.hooks?.length) || Object.values(of.mcpServers ?? {}).some(({ type }) => type === 'stdio');
   const runsCommands = Object.values(routine.agents).some((agent) =>

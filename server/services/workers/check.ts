@@ -2,9 +2,7 @@ import { formatCount } from '@/lib/words';
 import { describeLabels } from '@/lib/workers/labels';
 import { takesRuns } from '@/lib/workers/worker';
 import type { App } from '../app';
-import { liveProject } from '../publishing/live';
 import { heldRuns } from '../runs/held';
-import { outOfStep } from '../schedules/sync';
 import type { Check } from '../settings/checkup';
 import { canTake, readMembers } from './list';
 
@@ -29,7 +27,6 @@ export async function checkWorkers(app: App): Promise<Check[]> {
     ...(heard.length > 0 && takers.length === 0 ? ['Start "routinely worker".'] : []),
     ...unmet,
     ...held,
-    ...(heard.filter(({ kind }) => kind === 'server').length > 1 ? await disputedSchedules(app) : []),
     ...members.flatMap(({ name, state }) => (state === 'lost' ? `"${name}" no longer answers.` : [])),
     ...(versions.size > 1 ? [`They run different versions: ${[...versions].join(', ')}.`] : []),
   ];
@@ -41,13 +38,4 @@ export async function checkWorkers(app: App): Promise<Check[]> {
   return [
     { name: 'workers', status: advice.length > 0 ? 'warning' : 'ok', message, advice: advice.join('\n') || null },
   ];
-}
-
-/** Each server stores the schedules of its own folder, so folders that differ undo each other's. */
-async function disputedSchedules(app: App): Promise<string[]> {
-  const names = await outOfStep(app.database, await liveProject(app));
-  return names.map(
-    (name) =>
-      `A server has another schedule for "${name}" than this folder, or none. Give all servers one project folder.`,
-  );
 }

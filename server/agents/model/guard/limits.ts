@@ -5,7 +5,7 @@ import type { Hook } from '@/lib/hooks/hook';
 import { type PermissionRule, READING_TOOLS, WRITING_TOOLS } from '@/lib/permissions/rules';
 import type { ModelAgent } from '@/lib/routine/model';
 import type { CallContext } from '@/server/engine/agent';
-import { type Confinement, OUT_OF_REACH } from '@/server/engine/confinement/confinement';
+import type { Confinement } from '@/server/engine/confinement/confinement';
 import { isWithin, namesOf, realPathOf, statsOf } from '@/server/platform/real-path';
 import { scriptsOf } from '../hooks/scripts';
 import { type Bases, PathSet } from './path-set';
@@ -80,7 +80,8 @@ export class PathLimits {
   refusalOf(kind: Kind, path: string): Refusal | undefined {
     const why = this.protected.reasonFor(kind, path);
     if (why) return { why, cause: 'protected' };
-    if (this.confinement?.reaches(kind, path) === false) return { why: OUT_OF_REACH, cause: 'protected' };
+    const refusal = this.confinement?.refusalTo(kind, path);
+    if (refusal) return { why: refusal, cause: 'protected' };
     const rule = this.denied.read.find(path) ?? (kind === 'write' ? this.denied.write.find(path) : undefined);
     if (rule) return { why: `a deny rule names ${rule}`, cause: 'rule' };
     const lacking = this.grants.find((grant) => !isGranted(grant, kind, path));

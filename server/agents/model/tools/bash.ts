@@ -76,6 +76,7 @@ async function execute(request: ProcessRequest, { paths, context }: ToolScope) {
   const confinement = await context.confinement();
   const { sandbox, fault } = await (confinement ? probeInstalled() : probeSandbox());
   if (confinement && !sandbox) throw invalid(refusalWithout(fault));
+  if (confinement?.refusal) throw invalid(confinement.refusal);
   if (!sandbox) {
     const { exitCode, endedLeftovers } = await runProcess(request);
     return { exitCode, notes: endedLeftovers ? ['[Its background processes were ended.]'] : [], isConfined: false };
