@@ -23,10 +23,12 @@ export function liveLogKey(id: string): QueryKey {
 const activeRuns = new Map<string, RunStatus>();
 
 export function refreshAfter(changes: Changes): void {
-  for (const id of changes.logs) void refresh(liveLogKey(id), LOG_PAUSE_MS);
+  // The stream names every run that changes, and a page holds only a few of them.
+  const loaded = new Set(queryClient.getQueriesData({ queryKey: [LIVE_RUN] }).map(([[, id]]) => id));
+  for (const id of changes.logs) if (loaded.has(id)) void refresh(liveLogKey(id), LOG_PAUSE_MS);
   let statusChanged = false;
   for (const { id, status } of changes.runs) {
-    void refresh(liveRunKey(id), RUN_PAUSE_MS);
+    if (loaded.has(id)) void refresh(liveRunKey(id), RUN_PAUSE_MS);
     statusChanged ||= activeRuns.get(id) !== status;
     if (isSettled(status)) activeRuns.delete(id);
     else activeRuns.set(id, status);
