@@ -35,6 +35,22 @@ test('a remote $ref is a problem, not a request', () => {
   expect(checkValue({ $ref: 'https://example.com/s.json' }, 1)).toMatchObject({ ok: false });
 });
 
+// Ajv compiles a schema into a function, so this holds it to its quoting.
+test.each(['"', "'", '`', '\\"', '*/', '\n', '\u2028'])('text in a schema is never run, after %j', (opening) => {
+  const text = `${opening}+(globalThis.escaped=1)+\${globalThis.escaped=1}${opening}`;
+  const named = {
+    title: text,
+    $comment: text,
+    required: [text],
+    properties: { [text]: { enum: [text], const: text } },
+  };
+  expect([text, 'other'].map((value) => checkValue(named, { [text]: value }).ok)).toEqual([true, false]);
+  for (const keyword of ['$id', '$ref', 'type', 'format', 'pattern', 'minimum', 'maxLength', 'multipleOf']) {
+    for (const value of [1, 'a']) checkValue({ [keyword]: text, minItems: 0 }, value);
+  }
+  expect(globalThis.escaped).toBeUndefined();
+});
+
 test('two patterns of one schema stay apart', () => {
   expect(checkValue({ properties: { a: { pattern: '^a' }, b: { pattern: '^b' } } }, { a: 'a', b: 'b' }).ok).toBe(true);
 });

@@ -133,6 +133,8 @@ test.runIf(hasPromtool)("promtool accepts /metrics, the manual's alerts and the 
 
 test("the JSON log tells of those runs, with no link and none of a run's data", async () => {
   await server.printed(/review opened/);
+  // The first page loads Next, which must print nothing of its own.
+  await (await fetch(`${url}/sign-in`)).text();
   const { stdout, stderr } = await server.stop('SIGTERM');
   const records = stdout
     .trim()

@@ -39,6 +39,9 @@ export async function servePage(request: IncomingMessage, response: ServerRespon
 async function loadNext(): Promise<PageHandler> {
   Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: '1', NODE_ENV: 'production' });
   const next = (await import('next')).default({ dev: false, dir: PACKAGE_DIR, quiet: true });
-  await next.prepare();
+  // Whatever `quiet` says, Next prints how long its settings took to load, and that line is no record of the JSON log.
+  const { log } = console;
+  console.log = (...words) => /Running next\.config.* took/.test(String(words[0])) || log(...words);
+  await next.prepare().finally(() => Object.assign(console, { log }));
   return next.getRequestHandler();
 }
