@@ -16,6 +16,7 @@ input_schema: { type: object, required: [text], properties: { text: { type: stri
   'agents/list.yaml': 'command: [cat]\ninput_schema: { type: array }',
   'agents/keyed.yaml': 'command: [cat]\nenv: { KEY: "{{ secrets.KEY }}" }',
   'agents/open.yaml': 'command: [cat]\ninput_schema: { type: object, additionalProperties: true }',
+  'agents/texts.yaml': 'command: [cat]\ninput_schema: { type: object, additionalProperties: { type: string } }',
   'agents/steered.yaml': 'command: [cat]\nenv: { BASH_ENV: "{{ inputs.file }}" }',
   'agents/fixer.yaml': 'role: Fixes\ntools: [Read, "Bash(npm test:*)"]',
   'agents/reader.yaml': 'role: Reads\ntools: [Read, Grep]',
@@ -200,7 +201,7 @@ describe('calling one agent', () => {
   });
 
   test('is for authors where the caller would get a shell, a secret or a way round an approval', async () => {
-    for (const name of ['shell', 'http', 'bash', 'explore', 'fixer', 'keyed', 'steered', 'open', 'deploy']) {
+    for (const name of ['shell', 'http', 'bash', 'explore', 'fixer', 'keyed', 'steered', 'open', 'texts', 'deploy']) {
       expect((await call(operator, name)).status, name).toBe(403);
     }
     expect((await call(operator, 'reader')).json.error.message).toMatch(/needs a model/);

@@ -17,7 +17,8 @@ export function whyOnlyAuthors(agent: AgentDefinition, home?: string): string | 
     const tool = agent.tools.find((name) => !READING_TOOLS.includes(name));
     return tool && `has the tool ${tool}, which a prompt can steer`;
   }
-  if (agent.inputSchema?.additionalProperties === true) return 'takes inputs that its contract does not name';
+  if (agent.inputSchema?.additionalProperties || agent.inputSchema?.patternProperties)
+    return 'takes inputs that its contract does not name';
   const references = envReferences(agent);
   if (references.some(({ segments: [root] }) => root.key === 'secrets')) return 'holds a secret';
   return references.some(inputReadBy) ? "takes its environment from the run's inputs" : undefined;

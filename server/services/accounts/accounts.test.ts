@@ -80,7 +80,7 @@ test('people, groups and services share one space of names, and a name is never 
   await insertPerson(servers.database, 'gone', 'viewer', ['ops']);
   await tokens.create.mutate({ name: 'ci', role: 'viewer' });
   await people.changeGroup.mutate({ name: 'ops', add: ['owner'] });
-  expect(await readDirectory(servers.database)).toMatchObject({ groups: ['ops'], services: ['ci'] });
+  expect(await readDirectory(servers.database)).toMatchObject({ groups: ['leads', 'ops', '审核'], services: ['ci'] });
 
   await people.remove.mutate({ person: 'gone' });
   await expect(tokens.create.mutate({ name: 'Owner', role: 'viewer' })).rejects.toThrow('belongs to a person');
@@ -235,6 +235,17 @@ test("cookies are signed with the project's key, whatever another application ha
   const cookies = await accounts.signInWithToken(await accounts.createSignInToken('member@example.com'), new Headers());
   const headers = new Headers({ cookie: cookies[0].split(';')[0] });
   expect(await (await app.accounts()).actorOfSession(headers)).toMatchObject({ name: 'member' });
+});
+
+test('a sign-out that the database does not take is no success', async () => {
+  const browser = withCookiesOf(url, await signIn('new'));
+  await servers.database.script(`
+    CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
+    CREATE TRIGGER refuse BEFORE DELETE ON "Session" EXECUTE FUNCTION refuse()`);
+  const refused = await browser.post('/api/auth/sign-out');
+  await servers.database.script('DROP FUNCTION refuse CASCADE');
+  expect([refused.json.error.message, await statusOf(browser)]).toEqual([expect.stringContaining('is full'), 200]);
+  expect([(await browser.post('/api/auth/sign-out')).status, await statusOf(browser)]).toEqual([200, 401]);
 });
 
 test("the owner's links end with their first password, and one admin always stays", async () => {

@@ -36,6 +36,7 @@ export function openAccounts(database: Database, key: Key, publicUrl: string | u
     ],
   });
   const cookiesOf = (response: Response) => (response.ok ? response.headers.getSetCookie() : undefined);
+  const sessionIdIn = async (headers: Headers) => (await auth.api.getSession({ headers }))?.session.id;
 
   return {
     hashPassword,
@@ -48,7 +49,12 @@ export function openAccounts(database: Database, key: Key, publicUrl: string | u
       cookiesOf(await auth.api.magicLinkVerify({ query: { token }, headers, asResponse: true })),
     signInWithPassword: async (email, password, headers) =>
       cookiesOf(await auth.api.signInEmail({ body: { email, password }, headers, asResponse: true })),
-    signOut: async (headers) => (await auth.api.signOut({ headers, asResponse: true })).headers.getSetCookie(),
-    actorOfSession: signInReader(database, async (headers) => (await auth.api.getSession({ headers }))?.session.id),
+    async signOut(headers) {
+      // If better-auth cannot delete the session, it still clears the cookie and reports success.
+      const id = await sessionIdIn(headers);
+      if (id) await database.prisma.session.deleteMany({ where: { id } });
+      return (await auth.api.signOut({ headers, asResponse: true })).headers.getSetCookie();
+    },
+    actorOfSession: signInReader(database, sessionIdIn),
   };
 }

@@ -10,6 +10,6 @@ export const OPEN_DATABASE_REFUSAL = `${OPEN_DATABASE.message} ${OPEN_DATABASE.a
 /** The sandbox leaves a command the network. */
 export async function isOpenToCommands(sql: Sql, databaseUrl: string | undefined): Promise<boolean> {
   if (!databaseUrl) return false;
-  const { asksNoPassword } = await import('@/server/platform/database/postgres');
+  const { asksNoPassword } = await import('@/server/platform/database/password-probe');
   return asksNoPassword(databaseUrl, sql);
 }

@@ -44,7 +44,7 @@ export async function readSandboxState(sql: Sql): Promise<SandboxState> {
 /** While the database is away, the last answer holds, so that an outage fails no step. */
 export function sandboxReader(sql: Sql, databaseUrl?: string): NonNullable<Engine['readSandbox']> {
   let last: SandboxState | undefined;
-  let isShut = false;
+  let isOpen: boolean | undefined;
   return async () => {
     const state = await readSandboxState(sql).catch(
       (error): SandboxState | Promise<never> => last ?? Promise.reject(error),
@@ -53,8 +53,9 @@ export function sandboxReader(sql: Sql, databaseUrl?: string): NonNullable<Engin
     const { isRequired, readable, writable, servesProduction } = state;
     if (!isRequired) return undefined;
     // Tried again only while it is open, so that mending it needs no restart.
-    isShut ||= !(await isOpenToCommands(sql, databaseUrl));
-    return { readable, writable, servesProduction, refusal: isShut ? undefined : OPEN_DATABASE_REFUSAL };
+    if (isOpen !== false)
+      isOpen = await isOpenToCommands(sql, databaseUrl).catch((error) => isOpen ?? Promise.reject(error));
+    return { readable, writable, servesProduction, refusal: isOpen ? OPEN_DATABASE_REFUSAL : undefined };
   };
 }
 
