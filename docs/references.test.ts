@@ -62,9 +62,9 @@ test.each([
   ['tools', 'Tools', 0, [...BUILT_IN_TOOLS, 'Agent']],
   ['hooks', 'Events', 0, HOOK_EVENTS],
   ['subagents', 'Teams', 0, inputsOf('team')],
-  ['healing', 'Policy', 1, HEAL_KEYS],
+  ['healing', 'Policy', 0, HEAL_KEYS],
   ['healing', 'Actions', 0, ACTIONS],
-  ['healing', 'Actions', 1, FIX_KEYS],
+  ['healing', 'A fix', 0, FIX_KEYS],
   ['classifiers', 'Write a rule', 0, RULE_KEYS],
   ['classifiers', 'Conditions', 0, CONDITION_KEYS],
   ['reviews', 'Reviews', 0, [...REVIEW_KINDS, 'outcome.unknown']],
@@ -111,7 +111,7 @@ describe('the command line', () => {
     for (const [usages, does, json] of tablesUnder('command-line', 'Commands').flat()) {
       for (const usage of usages) {
         const words = usage.replace(/ [^a-z].*/, '');
-        documented[words] = [...namesIn([does]).filter(isOption), ...(json.length > 0 ? ['--json'] : [])];
+        documented[words] = [...namesIn([does]).filter(isOption), ...(json.text ? ['--json'] : [])];
       }
     }
     for (const [options, commands] of tablesUnder('command-line', 'Options of runs and decisions').flat()) {
@@ -158,7 +158,7 @@ describe('the API', () => {
 
   test('each error has a row', () => {
     const statuses = read('docs/api.md').match(/(?<=^\| )\d{3}(?= \| `)/gm);
-    expect(sorted(statuses)).toEqual(sorted(ERRORS));
+    expect(statuses).toEqual([...Object.keys(ERRORS).filter(Number), '503']);
   });
 });
 
@@ -167,7 +167,7 @@ test('each page of the browser that needs a sign-in has a row', () => {
     .filter((file) => file.endsWith('page.tsx'))
     .map(
       (file) =>
-        `/${dirname(file)}`.replace(/\/(\(\w+\)|\.$)/, '').replace(/\[(\w+)\]/, (_, name) => name.toUpperCase()) || '/',
+        `/${dirname(file)}`.replace(/\/\([\w-]+\)/, '').replace(/\[(\w+)\]/, (_, name) => name.toUpperCase()) || '/',
     );
   expect(sorted([...firstColumn(tablesUnder('pages', 'The pages')[0]), '/sign-in', '/join'])).toEqual(sorted(routes));
 });

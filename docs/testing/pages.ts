@@ -11,6 +11,8 @@ function within(tokens, ...types) {
   return found;
 }
 
+const spansIn = (tokens) => within(tokens, 'codespan').map(({ text }) => text);
+
 /** A block that is a file names it in a comment on its first line, or on the line after `#!`. */
 const FILE_NAME = /^(?:#!.*\n)?(?:#|<!--) ([\w./-]+\.\w+)(?: -->)?\n/;
 
@@ -24,7 +26,7 @@ function readPage(file) {
       text: `${text}\n`,
       file: FILE_NAME.exec(text)?.[1],
     })),
-    spans: within(tokens, 'codespan').map(({ text }) => text),
+    spans: spansIn(tokens),
     links: within(tokens, 'link', 'image').map(({ href }) => href),
     // As GitHub makes them.
     anchors: within(tokens, 'heading').map(({ text }) =>
@@ -41,7 +43,7 @@ export const PAGES = ['README.md', 'CHANGELOG.md', ...names.map((name) => `docs/
 
 export const page = (name) => PAGES.find(({ file }) => file === `docs/${name}.md`);
 
-/** The tables from a heading up to the next of its rank. A table is its rows, and a cell its code spans. */
+/** The tables from a heading up to the next of its rank. A table is its rows, and a cell its code spans, with its `text`. */
 export function tablesUnder(name, heading) {
   const { tokens } = page(name);
   const start = tokens.findIndex(({ type, text }) => type === 'heading' && text === heading);
@@ -49,6 +51,6 @@ export function tablesUnder(name, heading) {
   const rest = tokens.slice(start + 1);
   const end = rest.findIndex(({ type, depth }) => type === 'heading' && depth <= tokens[start].depth);
   return within(end < 0 ? rest : rest.slice(0, end), 'table').map(({ rows }) =>
-    rows.map((cells) => cells.map((cell) => within(cell.tokens, 'codespan').map(({ text }) => text))),
+    rows.map((cells) => cells.map(({ tokens, text }) => Object.assign(spansIn(tokens), { text }))),
   );
 }

@@ -46,6 +46,7 @@ function patternOf(shown) {
 /** Follows a page as a reader does: saves each file, types each command, and compares what it prints. */
 export async function readerOf() {
   const project = await installedProject();
+  const PATH = `${project.dir}/node_modules/.bin:${project.env.PATH}`;
   const realIds = new Map();
   const withRealIds = (command) => command.replace(RUN_ID, (id) => realIds.get(id) ?? id);
 
@@ -56,7 +57,7 @@ export async function readerOf() {
   }
 
   async function type(exchange) {
-    compare(exchange, (await project.sh(withRealIds(exchange.command))).output);
+    compare(exchange, (await project.sh(withRealIds(exchange.command), { PATH })).output);
   }
 
   async function follow({ lang, file, text }) {

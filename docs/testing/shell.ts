@@ -1,11 +1,15 @@
 import { parse } from 'unbash';
 import { createProgram } from '@/server/cli/program';
 
+const isArgument = ({ type }) => type === 'Word' || type === 'Assignment';
+const wordOf = (node) => (node.type === 'Word' ? node.value : node.text);
+
 /** The words of each simple command in a script, wherever it stands, without `npx` before them. */
 export function commandsIn(script) {
   const commands = [];
   JSON.stringify(parse(script), (_, node) => {
-    if (node?.type === 'Command' && node.name) commands.push([node.name, ...node.args].map(({ value }) => value));
+    if (node?.type === 'Command' && node.name)
+      commands.push([node.name, ...node.suffix.filter(isArgument)].map(wordOf));
     return node;
   });
   return commands.map((words) => (words[0] === 'npx' ? words.slice(1) : words));

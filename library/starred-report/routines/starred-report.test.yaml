@@ -1,13 +1,13 @@
 tests:
   - name: a user's stars reach the report
-    inputs: { user: ada }
+    inputs: { user: someone }
     steps:
       fetch: { output: [{ id: 1, full_name: acme/kit }] }
       write: { output: { count: 1, new: [acme/kit], unmaintained: [], markdown: "# Starred", seen: {} } }
     expect:
       outputs: { count: 1, new: [acme/kit], report: out/starred.md }
       steps:
-        fetch: { inputs: { path: /users/ada/starred } }
+        fetch: { inputs: { path: /users/someone/starred } }
         write: { inputs: { repos: [{ id: 1, full_name: acme/kit }] } }
 
   - name: when GitHub refuses the token, the last report stays

@@ -60,7 +60,7 @@ export async function claimGroups(tables: Tables, names: string[]): Promise<stri
   return groups;
 }
 
-/** `ada` for ada@example.com, or else `ada2`. */
+/** `dev` for dev@example.com, or else `dev2`. */
 export async function freeNameFor(tables: Tables, email: string): Promise<string> {
   const stem = /[a-z\d][\w.-]{0,39}/.exec(email)?.[0] ?? 'person';
   for (let number = 1; ; number++) {
