@@ -13,7 +13,8 @@ import { filesOf, withUsed } from '@/server/project/library';
 import { loadProject } from '@/server/project/project';
 import { projectFolder, writeFiles } from '@/server/project/testing/folder';
 import { engineFor } from '@/server/runtime';
-import { findRoutine, prepareLaunch } from '@/server/services/launch/launch';
+import { findRoutine } from '@/server/services/launch/find-routine';
+import { prepareLaunch } from '@/server/services/launch/launch';
 
 interface RunOptions {
   /** Another routine of the project than the entry's own. */

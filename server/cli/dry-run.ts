@@ -3,7 +3,7 @@ import type { Plan } from '@/lib/plan/plan';
 import { digestOf } from '@/server/platform/blobs';
 import { UserError } from '@/server/platform/errors';
 import { type Environment, readSettings } from '@/server/platform/settings';
-import type { RoutineSource } from '@/server/services/launch/launch';
+import type { RoutineSource } from '@/server/services/launch/find-routine';
 import { type CommonOptions, hasDatabase, withClient } from './connect';
 import { EXIT } from './exit';
 import { formatPlan } from './plan-text';
@@ -31,15 +31,15 @@ export async function dryRun(source: RoutineSource, env: Environment, options: O
 
 async function planHere(source: RoutineSource, env: Environment, options: Options): Promise<Plan> {
   if (options.draft) throw new UserError('invalid', NO_DRAFT);
-  const [{ loadProject }, { engineFor }, { findRoutine, checkLaunch }, { pinModels }, { makePlan }] = await Promise.all(
-    [
+  const [{ loadProject }, { engineFor }, { findRoutine }, { checkLaunch }, { pinModels }, { makePlan }] =
+    await Promise.all([
       import('@/server/project/project'),
       import('@/server/runtime'),
+      import('@/server/services/launch/find-routine'),
       import('@/server/services/launch/launch'),
       import('@/server/services/launch/models'),
       import('@/server/services/plan/plan'),
-    ],
-  );
+    ]);
   const settings = readSettings(options.project, env);
   const project = await loadProject(settings.projectDir);
   const file = findRoutine(project, source);

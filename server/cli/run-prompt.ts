@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { PROMPT_OUTPUT, readPrompt } from '@/lib/claude/prompt';
 import { LIMITS } from '@/lib/limits';
 import { UserError } from '@/server/platform/errors';
-import type { RoutineSource } from '@/server/services/launch/launch';
+import type { RoutineSource } from '@/server/services/launch/find-routine';
 import { type RequestOptions, readText } from './run-request';
 
 export interface PromptOptions {

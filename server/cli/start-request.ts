@@ -1,6 +1,6 @@
 import { UserError } from '@/server/platform/errors';
 import type { Environment } from '@/server/platform/settings';
-import type { RoutineSource } from '@/server/services/launch/launch';
+import type { RoutineSource } from '@/server/services/launch/find-routine';
 import type { Client } from './connect';
 import { launchRequest, type RequestOptions, runnable } from './run-request';
 import type { Uploader } from './uploads';

@@ -13,7 +13,7 @@ import { findAgent } from '@/server/project/agent-catalog';
 import type { Project, RoutineFile } from '@/server/project/project';
 import type { Actor, App } from './app';
 import { liveProject } from './publishing/live';
-import { executeRun } from './runs/control';
+import { executeRun } from './runs/start';
 
 /** Each becomes a line of the trial's routine. */
 const MAX_INPUTS = 200;

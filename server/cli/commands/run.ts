@@ -29,7 +29,7 @@ export async function run(argument: string | undefined, given: RunOptions): Prom
   const isDoubtful = 'name' in source ? !existsSync(join(options.project, ROUTINES_FOLDER)) : 'promptFor' in source;
   if (isDoubtful && !isRemote()) {
     const [{ findRoutine }, { loadProject }] = await Promise.all([
-      import('@/server/services/launch/launch'),
+      import('@/server/services/launch/find-routine'),
       import('@/server/project/project'),
     ]);
     findRoutine(await loadProject(readSettings(options.project, env).projectDir), source);

@@ -2,7 +2,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { testWorkspace } from '@/server/cli/testing/workspace';
 import { loadProject } from '@/server/project/project';
 import { grantTrust, listTrust } from '../settings/trust';
-import { findRoutine, prepareLaunch } from './launch';
+import { findRoutine } from './find-routine';
+import { prepareLaunch } from './launch';
 
 test('"network.allow" counts for a prompt only once it is trusted, and for a routine always', async () => {
   const files = {

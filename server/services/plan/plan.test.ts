@@ -3,7 +3,8 @@ import { readSettings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
 import { projectFolder } from '@/server/project/testing/folder';
 import { engineFor } from '@/server/runtime';
-import { checkLaunch, findRoutine } from '../launch/launch';
+import { findRoutine } from '../launch/find-routine';
+import { checkLaunch } from '../launch/launch';
 import { makePlan } from './plan';
 
 async function planOf(

@@ -3,7 +3,7 @@ import type { Actor, App } from '../app';
 import { checkLaunch, type LaunchRequest } from '../launch/launch';
 import { liveProject } from '../publishing/live';
 import { definitionsFor, type Wanted } from '../publishing/start';
-import { assertMayStart } from '../runs/control';
+import { assertMayStart } from '../runs/start';
 import { supplyForPlan } from '../secrets/supply';
 import type { PastRuns } from './constraints';
 import { makePlan } from './plan';

@@ -12,7 +12,7 @@ import { audit } from '../audit/audit';
 import { newestVersion, noteOnDisk, recordDisk } from '../files/ledger';
 import { readBeside } from '../files/test-file';
 import { changeFolder } from '../files/write';
-import { findRoutine } from '../launch/launch';
+import { findRoutine } from '../launch/find-routine';
 import { firstError } from '../triggers/fire';
 import { changesBetween, withoutPrivateTexts } from './changes';
 import { lapseStale, openRequests } from './lapse';

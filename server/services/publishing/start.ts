@@ -4,7 +4,7 @@ import { SHARED_LANE } from '@/server/queue/queue';
 import type { App } from '../app';
 import { readVersion } from '../files/history';
 import { asOnlyWriter, recordDisk } from '../files/ledger';
-import { findRoutine, type RoutineSource } from '../launch/launch';
+import { findRoutine, type RoutineSource } from '../launch/find-routine';
 import { liveProject } from './live';
 
 /** With `version`, a saved text of the routine in the place of the live one. */

@@ -3,7 +3,7 @@ import { UserError } from '@/server/platform/errors';
 import type { Project, RoutineFile } from '@/server/project/project';
 import type { App } from '../app';
 import { readEditable } from '../files/write';
-import { findRoutine } from '../launch/launch';
+import { findRoutine } from '../launch/find-routine';
 import { liveProject } from '../publishing/live';
 import { definitionsFor } from '../publishing/start';
 import { firstError } from '../triggers/fire';

@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import type { Actor, App } from '../app';
-import type { RoutineSource } from '../launch/launch';
+import type { RoutineSource } from '../launch/find-routine';
 
 export interface AgentCalled {
   name: string;

@@ -5,7 +5,7 @@ import { cronInWords } from '@/lib/schedule/words';
 import { inIso } from '@/server/platform/database/times';
 import { UserError } from '@/server/platform/errors';
 import type { App } from '../app';
-import { findRoutine } from '../launch/launch';
+import { findRoutine } from '../launch/find-routine';
 import { liveProject } from '../publishing/live';
 import { scheduleOf } from './cursor';
 

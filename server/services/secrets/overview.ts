@@ -6,7 +6,7 @@ import { inIso } from '@/server/platform/database/times';
 import { PROVIDER_SECRETS } from '@/server/platform/provider';
 import type { Project } from '@/server/project/project';
 import type { App } from '../app';
-import { serverSecret } from '../launch/launch';
+import { serverSecret } from '../launch/credentials';
 import { pinModels } from '../launch/models';
 import { liveProject } from '../publishing/live';
 import { secretsWantedBy } from './supply';

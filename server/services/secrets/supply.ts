@@ -8,16 +8,10 @@ import { type Credentials, Vault } from '@/server/platform/secrets/vault';
 import type { Environment } from '@/server/platform/settings';
 import type { Project, RoutineFile } from '@/server/project/project';
 import type { Actor, App } from '../app';
-import {
-  type CheckedLaunch,
-  checkLaunch,
-  completeLaunch,
-  credentialsFor,
-  type Launch,
-  type LaunchRequest,
-  obstacleTo,
-} from '../launch/launch';
+import { credentialsFor } from '../launch/credentials';
+import { type CheckedLaunch, checkLaunch, completeLaunch, type Launch, type LaunchRequest } from '../launch/launch';
 import { pinModels } from '../launch/models';
+import { obstaclesTo } from '../launch/obstacles';
 import { foundRun } from '../runs/records';
 import { keysWithheldFrom, refusalOfKeys } from './provider-keys';
 import { assertKeyFits, readSecrets } from './store';
@@ -44,12 +38,18 @@ export async function launchWithSecrets(
   actor?: Actor,
 ): Promise<Launch> {
   const standing = { isPublished: file.standing?.isPublished === true, isDraft: file.standing?.isDraft, actor };
-  const plan = checkLaunch(project, file, request);
-  const { isProduction, ...credentials } = await supply(app, plan.pinned.routine, plan.environment, request, standing);
-  const launch = completeLaunch(project, plan, credentials, app.settings.env);
+  const checked = checkLaunch(project, file, request);
+  const { isProduction, ...credentials } = await supply(
+    app,
+    checked.pinned.routine,
+    checked.environment,
+    request,
+    standing,
+  );
+  const launch = completeLaunch(project, checked, credentials, app.settings.env);
   if (launch.vault) assertKeyFits(app);
   if (launch.vault && !standing.isPublished) {
-    const { routine } = plan.pinned;
+    const { routine } = checked.pinned;
     const keys = await keysWithheldFrom(app, project, routine, { held: launch.vault.secrets, given: request.secrets });
     if (keys.length > 0) throw refusalOfKeys(routine, keys);
   }
@@ -95,7 +95,7 @@ export async function obstacleWithSecrets(app: App, project: Project, file: Rout
       {},
       { isPublished: file.standing?.isPublished === true },
     );
-    return obstacleTo(project, pinned, credentials, app.settings.env, environment);
+    return obstaclesTo(project, pinned, credentials, app.settings.env, environment)[0];
   } catch (error) {
     if (error instanceof UserError) return error.message;
     throw error;

@@ -27,7 +27,7 @@ import type { Project } from '@/server/project/project';
 import { readSourceFile } from '@/server/project/source-file';
 import { createFile, replaceFile } from '@/server/project/write-file';
 import type { App } from '../app';
-import { serverSecret } from '../launch/launch';
+import { serverSecret } from '../launch/credentials';
 import { readableSecrets } from '../secrets/store';
 import { storedProvider } from '../secrets/supply';
 

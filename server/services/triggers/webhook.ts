@@ -8,7 +8,7 @@ import { UserError } from '@/server/platform/errors';
 import { warn } from '@/server/platform/log';
 import type { Project, RoutineFile } from '@/server/project/project';
 import type { App } from '../app';
-import { serverSecret } from '../launch/launch';
+import { serverSecret } from '../launch/credentials';
 import { liveProject } from '../publishing/live';
 import { readableSecrets } from '../secrets/store';
 import { recordDelivery } from './deliveries';
