@@ -8,11 +8,11 @@ export interface SandboxPolicy {
   readOnly: string[];
   /** They look empty, and cannot be written. A `writable` folder inside a hidden one is still there. */
   hidden: string[];
-  /** Readable although they lie under `/tmp` or `/run`. The working folder always is. */
+  /** Readable although they lie under `/tmp` or `/run`. The work folder always is. */
   visible?: string[];
   /** Readable wherever they lie, even in a hidden folder. What is hidden inside them stays so. */
   unhidden?: string[];
-  /** Nothing is shown unasked, not even the working folder or the programs on PATH, and HOME is the command's `/tmp`. */
+  /** Nothing is shown unasked, not even the work folder or the programs on PATH, and HOME is the command's `/tmp`. */
   isExact?: boolean;
   /** Without it a command has only a loopback of its own. */
   network: boolean;

@@ -21,7 +21,7 @@ const SANDBOX_SIGN =
 export const bashTool = defineTool({
   name: 'Bash',
   description:
-    'Runs a Bash command in the working folder, and gives what it printed. Each call is a new shell with no terminal ' +
+    'Runs a Bash command in the work folder, and gives what it printed. Each call is a new shell with no terminal ' +
     'and no input: variables, "cd" and background processes end with it. In a sandbox, /tmp is new for each call too, ' +
     'only some paths are writable, there may be no network, and hidden files such as .env* look empty, to Git too. ' +
     'Use the file tools to read, search and edit, if you have them.',

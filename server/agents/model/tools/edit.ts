@@ -8,7 +8,7 @@ import { defineTool, invalid, type Place, placeOf } from './define';
 const SHOWN_PATCH_LENGTH = 4_000;
 
 const input = z.object({
-  file_path: z.string().min(1).describe('Absolute, or from the working folder.'),
+  file_path: z.string().min(1).describe('Absolute, or from the work folder.'),
   old_string: z.string().describe('The exact text to replace, with its indentation and without line numbers.'),
   new_string: z.string().describe('What takes its place.'),
   replace_all: z.boolean().optional().describe('Replace it wherever it occurs.'),

@@ -8,7 +8,7 @@ const MAX_FILES = 500;
 
 const input = z.object({
   pattern: z.string().min(1).max(1_000).describe('Such as "src/**/*.{ts,tsx}". Only ** crosses folders.'),
-  path: z.string().optional().describe('The folder to look in. The default is the working folder.'),
+  path: z.string().optional().describe('The folder to look in. The default is the work folder.'),
 });
 
 export const globTool = defineTool({

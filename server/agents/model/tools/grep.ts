@@ -35,7 +35,7 @@ const input = z.object({
     .min(1)
     .max(10_000)
     .describe('A regular expression as in ripgrep: no look-around or back-references.'),
-  path: z.string().optional().describe('A file or folder. The default is the working folder.'),
+  path: z.string().optional().describe('A file or folder. The default is the work folder.'),
   glob: z.string().max(1_000).optional().describe('Only such files: "*.{ts,tsx}", or "!*.test.ts" for all others.'),
   type: z.string().optional().describe('Only files of this language or extension, such as js, py or rust.'),
   output_mode: z.enum(['files_with_matches', 'content', 'count']).optional().describe('The default is the first.'),

@@ -21,7 +21,7 @@ export function readTool(supports: MediaSupport): Tool {
       'cut. Also reads PDF and Word (.docx) files and PNG, JPEG, GIF and WebP images.',
     readOnly: true,
     input: z.object({
-      file_path: z.string().min(1).describe('Absolute, or from the working folder.'),
+      file_path: z.string().min(1).describe('Absolute, or from the work folder.'),
       offset: z.int().min(0).optional().describe('The first line to show, counting from 1.'),
       limit: z.int().min(1).optional().describe('How many lines to show at most.'),
       pages: z.string().optional().describe('For a PDF: the pages to give as text, such as "3" or "10-20".'),

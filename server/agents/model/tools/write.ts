@@ -11,7 +11,7 @@ export const writeTool = defineTool({
     'line ending. To change part of a file, use Edit.',
   readOnly: false,
   input: z.object({
-    file_path: z.string().min(1).describe('Absolute, or from the working folder.'),
+    file_path: z.string().min(1).describe('Absolute, or from the work folder.'),
     content: z.string().describe('All that the file is to hold.'),
   }),
   access: ({ file_path }) => ({ kind: 'write', path: file_path }),

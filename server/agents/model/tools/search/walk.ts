@@ -62,7 +62,7 @@ function stillApplying(rules: Rules[], folder: string): Rules[] {
   return rules.filter((above) => !above.ignore.ignores(folder.slice(above.folder.length)));
 }
 
-/** Up to the top of the repository or, outside one, to the working folder. */
+/** Up to the top of the repository or, outside one, to the work folder. */
 function rulesAbove(root: string, workDir: string): Rules[] {
   const chain = [root];
   for (let folder = root; folder !== '/'; folder = dirname(folder)) chain.push(dirname(folder));

@@ -14,7 +14,7 @@ async function resultsOf({ root, workDir, glob, extensions, grep }: SearchJob): 
   const searchFile = grep && (await import('./match')).fileSearch(grep);
   const fitsGlob = glob ? picomatch(glob, { dot: true }) : () => true;
   const depth = !glob || /\*\*|^!/.test(glob) ? Number.POSITIVE_INFINITY : glob.split('/').length;
-  // People write a Grep's glob from the working folder as often as from its path.
+  // People write a Grep's glob from the work folder as often as from its path.
   const isEitherWay = grep && root.startsWith(`${workDir}/`) && !glob?.startsWith('!');
   const wants = ({ path, name, isLink }: WalkedFile) =>
     !(grep && isLink) &&
