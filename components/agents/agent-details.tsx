@@ -9,6 +9,7 @@ import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Fact, Facts, Section } from '@/components/ui/section';
+import { ShowMore } from '@/components/ui/show-more';
 import { LIBRARY_SOURCE, settingLines, summaryOf } from '@/lib/routine/agent-summary';
 import { shapeOfSchema } from '@/lib/routine/shape';
 import { agentParams } from './agent-path';
@@ -82,14 +83,18 @@ function Definition({ agent, usedBy, warnings }: ListedAgent): ReactNode {
         ))}
         {variables.length > 0 && <Fact name="env">{variables.join(', ')}</Fact>}
         <Fact name="used by">
-          <span className="flex flex-wrap gap-x-3">
+          <div className="flex flex-wrap items-baseline gap-x-3">
             {usedBy.length === 0 && <span className="text-faint">No routine</span>}
-            {usedBy.map((name) => (
-              <Link key={name} href={routinePath(name)} className="text-accent hover:underline">
-                {name}
-              </Link>
-            ))}
-          </span>
+            <ShowMore items={usedBy} first={20}>
+              {(shown) =>
+                shown.map((name) => (
+                  <Link key={name} href={routinePath(name)} className="text-accent hover:underline">
+                    {name}
+                  </Link>
+                ))
+              }
+            </ShowMore>
+          </div>
         </Fact>
       </Facts>
       <Section title="It takes">

@@ -15,6 +15,7 @@ import { useWideScreen } from '@/components/ui/measure';
 import { Notice } from '@/components/ui/notice';
 import { useRowKeys } from '@/components/ui/row-keys';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
+import { ShowMore } from '@/components/ui/show-more';
 import { EmptyState, NotFound } from '@/components/ui/states';
 import { TONE_TEXT } from '@/components/ui/tone';
 import { summaryOf } from '@/lib/routine/agent-summary';
@@ -81,9 +82,11 @@ function Catalog({
           {groups.map(([title, members]) => (
             <section key={title} aria-label={title} className="px-2">
               <h2 className="px-2 pt-3 pb-1 font-medium text-faint text-xs">{title}</h2>
-              {members.map((listed, index) => (
-                <AgentRow key={index} listed={listed} isCurrent={listed === shown} />
-              ))}
+              <ShowMore items={members} first={30}>
+                {(first) =>
+                  first.map((listed, index) => <AgentRow key={index} listed={listed} isCurrent={listed === shown} />)
+                }
+              </ShowMore>
             </section>
           ))}
           {groups.length === 0 && (

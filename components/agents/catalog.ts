@@ -1,4 +1,5 @@
 import type { Outputs } from '@/components/api/client';
+import { hasWords } from '@/components/ui/has-words';
 import { LIBRARY_SOURCE, summaryOf } from '@/lib/routine/agent-summary';
 
 export type ListedAgent = Outputs['agents']['list']['agents'][number];
@@ -18,10 +19,9 @@ const groupOf = (listed: ListedAgent) => Object.keys(GROUPS).find((title) => GRO
 
 /** Those that have every word of the search, under their titles. */
 export function groupAgents(agents: ListedAgent[], search: string): [title: string, agents: ListedAgent[]][] {
-  const words = search.toLowerCase().split(/\s+/);
   const matches = agents.filter(({ agent }) => {
     const { name, kind, source, description, tools } = summaryOf(agent);
-    return words.every((word) => `${name} ${kind} ${source} ${description} ${tools}`.toLowerCase().includes(word));
+    return hasWords(`${name} ${kind} ${source} ${description} ${tools}`, search);
   });
   return ORDER.flatMap((title) => {
     const members = matches.filter((listed) => groupOf(listed) === title);

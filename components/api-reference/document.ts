@@ -1,3 +1,4 @@
+import { hasWords } from '@/components/ui/has-words';
 import type { JsonObject } from '@/lib/json';
 import type { Role } from '@/lib/roles';
 
@@ -43,15 +44,13 @@ export async function fetchDocument(): Promise<ApiDocument> {
 
 /** The routes that hold every word of `text`, by tag. */
 export function groupRoutes({ tags, paths }: ApiDocument, text: string): [tag: string, routes: Route[]][] {
-  const words = text.toLowerCase().split(/\s+/);
   const routes = Object.entries(paths)
     .flatMap(([path, methods]) =>
       Object.entries(methods).map(([method, operation]) => ({ ...operation, method: method.toUpperCase(), path })),
     )
-    .filter(({ method, path, summary, description = '' }) => {
-      const all = `${method} ${path} ${summary} ${description}`.toLowerCase();
-      return words.every((word) => all.includes(word));
-    });
+    .filter(({ method, path, summary, description = '' }) =>
+      hasWords(`${method} ${path} ${summary} ${description}`, text),
+    );
   return tags
     .map(({ name }): [string, Route[]] => [name, routes.filter((route) => route.tags.includes(name))])
     .filter(([, members]) => members.length > 0);

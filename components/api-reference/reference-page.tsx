@@ -2,25 +2,21 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { ChevronRight, Download, SearchX } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { Fragment, type ReactNode, useEffect, useRef } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { Badge } from '@/components/ui/badge';
 import { Button, buttonClass } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
-import { SearchField } from '@/components/ui/fields';
 import { Link } from '@/components/ui/link';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
+import { ShowMore } from '@/components/ui/show-more';
 import { EmptyState } from '@/components/ui/states';
 import { TONE_TEXT, type Tone } from '@/components/ui/tone';
 import { type ApiDocument, DOCUMENT_PATH, fetchDocument, groupRoutes, type Route } from './document';
 import { RouteDetails } from './route-details';
 
 const METHOD_TONES: Record<string, Tone> = { GET: 'accent', POST: 'good', PUT: 'warn', DELETE: 'bad' };
-
-function search(text: string): void {
-  setSearchParams({ q: text || undefined });
-}
 
 export function ReferencePage(): ReactNode {
   // Under the agents' key, so that it is fetched again when the project changes.
@@ -37,16 +33,13 @@ export function ReferencePage(): ReactNode {
               Account
             </Link>
             . Each route shows the lowest role that may use it. An error is{' '}
-            <code>{'{ error: { code, message, problems } }'}</code>.
+            <code className="whitespace-nowrap">{'{ error: { code, message, problems } }'}</code>.
           </p>
         </div>
-        <div className="flex min-w-0 gap-2">
-          <SearchField label="Search routes" value={text} onSearch={search} />
-          <a href={DOCUMENT_PATH} download className={buttonClass()}>
-            <Download className="size-3.5" />
-            OpenAPI
-          </a>
-        </div>
+        <a href={DOCUMENT_PATH} download className={buttonClass()}>
+          <Download className="size-3.5" />
+          OpenAPI
+        </a>
       </div>
       <Loaded query={query} what="the API reference">
         {(document) => <Groups document={document} text={text} />}
@@ -59,7 +52,7 @@ function Groups({ document, text }: { document: ApiDocument; text: string }): Re
   const chosen = useSearchParam('route');
   const groups = groupRoutes(document, text);
   if (groups.length === 0) {
-    const clear = <Button onClick={() => search('')}>Clear the search</Button>;
+    const clear = <Button onClick={() => setSearchParams({ q: undefined })}>Clear the search</Button>;
     return (
       <EmptyState icon={SearchX} title={`No route matches "${text}"`} action={clear}>
         Methods, paths and descriptions are searched.
@@ -69,12 +62,38 @@ function Groups({ document, text }: { document: ApiDocument; text: string }): Re
   return groups.map(([tag, routes]) => (
     <section key={tag} aria-label={tag}>
       <h2 className="mb-2.5 font-semibold">{tag}</h2>
-      <ul className="divide-y overflow-hidden rounded-lg border">
-        {routes.map((route) => (
-          <RouteRow key={route.operationId} document={document} route={route} isOpen={route.operationId === chosen} />
-        ))}
-      </ul>
+      <div className="overflow-hidden rounded-lg border">
+        <ShowMore
+          items={routes}
+          first={Math.max(50, routes.findIndex(({ operationId }) => operationId === chosen) + 1)}
+          className="border-t p-1.5"
+        >
+          {(shown) => (
+            <ul className="divide-y">
+              {shown.map((route) => (
+                <RouteRow
+                  key={route.operationId}
+                  document={document}
+                  route={route}
+                  isOpen={route.operationId === chosen}
+                />
+              ))}
+            </ul>
+          )}
+        </ShowMore>
+      </div>
     </section>
+  ));
+}
+
+/** It wraps after a slash, and not inside a word. */
+function Path({ path }: { path: string }): ReactNode {
+  const parts = decodeURIComponent(path).split(/(?<=\/)/);
+  return parts.map((part, index) => (
+    <Fragment key={index}>
+      {part}
+      <wbr />
+    </Fragment>
   ));
 }
 
@@ -97,11 +116,13 @@ function RouteRow({ document, route, isOpen }: { document: ApiDocument; route: R
         className="flex w-full items-center gap-2 px-3 py-2 text-left text-xs -outline-offset-2 hover:bg-hover"
       >
         <ChevronRight className={cn('size-3.5 shrink-0 text-faint', isOpen && 'rotate-90')} />
-        <span className={cn('w-12 shrink-0 font-mono font-semibold', TONE_TEXT[METHOD_TONES[method] ?? 'neutral'])}>
+        <span className={cn('w-11 shrink-0 font-mono font-semibold', TONE_TEXT[METHOD_TONES[method] ?? 'neutral'])}>
           {method}
         </span>{' '}
         <span className="flex min-w-0 flex-1 gap-x-3 max-md:flex-col">
-          <span className="wrap-anywhere font-mono">{decodeURIComponent(path)}</span>{' '}
+          <span className="wrap-anywhere shrink-0 font-mono md:w-84">
+            <Path path={path} />
+          </span>{' '}
           <span className="wrap-anywhere text-muted">{summary}</span>
         </span>{' '}
         <Badge tone="neutral">{route['x-role'] ?? 'open'}</Badge>

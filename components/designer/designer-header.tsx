@@ -30,8 +30,14 @@ export function DesignerHeader(): ReactNode {
       {canRun && <RunButton />}
     </>
   );
+  // A long name would push the buttons onto a line of their own.
+  const title = (
+    <span title={name} className="block truncate md:max-w-60">
+      {name}
+    </span>
+  );
   return (
-    <PageHeader parent={{ href: '/routines', label: 'Routines' }} title={name} actions={actions}>
+    <PageHeader parent={{ href: '/routines', label: 'Routines' }} title={title} actions={actions}>
       <Standing />
       <Segmented
         label="View"

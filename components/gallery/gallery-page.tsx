@@ -8,6 +8,7 @@ import { Loaded } from '@/components/api/loaded';
 import { PageHeader } from '@/components/shell/page-header';
 import { Button } from '@/components/ui/button';
 import { SearchField } from '@/components/ui/fields';
+import { hasWords } from '@/components/ui/has-words';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
 import { EmptyState } from '@/components/ui/states';
@@ -69,9 +70,7 @@ export function GalleryPage(): ReactNode {
 }
 
 function fits({ name, title, group, summary, needs }: Entry, text: string): boolean {
-  const known = [name, title, group, summary, ...needs.secrets, ...needs.programs].join(' ').toLowerCase();
-  const words = text.toLowerCase().split(/\s+/);
-  return words.every((word) => known.includes(word));
+  return hasWords([name, title, group, summary, ...needs.secrets, ...needs.programs].join(' '), text);
 }
 
 function Groups({ entries }: { entries: Entry[] }): ReactNode {
@@ -87,7 +86,7 @@ function Groups({ entries }: { entries: Entry[] }): ReactNode {
   return [...new Set(entries.map(({ group }) => group))].map((group) => (
     <section key={group} aria-label={group}>
       <h2 className="mb-2 font-semibold">{group}</h2>
-      <ul className="grid grid-cols-[repeat(auto-fill,minmax(17rem,1fr))] gap-3">
+      <ul className="grid grid-cols-[repeat(auto-fill,minmax(min(17rem,100%),1fr))] gap-3">
         {entries
           .filter((entry) => entry.group === group)
           .map((entry) => (

@@ -2,7 +2,9 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { api, messageOf } from '@/components/api/client';
 import { Button } from '@/components/ui/button';
+import { Checkbox, Checklist } from '@/components/ui/checklist';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
+import { SelectField, TextField } from '@/components/ui/labelled-fields';
 import { Notice } from '@/components/ui/notice';
 import { ENVIRONMENTS } from '@/lib/environments';
 import {
@@ -15,7 +17,6 @@ import {
 } from '@/lib/notifications/channel';
 import type { ChannelChange } from '@/lib/notifications/channel-change';
 import { refreshNotifications } from './changes';
-import { Checkbox, Checklist, Choice, Field } from './fields';
 
 interface ChannelDialogProps {
   existing?: ChannelReport;
@@ -69,25 +70,27 @@ export function ChannelDialog({ existing, onClose, onSaved }: ChannelDialogProps
 
   return (
     <Dialog
-      title={existing ? `Edit “${existing.name}”` : 'Add a channel'}
+      title={existing ? `Edit ${existing.name}` : 'Add a channel'}
       description="It hears of what happens from now on."
       onClose={onClose}
     >
       <form onSubmit={submit} className="flex min-h-0 flex-col">
-        <div className="min-h-0 space-y-3.5 overflow-y-auto px-5 pb-5">
+        <div className="space-y-4 overflow-auto border-t p-5">
           {!existing && (
-            <div className="grid grid-cols-2 gap-3">
-              <Choice
+            <div className="grid gap-x-3 gap-y-4 sm:grid-cols-2">
+              <SelectField
                 label="Kind"
-                options={{ slack: 'Slack-compatible webhook', email: 'E-mail' }}
                 value={kind}
                 onChange={(event) => setKind(event.target.value as Target['kind'])}
-              />
-              <Field label="Name" name="name" required placeholder="ops" />
+              >
+                <option value="slack">Slack-compatible webhook</option>
+                <option value="email">E-mail</option>
+              </SelectField>
+              <TextField label="Name" name="name" required placeholder="ops" />
             </div>
           )}
           {kind === 'slack' ? (
-            <Field
+            <TextField
               label="Webhook URL"
               name="secret"
               type="url"
@@ -144,15 +147,18 @@ function MailFields({ target, hasSecret }: { target?: MailTarget; hasSecret: boo
   return (
     <>
       <div className="grid grid-cols-2 gap-3 sm:grid-cols-[1fr_7rem_5.5rem] max-sm:[&>:first-child]:col-span-2">
-        <Field label="SMTP host" name="host" required placeholder="smtp.example.com" defaultValue={target?.host} />
-        <Choice
+        <TextField label="SMTP host" name="host" required placeholder="smtp.example.com" defaultValue={target?.host} />
+        <SelectField
           label="Encryption"
           name="security"
-          options={{ starttls: 'STARTTLS', tls: 'TLS', none: 'None' }}
           value={security}
           onChange={(event) => setSecurity(event.target.value as Security)}
-        />
-        <Field
+        >
+          <option value="starttls">STARTTLS</option>
+          <option value="tls">TLS</option>
+          <option value="none">None</option>
+        </SelectField>
+        <TextField
           label="Port"
           name="port"
           type="number"
@@ -163,8 +169,8 @@ function MailFields({ target, hasSecret }: { target?: MailTarget; hasSecret: boo
         />
       </div>
       <div className="grid grid-cols-2 gap-3">
-        <Field label="User" name="user" placeholder="None" defaultValue={target?.user} />
-        <Field
+        <TextField label="User" name="user" placeholder="None" defaultValue={target?.user} />
+        <TextField
           label="Password"
           name="secret"
           type="password"
@@ -172,7 +178,7 @@ function MailFields({ target, hasSecret }: { target?: MailTarget; hasSecret: boo
           placeholder={hasSecret && target?.user ? KEPT : ''}
         />
       </div>
-      <Field
+      <TextField
         label="From"
         name="from"
         type="email"
@@ -180,7 +186,12 @@ function MailFields({ target, hasSecret }: { target?: MailTarget; hasSecret: boo
         placeholder="routinely@example.com"
         defaultValue={target?.from}
       />
-      <Field label="To" name="to" placeholder="Addresses, with commas between" defaultValue={target?.to.join(', ')} />
+      <TextField
+        label="To"
+        name="to"
+        placeholder="Addresses, with commas between"
+        defaultValue={target?.to.join(', ')}
+      />
       <Checkbox name="to_reviewers" defaultChecked={target?.to_reviewers ?? true}>
         Also write to those whom a review waits for
       </Checkbox>

@@ -25,7 +25,7 @@ export function Channels(): ReactNode {
       <Loaded query={query} what="the channels" skeletonRows={2}>
         {(channels) =>
           channels.length === 0 ? (
-            <EmptyState icon={Bell} title="Nothing is sent yet">
+            <EmptyState icon={Bell} title="No channels yet">
               Add a Slack-compatible webhook or a mail server.
             </EmptyState>
           ) : (
@@ -90,7 +90,7 @@ function ChannelRow({ channel }: { channel: ChannelReport }): ReactNode {
       {dialog === 'edit' && <ChannelDialog existing={channel} onClose={close} onSaved={test.reset} />}
       {dialog === 'remove' && (
         <ConfirmDialog
-          title={`Remove “${name}”?`}
+          title={`Remove ${name}?`}
           description="Its deliveries go with it, and those that wait are not sent."
           confirm="Remove"
           onConfirm={() => remove.mutate({ name })}

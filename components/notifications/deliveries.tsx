@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { Panel } from '@/components/settings/panel';
+import { PanelList } from '@/components/settings/panel-list';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Select } from '@/components/ui/fields';
@@ -48,19 +49,11 @@ export function Deliveries(): ReactNode {
   return (
     <Panel title="Deliveries" note={`The newest ${SHOWN}. They are kept for 30 days.`} action={filter}>
       <Loaded query={query} what="the deliveries" skeletonRows={3}>
-        {(notices) =>
-          notices.length === 0 ? (
-            <p className="px-4 py-6 text-center text-muted">
-              {status ? 'None has this status.' : 'There has been nothing to tell yet.'}
-            </p>
-          ) : (
-            <ul className="divide-y">
-              {notices.map((notice) => (
-                <DeliveryRow key={notice.id} notice={notice} />
-              ))}
-            </ul>
-          )
-        }
+        {(notices) => (
+          <PanelList items={notices} empty={status ? 'None has this status.' : 'There has been nothing to tell yet.'}>
+            {(notice) => <DeliveryRow key={notice.id} notice={notice} />}
+          </PanelList>
+        )}
       </Loaded>
     </Panel>
   );

@@ -1,45 +1,6 @@
-import { type ComponentProps, type FormEvent, type ReactNode, useId } from 'react';
-import { cn } from '@/components/ui/cn';
-import { FIELD_CLASS, Select } from '@/components/ui/fields';
+import type { FormEvent, ReactNode } from 'react';
+import { TextField } from '@/components/ui/labelled-fields';
 import { PASSWORD_LENGTH } from '@/lib/passwords';
-
-interface Labelled {
-  label: string;
-  hint?: string;
-}
-
-function Field({ label, hint, children }: Labelled & { children: (ids: object) => ReactNode }): ReactNode {
-  const id = useId();
-  return (
-    <div className="min-w-0 space-y-1">
-      <label htmlFor={id} className="block font-medium text-xs">
-        {label}
-      </label>
-      {children({ id, 'aria-describedby': hint && `${id}-hint` })}
-      {hint && (
-        <p id={`${id}-hint`} className="text-muted text-xs">
-          {hint}
-        </p>
-      )}
-    </div>
-  );
-}
-
-export function TextField({ label, hint, ...rest }: Labelled & ComponentProps<'input'>): ReactNode {
-  return (
-    <Field label={label} hint={hint}>
-      {(ids) => <input {...ids} spellCheck={false} className={cn(FIELD_CLASS, 'h-8 read-only:bg-sunken')} {...rest} />}
-    </Field>
-  );
-}
-
-export function SelectField({ label, hint, ...rest }: Labelled & ComponentProps<'select'>): ReactNode {
-  return (
-    <Field label={label} hint={hint}>
-      {(ids) => <Select {...ids} {...rest} />}
-    </Field>
-  );
-}
 
 export function NewPasswordField({ label }: { label: string }): ReactNode {
   return (

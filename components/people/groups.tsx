@@ -3,10 +3,14 @@ import { Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api } from '@/components/api/client';
 import { Panel } from '@/components/settings/panel';
+import { PanelList } from '@/components/settings/panel-list';
 import { Button, IconButton } from '@/components/ui/button';
+import { Checklist } from '@/components/ui/checklist';
 import { ConfirmDialog } from '@/components/ui/dialog';
-import { TextField, type Values } from './form';
-import { AT_ONCE, Choices, FormDialog, IN_FORM, Row, Rows } from './parts';
+import { TextField } from '@/components/ui/labelled-fields';
+import { nameSome } from '@/lib/words';
+import type { Values } from './form';
+import { AT_ONCE, FormDialog, IN_FORM, Row } from './parts';
 import type { Directory, Person } from './person-detail';
 
 function membersOf(people: Person[], group: string): string[] {
@@ -30,14 +34,18 @@ export function Groups({ directory, isAdmin }: { directory: Directory; isAdmin: 
         )
       }
     >
-      <Rows empty="No groups yet.">
-        {directory.groups.map((name) => (
-          <Row key={name} title={name} detail={membersOf(directory.people, name).join(', ') || 'Nobody yet'}>
+      <PanelList
+        items={directory.groups}
+        textOf={(name) => name}
+        empty="No groups yet. Make one for those who approve the same things."
+      >
+        {(name) => (
+          <Row key={name} title={name} detail={nameSome(membersOf(directory.people, name)) || 'Nobody yet'}>
             {isAdmin && <IconButton label={`Edit ${name}`} icon={Pencil} onClick={() => setEdited(name)} />}
             {isAdmin && <IconButton label={`Delete ${name}`} icon={Trash2} onClick={() => setDoomed(name)} />}
           </Row>
-        ))}
-      </Rows>
+        )}
+      </PanelList>
       {edited !== undefined && (
         <GroupDialog group={edited} people={directory.people} onClose={() => setEdited(undefined)} />
       )}
@@ -72,8 +80,8 @@ function GroupDialog({ group, people, onClose }: { group: string; people: Person
       onSubmit={save}
       onClose={onClose}
     >
-      {!group && <TextField label="Name" name="name" placeholder="release-managers" autoComplete="off" required />}
-      <Choices legend="Members" name="member" options={people.map(({ name }) => name)} chosen={members} />
+      {!group && <TextField label="Name" name="name" placeholder="release-managers" required />}
+      <Checklist label="Members" name="member" options={people.map(({ name }) => name)} chosen={members} />
     </FormDialog>
   );
 }

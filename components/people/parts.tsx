@@ -2,15 +2,17 @@ import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { api, messageOf, queryClient } from '@/components/api/client';
 import { FirstAuthorNotice } from '@/components/settings/sandbox';
+import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
 import { formatExactTime, formatUntil } from '@/components/ui/format';
+import { SelectField } from '@/components/ui/labelled-fields';
 import { Notice } from '@/components/ui/notice';
 import { useNow } from '@/components/ui/time';
 import { warningOfReach } from '@/lib/link-reach';
 import { hasRole, ROLES, type Role } from '@/lib/roles';
-import { SelectField, submitting, type Values } from './form';
+import { submitting, type Values } from './form';
 
 async function refresh(): Promise<void> {
   const keys = [api.people.pathKey(), api.account.pathKey(), api.tokens.pathKey(), api.session.pathKey()];
@@ -34,19 +36,18 @@ interface RowProps {
 
 export function Row({ title, detail, children }: RowProps): ReactNode {
   return (
-    <li className="flex min-h-13 items-center gap-2 px-3.5 py-2">
+    <li className="flex min-h-13 items-center gap-2 px-4 py-2">
       <div className="wrap-anywhere min-w-0 flex-1">
         <div className="flex flex-wrap items-center gap-x-2 font-medium">{title}</div>
-        {detail && <div className="text-muted text-xs">{detail}</div>}
+        {detail && <div className="text-faint text-xs">{detail}</div>}
       </div>
       {children}
     </li>
   );
 }
 
-export function Rows({ empty, children }: { empty?: string; children: ReactNode[] }): ReactNode {
-  if (children.length === 0) return <p className="px-3.5 py-4 text-muted">{empty}</p>;
-  return <ul className="divide-y">{children}</ul>;
+export function RoleBadge({ role }: { role: string }): ReactNode {
+  return <Badge tone={role === 'admin' ? 'accent' : 'neutral'}>{role}</Badge>;
 }
 
 export function Expiry({ at }: { at: string }): ReactNode {
@@ -72,7 +73,7 @@ export function FormDialog({ submit, change, onSubmit, children, ...dialog }: Fo
   return (
     <Dialog {...dialog}>
       <form className="flex min-h-0 flex-col" onSubmit={submitting(onSubmit)}>
-        <div className="space-y-3.5 overflow-y-auto px-5 pb-5">
+        <div className="space-y-4 overflow-auto border-t p-5">
           {children}
           {change.error && <Notice tone="bad">{messageOf(change.error)}</Notice>}
         </div>
@@ -134,25 +135,5 @@ export function RoleField({ initial, highest = 'admin' }: { initial: Role; highe
       </SelectField>
       {role === 'author' && <FirstAuthorNotice />}
     </>
-  );
-}
-
-export function Choices(props: { legend: string; name: string; options: string[]; chosen: string[] }): ReactNode {
-  if (props.options.length === 0) return null;
-  return (
-    <fieldset className="min-w-0">
-      <legend className="mb-1 font-medium text-xs">{props.legend}</legend>
-      <div className="flex flex-wrap gap-1.5">
-        {props.options.map((option) => (
-          <label
-            key={option}
-            className="flex min-h-7 cursor-pointer items-center gap-1.5 break-all rounded-md border border-line-strong px-2 text-xs has-checked:bg-pressed"
-          >
-            <input type="checkbox" name={props.name} value={option} defaultChecked={props.chosen.includes(option)} />
-            {option}
-          </label>
-        ))}
-      </div>
-    </fieldset>
   );
 }

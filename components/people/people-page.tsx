@@ -7,10 +7,10 @@ import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { useCan, useMe } from '@/components/api/use-can';
 import { Panel } from '@/components/settings/panel';
-import { Badge } from '@/components/ui/badge';
+import { PanelList } from '@/components/settings/panel-list';
 import { Button } from '@/components/ui/button';
 import { Groups } from './groups';
-import { AT_ONCE, Expiry, Row, Rows } from './parts';
+import { AT_ONCE, Expiry, RoleBadge, Row } from './parts';
 import { type Directory, personDetail } from './person-detail';
 import { InviteDialog } from './person-dialogs';
 import { PersonMenu } from './person-menu';
@@ -50,8 +50,8 @@ function People({ directory: { people, groups }, isAdmin }: { directory: Directo
         )
       }
     >
-      <Rows>
-        {people.map((person) => (
+      <PanelList items={people} textOf={(person) => `${person.displayName} ${personDetail(person)} ${person.role}`}>
+        {(person) => (
           <Row
             key={person.name}
             title={
@@ -62,11 +62,11 @@ function People({ directory: { people, groups }, isAdmin }: { directory: Directo
             }
             detail={personDetail(person)}
           >
-            <Badge tone={person.role === 'admin' ? 'accent' : 'neutral'}>{person.role}</Badge>
+            <RoleBadge role={person.role} />
             {isAdmin && <PersonMenu person={person} groups={groups} />}
           </Row>
-        ))}
-      </Rows>
+        )}
+      </PanelList>
       {isInviting && <InviteDialog groups={groups} onClose={() => setInviting(false)} />}
     </Panel>
   );
@@ -78,8 +78,8 @@ function OpenLinks(): ReactNode {
   if (!links?.length) return null;
   return (
     <Panel title="Open links" note="Invitations and reset links that nobody has used yet.">
-      <Rows>
-        {links.map(({ kind, name, email, role, created_by, expires_at }) => (
+      <PanelList items={links} textOf={({ name, email }) => `${name} ${email}`}>
+        {({ kind, name, email, role, created_by, expires_at }) => (
           <Row
             key={name}
             title={kind === 'reset' ? name : email}
@@ -89,7 +89,7 @@ function OpenLinks(): ReactNode {
               </>
             }
           >
-            {kind !== 'reset' && <Badge tone="neutral">{role}</Badge>}
+            {kind !== 'reset' && <RoleBadge role={role} />}
             <Button
               variant="ghost"
               aria-label={`Revoke the link of ${name}`}
@@ -98,8 +98,8 @@ function OpenLinks(): ReactNode {
               Revoke
             </Button>
           </Row>
-        ))}
-      </Rows>
+        )}
+      </PanelList>
     </Panel>
   );
 }

@@ -1,9 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
+import { Checklist } from '@/components/ui/checklist';
+import { SelectField, TextField } from '@/components/ui/labelled-fields';
 import type { Role } from '@/lib/roles';
-import { SelectField, TextField } from './form';
-import { Choices, FormDialog, IN_FORM, RoleField, ShownOnce } from './parts';
+import { FormDialog, IN_FORM, RoleField, ShownOnce } from './parts';
 import type { Person } from './person-detail';
 
 interface Props {
@@ -35,16 +36,15 @@ export function InviteDialog({ groups, onClose }: Props): ReactNode {
       }
       onClose={onClose}
     >
-      <TextField label="E-mail address" name="email" type="email" autoComplete="off" required />
+      <TextField label="E-mail address" name="email" type="email" required />
       <TextField
         label="Short name"
         hint="For routines and the history. It never changes."
         name="name"
         placeholder="From the address"
-        autoComplete="off"
       />
       <RoleField initial="viewer" />
-      <Choices legend="Groups" name="group" options={groups} chosen={[]} />
+      <Checklist label="Groups" name="group" options={groups} chosen={[]} />
       <SelectField label="The link expires" name="expires" defaultValue="7d">
         <option value="1d">In a day</option>
         <option value="7d">In 7 days</option>
@@ -75,11 +75,10 @@ export function EditDialog({ person, groups, onClose }: Props & { person: Person
         name="email"
         type="email"
         defaultValue={person.email ?? ''}
-        autoComplete="off"
         required={person.email !== null}
       />
       <RoleField initial={person.role} />
-      <Choices legend="Groups" name="group" options={groups} chosen={person.groups} />
+      <Checklist label="Groups" name="group" options={groups} chosen={person.groups} />
     </FormDialog>
   );
 }

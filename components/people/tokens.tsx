@@ -2,13 +2,14 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, client, type Outputs } from '@/components/api/client';
 import { useMe } from '@/components/api/use-can';
-import { Badge } from '@/components/ui/badge';
+import { PanelList } from '@/components/settings/panel-list';
 import { Button } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
+import { SelectField, TextField } from '@/components/ui/labelled-fields';
 import { TimeAgo } from '@/components/ui/time';
 import { hasRole, type Role } from '@/lib/roles';
-import { SelectField, TextField, type Values } from './form';
-import { AT_ONCE, Expiry, FormDialog, IN_FORM, RoleField, Row, Rows, ShownOnce } from './parts';
+import type { Values } from './form';
+import { AT_ONCE, Expiry, FormDialog, IN_FORM, RoleBadge, RoleField, Row, ShownOnce } from './parts';
 
 type Token = Outputs['tokens']['list'][number];
 
@@ -19,16 +20,20 @@ export function TokenRows({ tokens, isOwn }: { tokens: Token[]; isOwn?: boolean 
   const revokeAny = useMutation(api.tokens.revoke.mutationOptions(AT_ONCE));
   return (
     <>
-      <Rows empty="No tokens yet.">
-        {tokens.map((token) => (
+      <PanelList
+        items={tokens}
+        textOf={({ name, person }) => `${name} ${person ?? ''}`}
+        empty="No tokens yet. Make one to call the API from a script."
+      >
+        {(token) => (
           <Row key={token.id} title={token.name} detail={<TokenDetail token={token} isOwn={isOwn} />}>
-            <Badge tone="neutral">{token.role}</Badge>
+            <RoleBadge role={token.role} />
             <Button variant="ghost" aria-label={`Revoke ${token.name}`} onClick={() => setDoomed(token)}>
               Revoke
             </Button>
           </Row>
-        ))}
-      </Rows>
+        )}
+      </PanelList>
       {doomed && (
         <ConfirmDialog
           title={`Revoke ${doomed.name}?`}
@@ -81,7 +86,7 @@ export function TokenDialog({ isOwn, onClose }: { isOwn?: boolean; onClose: () =
       onSubmit={create.mutate}
       onClose={onClose}
     >
-      <TextField label="Name" name="name" placeholder={isOwn ? 'laptop' : 'ci'} autoComplete="off" required />
+      <TextField label="Name" name="name" placeholder={isOwn ? 'laptop' : 'ci'} required />
       <RoleField initial={hasRole(highest, 'operator') ? 'operator' : highest} highest={highest} />
       <SelectField label="Expires" name="expires" defaultValue="90d">
         <option value="7d">In 7 days</option>

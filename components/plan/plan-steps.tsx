@@ -1,15 +1,13 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
+import { ShowMore } from '@/components/ui/show-more';
 import type { Tone } from '@/components/ui/tone';
 import { textOf } from '@/lib/json';
 import type { Outlook, PlannedCall, PlannedStep } from '@/lib/plan/plan';
 import { fanOutInWords, inputsBeside, OUTLOOK_WORDS, shortened, stagesOf } from '@/lib/plan/words';
 import { formatCount, nameSome } from '@/lib/words';
 import { Marked } from './marked';
-
-const STEPS_AT_ONCE = 100;
 
 const TONES: Record<Outlook, Tone> = {
   runs: 'good',
@@ -20,30 +18,28 @@ const TONES: Record<Outlook, Tone> = {
 };
 
 export function PlanSteps({ steps }: { steps: PlannedStep[] }): ReactNode {
-  const [shown, setShown] = useState(STEPS_AT_ONCE);
   const sizes = stagesOf(steps).map((stage) => stage.length);
   return (
     <div className="space-y-3">
-      <ol className="space-y-3">
-        {stagesOf(steps.slice(0, shown)).map((stage, index) => (
-          <li key={index}>
-            <p className="mb-1 text-2xs text-faint">
-              Stage {index + 1}
-              {(sizes[index] ?? 0) > 1 && `, ${formatCount(sizes[index] ?? 0, 'step')} in parallel`}
-            </p>
-            <ul className="divide-y rounded-lg border bg-raised">
-              {stage.map((step) => (
-                <StepRow key={step.id} step={step} />
-              ))}
-            </ul>
-          </li>
-        ))}
-      </ol>
-      {steps.length > shown && (
-        <Button onClick={() => setShown(shown + STEPS_AT_ONCE)}>
-          Show more ({formatCount(steps.length - shown, 'step')} left)
-        </Button>
-      )}
+      <ShowMore items={steps} first={100}>
+        {(shown) => (
+          <ol className="space-y-3">
+            {stagesOf(shown).map((stage, index) => (
+              <li key={index}>
+                <p className="mb-1 text-2xs text-faint">
+                  Stage {index + 1}
+                  {(sizes[index] ?? 0) > 1 && `, ${formatCount(sizes[index] ?? 0, 'step')} in parallel`}
+                </p>
+                <ul className="divide-y rounded-lg border bg-raised">
+                  {stage.map((step) => (
+                    <StepRow key={step.id} step={step} />
+                  ))}
+                </ul>
+              </li>
+            ))}
+          </ol>
+        )}
+      </ShowMore>
     </div>
   );
 }

@@ -70,7 +70,7 @@ export function InputField({ name, schema, text, problem, uploads, onChange }: I
             {...typed}
             autoComplete="off"
             onKeyDown={submitOnEnter}
-            className={cn(FIELD_CLASS, 'h-8 tabular-nums')}
+            className={cn(FIELD_CLASS, 'block h-8 tabular-nums')}
           />
         );
       case 'text':

@@ -8,10 +8,11 @@ import { ProtectionBadges } from '@/components/publishing/badges';
 import { ScheduleLink } from '@/components/schedules/schedule-link';
 import { STATUSES } from '@/components/status/status';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
+import { Button, buttonClass } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { formatCount, formatExactTime, formatSpending } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
+import { ShowMore } from '@/components/ui/show-more';
 import { EmptyState } from '@/components/ui/states';
 import { TimeAgo } from '@/components/ui/time';
 import { TONE_TEXT } from '@/components/ui/tone';
@@ -32,11 +33,16 @@ export function RoutineList({ routines }: { routines: ListedRoutine[] }): ReactN
   const schedules = useQuery(api.schedules.list.queryOptions()).data;
   const scheduleOf = new Map(schedules?.map((schedule) => [schedule.routine, schedule]));
   if (routines.length === 0) {
+    const library = (
+      <Link href="/library" className={buttonClass()}>
+        Browse the library
+      </Link>
+    );
     return (
-      <EmptyState icon={FilePlus} title="No routines yet">
+      <EmptyState icon={FilePlus} title="No routines yet" action={canEdit && library}>
         {canEdit ? (
           <>
-            Press New on the list of routines, or add a YAML file to the project's{' '}
+            Start from one that works, or add a YAML file to the project's{' '}
             <code className="text-ink text-xs">routines/</code> folder. It shows up here at once.
           </>
         ) : (
@@ -47,17 +53,21 @@ export function RoutineList({ routines }: { routines: ListedRoutine[] }): ReactN
   }
   return (
     <>
-      <ul aria-label="Routines" className="@container">
-        {routines.map((routine) => (
-          <RoutineRow
-            key={routine.file}
-            routine={routine}
-            spending={spendingOf.get(routine.name)}
-            schedule={scheduleOf.get(routine.name)}
-            onRun={canRun ? () => setStarting(routine.name) : undefined}
-          />
-        ))}
-      </ul>
+      <ShowMore items={routines} first={100} className="border-b p-1.5">
+        {(shown) => (
+          <ul aria-label="Routines" className="@container">
+            {shown.map((routine) => (
+              <RoutineRow
+                key={routine.file}
+                routine={routine}
+                spending={spendingOf.get(routine.name)}
+                schedule={scheduleOf.get(routine.name)}
+                onRun={canRun ? () => setStarting(routine.name) : undefined}
+              />
+            ))}
+          </ul>
+        )}
+      </ShowMore>
       {starting !== undefined && <LazyRunDialog name={starting} onClose={() => setStarting(undefined)} />}
     </>
   );
@@ -74,7 +84,7 @@ function RoutineRow({ routine, spending, schedule, onRun }: RoutineRowProps): Re
   const { name, errorCount, recentRuns } = routine;
   return (
     <li className="relative flex h-15 items-center gap-3 border-b px-4 transition-colors hover:bg-hover">
-      <span className="grid size-8 shrink-0 place-items-center rounded-lg border bg-raised text-muted shadow-xs">
+      <span className="grid @max-xl:hidden size-8 shrink-0 place-items-center rounded-lg border bg-raised text-muted shadow-xs">
         <Workflow className="size-4" strokeWidth={1.75} />
       </span>
       <div className="min-w-0 flex-1">

@@ -1,7 +1,7 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import { Plus, SearchX } from 'lucide-react';
+import { LibraryBig, Plus, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, type Outputs } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -12,8 +12,10 @@ import { NewDialog } from '@/components/designer/file/new-dialog';
 import { UnsavedWork } from '@/components/designer/file/unsaved-work';
 import { OpenSchedule } from '@/components/schedules/open-schedule';
 import { PageHeader } from '@/components/shell/page-header';
-import { Button } from '@/components/ui/button';
+import { Button, buttonClass } from '@/components/ui/button';
 import { SearchField } from '@/components/ui/fields';
+import { hasWords } from '@/components/ui/has-words';
+import { Link } from '@/components/ui/link';
 import { useRowKeys } from '@/components/ui/row-keys';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
 import { EmptyState } from '@/components/ui/states';
@@ -35,6 +37,10 @@ export function RoutinesPage(): ReactNode {
   const actions = (
     <>
       <SearchField label="Search routines" value={text} onSearch={search} />
+      <Link href="/library" className={buttonClass()}>
+        <LibraryBig className="size-3.5" />
+        <span className="max-sm:sr-only">Library</span>
+      </Link>
       {canEdit && (
         <>
           <Importer />
@@ -69,10 +75,7 @@ export function RoutinesPage(): ReactNode {
 }
 
 function Matches({ routines, text }: { routines: Project['routines']; text: string }): ReactNode {
-  const words = text.toLowerCase().split(/\s+/);
-  const matches = routines.filter(({ name, description = '' }) =>
-    words.every((word) => `${name} ${description}`.toLowerCase().includes(word)),
-  );
+  const matches = routines.filter(({ name, description = '' }) => hasWords(`${name} ${description}`, text));
   if (matches.length > 0 || routines.length === 0) return <RoutineList routines={matches} />;
   return (
     <EmptyState

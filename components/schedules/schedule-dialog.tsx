@@ -24,7 +24,7 @@ export function ScheduleDialog({ routine, onClose }: { routine: string; onClose:
   const canPause = useCan('operator');
   return (
     <Dialog title={`Schedule of ${routine}`} description={schedule?.words ?? ''} onClose={onClose}>
-      <div className="space-y-4 overflow-auto px-5 pb-5">
+      <div className="space-y-4 overflow-auto border-t p-5">
         <Loaded
           query={query}
           what="the schedule"

@@ -16,11 +16,11 @@ export function ScheduleLink({ schedule }: { schedule: ScheduleReport }): ReactN
         event.preventDefault();
         setSearchParams({ [SCHEDULE_PARAM]: schedule.routine }, 'push');
       }}
-      className="relative flex h-6 min-w-6 max-w-fit flex-1 items-center gap-1.5 overflow-hidden rounded-md px-1.5 text-muted text-xs hover:bg-pressed"
+      className="relative -my-0.5 flex h-6 min-w-6 max-w-fit flex-1 items-center gap-1.5 overflow-hidden rounded-md px-1.5 text-muted text-xs hover:bg-pressed"
     >
       <CalendarClock className="size-3.5 shrink-0" strokeWidth={1.75} />
       <span className="sr-only">Schedule of {schedule.routine}:</span>
-      <span className="truncate">
+      <span className="@max-xl:sr-only truncate">
         {schedule.words} <span className="text-faint">· {schedule.timezone}</span>
       </span>
       <span className="@max-xl:hidden contents">

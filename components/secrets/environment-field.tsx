@@ -1,5 +1,5 @@
-import { type ReactNode, useId } from 'react';
-import { Select } from '@/components/ui/fields';
+import type { ReactNode } from 'react';
+import { SelectField } from '@/components/ui/labelled-fields';
 import { ENVIRONMENTS, type EnvironmentName } from '@/lib/environments';
 
 interface EnvironmentFieldProps {
@@ -8,25 +8,17 @@ interface EnvironmentFieldProps {
 }
 
 export function EnvironmentField({ value, onChange }: EnvironmentFieldProps): ReactNode {
-  const id = useId();
+  const hint = "Production's secrets reach only the published version of a protected routine.";
   return (
-    <div className="space-y-1.5">
-      <label htmlFor={id} className="block font-medium">
-        Environment
-      </label>
-      <Select
-        id={id}
-        value={value}
-        aria-describedby={`${id}-help`}
-        onChange={(event) => onChange(event.target.value as EnvironmentName)}
-      >
-        {ENVIRONMENTS.map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </Select>
-      <p id={`${id}-help`} className="text-faint text-xs empty:hidden">
-        {value === 'production' && "Production's secrets reach only the published version of a protected routine."}
-      </p>
-    </div>
+    <SelectField
+      label="Environment"
+      hint={value === 'production' ? hint : undefined}
+      value={value}
+      onChange={(event) => onChange(event.target.value as EnvironmentName)}
+    >
+      {ENVIRONMENTS.map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </SelectField>
   );
 }

@@ -6,6 +6,7 @@ import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
 import { FIELD_CLASS } from '@/components/ui/fields';
+import { TextField } from '@/components/ui/labelled-fields';
 import { Notice } from '@/components/ui/notice';
 import { DEFAULT_ENVIRONMENT, type EnvironmentName, withoutLastLineBreak } from '@/lib/environments';
 import { EnvironmentField } from './environment-field';
@@ -52,18 +53,16 @@ export function SecretDialog({ existing, onClose, ...given }: SecretDialogProps)
         <div className="space-y-4 overflow-auto border-t p-5">
           {!given.name && (
             <>
-              <label className="block space-y-1.5">
-                <span className="block font-medium">Name</span>
-                <input
-                  {...UNCHECKED}
-                  required
-                  placeholder="GITHUB_TOKEN"
-                  aria-invalid={faulty === 'name'}
-                  value={name}
-                  onChange={(event) => setName(event.target.value)}
-                  className={cn(FIELD_CLASS, 'h-8 font-mono')}
-                />
-              </label>
+              <TextField
+                label="Name"
+                {...UNCHECKED}
+                required
+                placeholder="GITHUB_TOKEN"
+                aria-invalid={faulty === 'name'}
+                value={name}
+                onChange={(event) => setName(event.target.value)}
+                className="font-mono"
+              />
               <EnvironmentField value={environment} onChange={setEnvironment} />
             </>
           )}

@@ -12,7 +12,7 @@ import { TimeAgo } from '@/components/ui/time';
 import { refreshSecrets, type SecretPlace } from './secret-dialog';
 
 type Overview = Outputs['secrets']['list'];
-type Secret = Overview['items'][number] | Overview['missing'][number];
+export type Secret = Overview['items'][number] | Overview['missing'][number];
 
 interface SecretRowProps {
   secret: Secret;
@@ -33,7 +33,7 @@ export function SecretRow({ secret, isAdmin, showsEnvironment, onSet }: SecretRo
   const label = showsEnvironment ? `${name} in ${environment}` : name;
   const verb = stored && !stored.is_lost ? 'Replace' : 'Set';
   return (
-    <li aria-label={label} className="flex flex-wrap items-center gap-2 px-4 py-3">
+    <li aria-label={label} className="flex min-h-13 flex-wrap items-center gap-2 px-4 py-2">
       <div className="wrap-anywhere min-w-48 flex-1">
         <div className="flex flex-wrap items-center gap-2">
           <h3 className="font-medium font-mono">{name}</h3>

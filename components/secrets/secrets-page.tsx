@@ -7,6 +7,7 @@ import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { useCan } from '@/components/api/use-can';
 import { Panel } from '@/components/settings/panel';
+import { PanelList } from '@/components/settings/panel-list';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { setSearchParams, useSearchParam } from '@/components/ui/search-params';
@@ -14,9 +15,11 @@ import { Segmented } from '@/components/ui/segmented';
 import { EmptyState } from '@/components/ui/states';
 import { ENVIRONMENTS } from '@/lib/environments';
 import { SecretDialog, type SecretPlace } from './secret-dialog';
-import { SecretRow } from './secret-row';
+import { type Secret, SecretRow } from './secret-row';
 
 const FILTERS = [{ value: '', label: 'All' }, ...ENVIRONMENTS.map((value) => ({ value, label: value }))];
+
+const textOf = ({ name, used_by }: Secret): string => [name, ...used_by.map((use) => use.name)].join(' ');
 
 export function SecretsPage(): ReactNode {
   const query = useQuery(api.secrets.list.queryOptions());
@@ -29,6 +32,15 @@ export function SecretsPage(): ReactNode {
   const isShown = (secret: SecretPlace) => secret.environment === (environment ?? secret.environment);
   const rowProps = { isAdmin, showsEnvironment: hasEnvironments, onSet: canSet ? setEditing : undefined };
   const missing = query.data?.missing.filter(isShown) ?? [];
+  const row = (secret: Secret) => (
+    <SecretRow key={`${secret.environment} ${secret.name}`} secret={secret} {...rowProps} />
+  );
+  const none = (
+    <EmptyState icon={KeyRound} title={environment ? `No secrets in ${environment}` : 'No secrets yet'}>
+      A routine reads one as <code className="whitespace-nowrap text-ink text-xs">{'{{ secrets.NAME }}'}</code>.
+      Providers, MCP servers and webhooks find their keys here too.
+    </EmptyState>
+  );
 
   return (
     <>
@@ -51,11 +63,9 @@ export function SecretsPage(): ReactNode {
           title="Needed, and not set"
           note="This server cannot start these routines, or take their webhooks, without them."
         >
-          <ul className="divide-y">
-            {missing.map((secret) => (
-              <SecretRow key={`${secret.environment} ${secret.name}`} secret={secret} {...rowProps} />
-            ))}
-          </ul>
+          <PanelList items={missing} textOf={textOf}>
+            {row}
+          </PanelList>
         </Panel>
       )}
       <Panel
@@ -70,20 +80,11 @@ export function SecretsPage(): ReactNode {
         }
       >
         <Loaded query={query} what="the secrets" skeletonRows={3}>
-          {({ items }) =>
-            items.some(isShown) ? (
-              <ul className="divide-y">
-                {items.filter(isShown).map((secret) => (
-                  <SecretRow key={`${secret.environment} ${secret.name}`} secret={secret} {...rowProps} />
-                ))}
-              </ul>
-            ) : (
-              <EmptyState icon={KeyRound} title={environment ? `No secrets in ${environment}` : 'No secrets yet'}>
-                A routine reads one as <code className="whitespace-nowrap">{'{{ secrets.NAME }}'}</code>. Providers, MCP
-                servers and webhooks find their keys here too.
-              </EmptyState>
-            )
-          }
+          {({ items }) => (
+            <PanelList items={items.filter(isShown)} textOf={textOf} empty={none}>
+              {row}
+            </PanelList>
+          )}
         </Loaded>
       </Panel>
       {editing && (

@@ -12,7 +12,7 @@ interface PanelProps {
 export function Panel({ title, note, action, children }: PanelProps): ReactNode {
   return (
     <section aria-label={title} className="min-w-0">
-      <div className="mb-2.5 flex items-end gap-4">
+      <div className="mb-2.5 flex items-end gap-4 max-sm:items-start">
         <div className="min-w-0 flex-1">
           <h2 className="font-semibold">{title}</h2>
           <p className="text-muted text-xs">{note}</p>

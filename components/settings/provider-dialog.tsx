@@ -1,10 +1,11 @@
 import { useMutation } from '@tanstack/react-query';
-import { type ComponentProps, type FormEvent, type ReactNode, useId, useState } from 'react';
+import { type ComponentProps, type FormEvent, type ReactNode, useState } from 'react';
 import { api, messageOf } from '@/components/api/client';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
-import { FIELD_CLASS, Select } from '@/components/ui/fields';
+import { FIELD_CLASS } from '@/components/ui/fields';
+import { SelectField, TextField } from '@/components/ui/labelled-fields';
 import { Notice } from '@/components/ui/notice';
 import { modelOfAlias } from '@/lib/providers/models';
 import { keySecretOf, PRESETS } from '@/lib/providers/presets';
@@ -19,13 +20,10 @@ interface ProviderDialogProps {
   onSaved?: () => void;
 }
 
-const INPUT_CLASS = cn(FIELD_CLASS, 'h-8 disabled:bg-sunken');
-
 export function ProviderDialog({ existing, onClose, onSaved }: ProviderDialogProps): ReactNode {
   const [kind, setKind] = useState<ProviderKind>(existing?.profile.kind ?? 'deepseek');
   const [fields, setFields] = useState<Fields>(() => (existing ? fieldsOf(existing.profile) : {}));
   const save = useMutation(api.providers.save.mutationOptions({ onSuccess: refreshSettings }));
-  const kindId = useId();
   const preset = PRESETS[kind];
   const profile = profileOf(kind, fields);
   const bound = (name: string) => ({
@@ -41,35 +39,30 @@ export function ProviderDialog({ existing, onClose, onSaved }: ProviderDialogPro
 
   return (
     <Dialog
-      title={existing ? `Edit “${existing.name}”` : 'Add a provider'}
+      title={existing ? `Edit ${existing.name}` : 'Add a provider'}
       description="It is written to routinely.yaml. An empty field takes the value shown in grey."
       onClose={onClose}
     >
       <form onSubmit={submit} className="flex min-h-0 flex-col">
-        <div className="min-h-0 space-y-3.5 overflow-y-auto px-5 pb-5">
+        <div className="space-y-4 overflow-auto border-t p-5">
           <div className="grid grid-cols-2 gap-3">
-            <div className="min-w-0">
-              <label htmlFor={kindId} className="mb-1 block font-medium text-xs">
-                Kind
-              </label>
-              <Select id={kindId} value={kind} onChange={(event) => setKind(event.target.value as ProviderKind)}>
-                {PROVIDER_KINDS.map((option) => (
-                  <option key={option} value={option}>
-                    {PRESETS[option].label}
-                  </option>
-                ))}
-              </Select>
-            </div>
-            <Field label="Name" placeholder={existing?.name ?? kind} disabled={!!existing} {...bound('name')} />
+            <SelectField label="Kind" value={kind} onChange={(event) => setKind(event.target.value as ProviderKind)}>
+              {PROVIDER_KINDS.map((option) => (
+                <option key={option} value={option}>
+                  {PRESETS[option].label}
+                </option>
+              ))}
+            </SelectField>
+            <TextField label="Name" placeholder={existing?.name ?? kind} disabled={!!existing} {...bound('name')} />
           </div>
-          <Field
+          <TextField
             label="Base URL"
             type="url"
             placeholder={preset.baseUrl}
             required={!preset.baseUrl}
             {...bound('baseUrl')}
           />
-          <Field
+          <TextField
             label="Variable that holds the key"
             hint="Its name, never the key. Set it where the server starts."
             placeholder={keySecretOf(profile) ?? 'No key'}
@@ -77,7 +70,7 @@ export function ProviderDialog({ existing, onClose, onSaved }: ProviderDialogPro
           />
           <div className="grid gap-3 sm:grid-cols-3">
             {MODEL_ALIASES.map((alias) => (
-              <Field
+              <TextField
                 key={alias}
                 label={`Model for ${alias}`}
                 placeholder={modelOfAlias(profile, alias)}
@@ -87,7 +80,7 @@ export function ProviderDialog({ existing, onClose, onSaved }: ProviderDialogPro
             ))}
           </div>
           <Prices profile={profile} bound={bound} />
-          <Field
+          <TextField
             label="Context window, in tokens"
             type="number"
             min={2000}
@@ -108,30 +101,6 @@ export function ProviderDialog({ existing, onClose, onSaved }: ProviderDialogPro
         </DialogFooter>
       </form>
     </Dialog>
-  );
-}
-
-function Field({ label, hint, ...input }: ComponentProps<'input'> & { label: string; hint?: string }): ReactNode {
-  const id = useId();
-  return (
-    <div className="min-w-0">
-      <label htmlFor={id} className="mb-1 block font-medium text-xs">
-        {label}
-      </label>
-      <input
-        id={id}
-        aria-describedby={hint && `${id}-hint`}
-        autoComplete="off"
-        spellCheck={false}
-        className={INPUT_CLASS}
-        {...input}
-      />
-      {hint && (
-        <p id={`${id}-hint`} className="mt-1 text-faint text-xs">
-          {hint}
-        </p>
-      )}
-    </div>
   );
 }
 
@@ -172,7 +141,7 @@ function Prices({
                   aria-label={`${label} price of ${model}`}
                   placeholder={String(priceOf(profile, model)?.[part] ?? '–')}
                   required={part !== 'cacheRead' && parts.some(([other]) => bound(`${other} ${model}`).value)}
-                  className={INPUT_CLASS}
+                  className={cn(FIELD_CLASS, 'h-8')}
                   {...bound(`${part} ${model}`)}
                 />
               </td>

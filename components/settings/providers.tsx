@@ -114,7 +114,7 @@ function ProviderRow({ provider, isAdmin }: { provider: Provider; isAdmin: boole
       {dialog === 'edit' && <ProviderDialog existing={provider} onClose={close} onSaved={test.reset} />}
       {dialog === 'remove' && (
         <ConfirmDialog
-          title={`Remove “${name}”?`}
+          title={`Remove ${name}?`}
           description={`It is taken out of routinely.yaml, and agents that name it no longer start.${isDefault ? ' The ANTHROPIC_* variables become the default.' : ''}`}
           confirm="Remove"
           onConfirm={() => remove.mutate({ name })}

@@ -9,6 +9,7 @@ import { Dialog, DialogFooter } from '@/components/ui/dialog';
 import { TimeAgo } from '@/components/ui/time';
 import type { TrustItem } from '@/lib/trust/definition';
 import { Panel, QUICK_CHANGE } from './panel';
+import { PanelList } from './panel-list';
 
 export function Trust({ isAdmin }: { isAdmin: boolean }): ReactNode {
   const query = useQuery(api.trust.list.queryOptions());
@@ -23,31 +24,25 @@ export function Trust({ isAdmin }: { isAdmin: boolean }): ReactNode {
       action={isAdmin && untrusted.length > 1 && <Button onClick={() => setAsked(untrusted)}>Trust all…</Button>}
     >
       <Loaded query={query} what="the hooks and MCP servers" skeletonRows={1}>
-        {(items) =>
-          items.length === 0 ? (
-            <p className="px-4 py-5 text-center text-faint">
-              This project has none. They are read from .claude/ and .mcp.json.
-            </p>
-          ) : (
-            <ul className="divide-y">
-              {items.map((item) => (
-                <li key={item.id} aria-label={item.title} className="px-4 py-3">
-                  <Definition item={item}>
-                    <State trusted={item.trusted} />
-                    {isAdmin && (
-                      <Button
-                        className="w-17"
-                        onClick={() => (item.trusted ? revoke.mutate({ ids: [item.id] }) : setAsked([item]))}
-                      >
-                        {item.trusted ? 'Revoke' : 'Trust…'}
-                      </Button>
-                    )}
-                  </Definition>
-                </li>
-              ))}
-            </ul>
-          )
-        }
+        {(items) => (
+          <PanelList items={items} empty="This project has none. They are read from .claude/ and .mcp.json.">
+            {(item) => (
+              <li key={item.id} aria-label={item.title} className="px-4 py-3">
+                <Definition item={item}>
+                  <State trusted={item.trusted} />
+                  {isAdmin && (
+                    <Button
+                      className="w-17"
+                      onClick={() => (item.trusted ? revoke.mutate({ ids: [item.id] }) : setAsked([item]))}
+                    >
+                      {item.trusted ? 'Revoke' : 'Trust…'}
+                    </Button>
+                  )}
+                </Definition>
+              </li>
+            )}
+          </PanelList>
+        )}
       </Loaded>
       {asked && <TrustDialog items={asked} onClose={() => setAsked(undefined)} />}
     </Panel>
@@ -97,7 +92,7 @@ function TrustDialog({ items, onClose }: { items: TrustItem[]; onClose: () => vo
       description="Hooks and MCP servers run as the user of this server, in the sandbox only once there are authors. So does any script that they call, whatever it holds later."
       onClose={onClose}
     >
-      <ul className="min-h-0 space-y-4 overflow-y-auto px-5 pb-5">
+      <ul className="space-y-4 overflow-auto border-t p-5">
         {items.map((item) => (
           <li key={item.id}>
             <Definition item={item} />

@@ -41,7 +41,7 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
 
 export function DialogFooter({ children }: { children: ReactNode }): ReactNode {
   return (
-    <div className="flex flex-wrap justify-end gap-2 rounded-b-xl border-t bg-sunken px-5 py-3 max-sm:[&>button]:h-10 max-sm:[&>button]:grow">
+    <div className="flex flex-wrap justify-end gap-2 rounded-b-xl border-t bg-sunken px-5 py-3 max-sm:[&>:is(a,button)]:h-10 max-sm:[&>:is(a,button)]:grow">
       {children}
     </div>
   );

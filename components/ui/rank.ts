@@ -1,3 +1,5 @@
+import { hasWords } from './has-words';
+
 interface Named {
   label: string;
   detail?: string;
@@ -7,8 +9,7 @@ interface Named {
 export function rankOf({ label, detail = '' }: Named, search: string): number {
   const text = search.trim().toLowerCase();
   const name = label.toLowerCase();
-  const hasWords = (within: string): boolean => text.split(/\s+/).every((word) => within.includes(word));
-  const tests = [name === text, name.startsWith(text), hasWords(name), hasWords(`${name} ${detail.toLowerCase()}`)];
+  const tests = [name === text, name.startsWith(text), hasWords(name, text), hasWords(`${name} ${detail}`, text)];
   return tests.includes(true) ? tests.indexOf(true) : Number.POSITIVE_INFINITY;
 }
 

@@ -43,6 +43,9 @@ interface FlowProps {
   children: ReactNode;
 }
 
+/** Fewer fit the view, where a map would only cover them. */
+const STEPS_FOR_MINIMAP = 10;
+
 /** Draws the steps, and turns what a pointer does to them into gestures. */
 export function Flow(props: FlowProps): ReactNode {
   const { steps, placement, selected, link, isReadOnly, onPoint, onAdd, onMove } = props;
@@ -143,7 +146,7 @@ export function Flow(props: FlowProps): ReactNode {
       onDrop={onDrop}
     >
       <Background gap={18} />
-      {steps.length > 1 && (
+      {steps.length >= STEPS_FOR_MINIMAP && (
         <MiniMap
           pannable
           width={120}

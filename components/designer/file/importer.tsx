@@ -56,7 +56,7 @@ export function Importer(): ReactNode {
   return (
     <>
       <Button icon={Upload} onClick={() => input.current?.click()}>
-        Import
+        <span className="max-sm:sr-only">Import</span>
       </Button>
       <input
         ref={input}

@@ -53,8 +53,11 @@ export function NewDialog({ taken, onClose }: { taken: string[]; onClose: () => 
       onClose={onClose}
     >
       {hasProvider === false && (
-        <details>
-          <summary className="font-medium">Describe it</summary>
+        <details className="group">
+          <summary className="flex list-none items-center gap-1 font-medium">
+            Describe it
+            <ChevronRight className="size-3.5 text-faint transition-transform group-open:rotate-90" />
+          </summary>
           <div className="pt-1.5">
             <NoProvider />
           </div>

@@ -63,7 +63,7 @@ export function StepDialog({ source, routine, step, onClose }: StepTrial & { onC
       description="Runs this one step as it stands, saved or not. The inputs, and the outputs of the steps before it, come from a past run."
       onClose={onClose}
     >
-      <div className="flex min-h-0 flex-col gap-4 overflow-auto px-5 pb-5">
+      <div className="flex min-h-0 flex-col gap-4 overflow-auto border-t p-5">
         <Notice tone="warn" title="The step really runs">
           Whatever it writes, sends or spends is real. No other step runs.
         </Notice>

@@ -7,10 +7,11 @@ import { api, type Outputs } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { useMe } from '@/components/api/use-can';
 import { Panel } from '@/components/settings/panel';
+import { PanelList } from '@/components/settings/panel-list';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { TimeAgo } from '@/components/ui/time';
-import { AT_ONCE, Row, Rows } from '../parts';
+import { AT_ONCE, RoleBadge, Row } from '../parts';
 import { personDetail } from '../person-detail';
 import { TokenDialog, TokenRows } from '../tokens';
 import { browserName } from './browser-name';
@@ -27,15 +28,15 @@ export function AccountPage(): ReactNode {
       {({ hasPassword, tokens, signIns }) => (
         <>
           <Panel title="You" note="Your role, groups and address are changed by an admin, under People.">
-            <Rows>
+            <ul className="divide-y">
               <Row title={me?.displayName ?? name} detail={me && personDetail(me)}>
-                {me && <Badge tone="neutral">{me.role}</Badge>}
+                {me && <RoleBadge role={me.role} />}
                 <Button onClick={() => setOpen('name')}>Edit name</Button>
               </Row>
               <Row title="Password" detail={hasPassword ? `You sign in as ${name}.` : 'You have none yet.'}>
                 <Button onClick={() => setOpen('password')}>{hasPassword ? 'Change' : 'Set a'} password</Button>
               </Row>
-            </Rows>
+            </ul>
           </Panel>
           <Panel
             title="Personal tokens"
@@ -62,8 +63,8 @@ function SignIns({ signIns }: Pick<Outputs['account']['get'], 'signIns'>): React
   const revoke = useMutation(api.account.revokeSignIn.mutationOptions(AT_ONCE));
   return (
     <Panel title="Sign-ins" note="Each lasts 30 days. End any that you do not know.">
-      <Rows>
-        {signIns.map(({ id, browser, address, created_at, is_current }) => (
+      <PanelList items={signIns}>
+        {({ id, browser, address, created_at, is_current }) => (
           <Row
             key={id}
             title={browserName(browser)}
@@ -82,8 +83,8 @@ function SignIns({ signIns }: Pick<Outputs['account']['get'], 'signIns'>): React
               </Button>
             )}
           </Row>
-        ))}
-      </Rows>
+        )}
+      </PanelList>
     </Panel>
   );
 }

@@ -2,7 +2,8 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { api } from '@/components/api/client';
-import { NewPasswordField, TextField } from '../form';
+import { TextField } from '@/components/ui/labelled-fields';
+import { NewPasswordField } from '../form';
 import { FormDialog, IN_FORM } from '../parts';
 
 export function PasswordDialog(props: { name: string; hasPassword: boolean; onClose: () => void }): ReactNode {

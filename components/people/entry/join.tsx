@@ -4,8 +4,9 @@ import { type ReactNode, useEffect, useState } from 'react';
 import type { Outputs } from '@/components/api/client';
 import { LoneCard } from '@/components/shell/lone-card';
 import { Button, buttonClass } from '@/components/ui/button';
+import { TextField } from '@/components/ui/labelled-fields';
 import { Notice } from '@/components/ui/notice';
-import { NewPasswordField, submitting, TextField } from '../form';
+import { NewPasswordField, submitting } from '../form';
 import { ask, type Methods, ProviderLink, useEntry } from './card';
 
 type Link = Outputs['people']['links'][number];

@@ -3,8 +3,9 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { LoneCard } from '@/components/shell/lone-card';
 import { Button } from '@/components/ui/button';
+import { TextField } from '@/components/ui/labelled-fields';
 import { Notice } from '@/components/ui/notice';
-import { submitting, TextField } from '../form';
+import { submitting } from '../form';
 import { ask, type Methods, ProviderLink, useEntry } from './card';
 
 const PROVIDER_FAILED = { title: 'Single sign-on did not work', text: "Try again. The server's output has the cause." };

@@ -2,6 +2,7 @@ import { Command } from 'cmdk';
 import { Popover } from 'radix-ui';
 import { type ReactNode, useRef, useState } from 'react';
 import { formatNumber } from '@/components/ui/format';
+import { hasWords } from '@/components/ui/has-words';
 import { Prose } from '@/components/ui/prose';
 
 export interface Option {
@@ -72,8 +73,7 @@ function Options(
 ): ReactNode {
   const [search, setSearch] = useState(props.firstSearch ?? '');
   const [all] = useState(props.options);
-  const words = search.toLowerCase().split(/\s+/);
-  const matches = all.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)));
+  const matches = all.filter(({ name }) => hasWords(name, search));
   return (
     <Command label={props.label} shouldFilter={false} loop>
       <Command.Input
