@@ -46,6 +46,13 @@ export function textOf(value: Json): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
+/** The same text whatever the order of keys. */
+export function sortedJson(value: unknown): string {
+  return JSON.stringify(value, (_, part) =>
+    isJsonObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
+  );
+}
+
 /** Whether a number is too large to tell from its neighbours, so that it may have been rounded. */
 export function isBeyondExact(value: number): boolean {
   return Math.abs(value) > Number.MAX_SAFE_INTEGER;

@@ -184,7 +184,7 @@ export async function openRuntime(
       return accounts;
     },
     async createRun(run) {
-      if (mayRunHere(run.snapshot)) await assertConfinable(database, run.snapshot);
+      if (mayRunHere(run.snapshot)) await assertConfinable(engine, run.snapshot);
       return createRun(run);
     },
     readRun: runReader(database, snapshots),

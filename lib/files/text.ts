@@ -1,6 +1,7 @@
 import { LIMITS, MEGABYTE } from '@/lib/limits';
 
 export const NOT_UTF8 = 'This file is not UTF-8 text. Save it again with the encoding UTF-8.';
+export const FILE_TOO_LARGE = `This file is larger than the limit of ${LIMITS.routineBytes / MEGABYTE} MB. Split it, or move data into files that a step reads.`;
 
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
@@ -16,8 +17,7 @@ export function decodeText(bytes: Uint8Array): string | undefined {
 }
 
 export function sizeProblem(bytes: number): string | undefined {
-  if (bytes <= LIMITS.routineBytes) return undefined;
-  return `This is larger than a routine's limit of ${LIMITS.routineBytes / MEGABYTE} MB. Split it, or move data into files that a step reads.`;
+  return bytes > LIMITS.routineBytes ? FILE_TOO_LARGE : undefined;
 }
 
 /** Why a file with this text could not be read back, if it could not. */

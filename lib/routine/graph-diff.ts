@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '@/lib/json';
+import { sortedJson } from '@/lib/json';
 import { toJson, type YamlMap } from '@/lib/yaml/tree';
 import { checkRoutine } from './check';
 import { AGENT_KEYS, type KeyTable, ROUTINE_KEYS, STEP_KEYS } from './keys';
@@ -55,7 +55,7 @@ export function diffGraphs(beforeText: string | undefined, afterText: string | u
   });
   const edges = pairs(before.edges, after.edges).map(({ old, now, latest }): EdgeChange => {
     if (!old || !now) return { ...latest, change: now ? 'added' : 'removed' };
-    return { ...latest, change: canonical(old.fields) === canonical(now.fields) ? 'same' : 'changed' };
+    return { ...latest, change: sortedJson(old.fields) === sortedJson(now.fields) ? 'same' : 'changed' };
   });
   return { steps, edges, keys: differing(before.keys, after.keys).filter((key) => key !== 'workflow') };
 }
@@ -79,13 +79,7 @@ function outlineOf(text: string | undefined): Outline | undefined {
 
 function valuesOf({ entries }: YamlMap, table: KeyTable): Values {
   const firstSpelling = (word: string): string => Object.keys(table).find((key) => table[key]?.alias === word) ?? word;
-  return new Map([...entries].map(([word, { value }]) => [firstSpelling(word), canonical(toJson(value))]));
-}
-
-function canonical(value: Json): string {
-  return JSON.stringify(value, (_, part) =>
-    isJsonObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
-  );
+  return new Map([...entries].map(([word, { value }]) => [firstSpelling(word), sortedJson(toJson(value))]));
 }
 
 function differing(before: Values = new Map(), after: Values = new Map()): string[] {

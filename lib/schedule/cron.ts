@@ -1,4 +1,5 @@
 import { Cron } from 'croner';
+import { isTimeZone } from '@/lib/time-zone';
 import type { Timing } from './schedule';
 
 const FIELDS = ['minute', 'hour', 'day of the month', 'month', 'day of the week'];
@@ -61,13 +62,9 @@ export function faultOfCron(cron: string): string | undefined {
   return compile(cron).nextRun(new Date(0)) ? undefined : 'This date never comes: none of these months has that day.';
 }
 
-export function isTimeZone(name: string): boolean {
-  try {
-    // Only some versions of Node take an offset, and it would not follow a change of the clocks.
-    return /^[a-z]/i.test(name) && Boolean(new Intl.DateTimeFormat('en', { timeZone: name }));
-  } catch {
-    return false;
-  }
+/** Only some versions of Node take an offset as a zone, and it would not follow a change of the clocks. */
+export function isNamedZone(name: string): boolean {
+  return /^[a-z]/i.test(name) && isTimeZone(name);
 }
 
 /** The instants after `after`, in milliseconds, for as long as they are asked for. The timing must be sound. */

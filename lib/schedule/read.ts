@@ -9,7 +9,7 @@ import { nearest } from '@/lib/routine/suggest';
 import { reportUnknown } from '@/lib/routine/unknown-name';
 import { hasTemplate } from '@/lib/template/syntax';
 import { isNull, stringsIn, toJson, type YamlEntry, type YamlMap, type YamlScalar } from '@/lib/yaml/tree';
-import { faultOfCron, isTimeZone, tidyCron } from './cron';
+import { faultOfCron, isNamedZone, tidyCron } from './cron';
 import { CATCH_UPS, OVERLAPS, SCHEDULE_DEFAULTS, SCHEDULE_KEYS, type Schedule } from './schedule';
 
 type Declared = Map<string, JsonSchema>;
@@ -56,7 +56,7 @@ function readCron(report: Report, { text, range }: YamlScalar): string | undefin
 function readZone(report: Report, { text, range }: YamlScalar): string | undefined {
   // Intl reads some abbreviations in ways that surprise: BST is Bangladesh, and EST has no summer time.
   const isAbbreviation = /^(?!utc|gmt)[a-z]{3}$/i.test(text);
-  if (!isAbbreviation && isTimeZone(text)) return text;
+  if (!isAbbreviation && isNamedZone(text)) return text;
   const zones = Intl.supportedValuesOf('timeZone');
   const city = `/${text.replaceAll(' ', '_').split('/').at(-1)?.toLowerCase()}`;
   const meant = zones.find((zone) => zone.toLowerCase().endsWith(city)) ?? nearest(text, zones);

@@ -9,6 +9,7 @@ import {
   type YAMLMap,
   YAMLParseError,
 } from 'yaml';
+import { FILE_TOO_LARGE } from '@/lib/files/text';
 import type { Finding, Range } from '@/lib/finding';
 import { isBeyondExact } from '@/lib/json';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
@@ -26,8 +27,6 @@ const CORE_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)$/;
 const MAX_ALIASED_TEXT = 4 * LIMITS.routineBytes;
 
 export const BARE_RETURN = 'This line ends in CR alone. Save the file with LF or CRLF.';
-export const TOO_LARGE = `This file is larger than the limit of ${LIMITS.routineBytes / MEGABYTE} MB. Split it, or move data into files that a step reads.`;
-
 interface Parsed {
   document?: YamlDocument;
   findings: Finding[];
@@ -75,7 +74,7 @@ export function parseFragment(text: string): Parsed {
 function parsePart(report: Report, part: Range): YamlDocument | undefined {
   const { source } = report;
   if (isTooLarge(source)) {
-    report.error('limit', { start: 0, end: 0 }, TOO_LARGE);
+    report.error('limit', { start: 0, end: 0 }, FILE_TOO_LARGE);
     return undefined;
   }
   const offset = part.start + (source[part.start] === '\ufeff' ? 1 : 0);

@@ -164,6 +164,11 @@ export function workDirOf({ workspace, engine }: RunContext): string {
   return workspace?.folders?.workDir ?? engine.workDir;
 }
 
+/** To be published is not enough for production's rights: without its secrets, an author can edit a failed step's command. */
+export function hasProductionSecrets({ vault }: Pick<RunContext, 'vault'>): boolean {
+  return vault?.contents.isProduction === true;
+}
+
 export function maskText({ vault }: RunContext, text: string): string {
   return vault ? vault.maskText(text) : text;
 }

@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { decodeText, NOT_UTF8 } from '@/lib/files/text';
+import { decodeText, FILE_TOO_LARGE, NOT_UTF8 } from '@/lib/files/text';
 import type { Finding, FindingCode } from '@/lib/finding';
 import { LIMITS } from '@/lib/limits';
-import { TOO_LARGE } from '@/lib/yaml/parse';
 import { codeOf, messageOf } from '@/server/platform/errors';
 
 export interface SourceFile {
@@ -36,7 +35,7 @@ export async function readSourceFile(path: string, previous?: SourceFile): Promi
     // Every start of a run asks this of every file, and the thread pool would cost ten times the call.
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return undefined;
-    if (stats.size > LIMITS.routineBytes) return refuse('limit', TOO_LARGE);
+    if (stats.size > LIMITS.routineBytes) return refuse('limit', FILE_TOO_LARGE);
     if (Date.now() - stats.ctimeMs > SETTLE_MILLISECONDS)
       stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
     if (stamp && stamp === previous?.stamp) return previous;

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isJsonObject } from '@/lib/json';
+import { sortedJson } from '@/lib/json';
 import type { Definition, TrustItem } from '@/lib/trust/definition';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
@@ -15,9 +15,7 @@ function folderOf(projectDir: string): string {
 
 /** The order of keys and the layout of the file do not count. */
 export function idOf(definition: Definition): string {
-  const sorted = (_: string, value: unknown) =>
-    isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-  return sha256(JSON.stringify(definition, sorted));
+  return sha256(sortedJson(definition));
 }
 
 /** A record that cannot be read is no trust. */

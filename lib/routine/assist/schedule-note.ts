@@ -1,4 +1,4 @@
-import { faultOfCron, isTimeZone, nextTicks, tidyCron } from '@/lib/schedule/cron';
+import { faultOfCron, isNamedZone, nextTicks, tidyCron } from '@/lib/schedule/cron';
 import { SCHEDULE_DEFAULTS, type Timing } from '@/lib/schedule/schedule';
 import { inBothZones } from '@/lib/schedule/times';
 import { cronInWords } from '@/lib/schedule/words';
@@ -10,7 +10,7 @@ function timingIn(root: Part): (Timing & { word: Word }) | undefined {
   const word = (entryOf(schedule, 'cron') ?? schedule)?.value;
   const timezone = entryOf(schedule, 'timezone')?.value?.text ?? SCHEDULE_DEFAULTS.timezone;
   const cron = tidyCron(word?.text ?? '');
-  return word && !faultOfCron(cron) && isTimeZone(timezone) ? { word, cron, timezone } : undefined;
+  return word && !faultOfCron(cron) && isNamedZone(timezone) ? { word, cron, timezone } : undefined;
 }
 
 /** What hovering over the cron text tells. */

@@ -5,7 +5,7 @@ import { probeInstalled } from '@/server/platform/sandbox';
 import type { SandboxPolicy } from '@/server/platform/sandbox/policy';
 import { reaches } from '@/server/platform/sandbox/reach';
 import { type ProcessExit, type ProcessRequest, runProcess, SpawnError } from '@/server/platform/spawn';
-import type { Engine, RunContext } from '../run-context';
+import { type Engine, hasProductionSecrets, type RunContext } from '../run-context';
 import { policyAt, type Site } from './policy';
 
 export const OUT_OF_REACH = 'the sandbox keeps it from routines';
@@ -112,35 +112,30 @@ export class Confinement {
 export type Host = Pick<Engine, 'workDir' | 'dataDir' | 'readSandbox'>;
 
 interface Place extends Pick<Site, 'worktree' | 'managesWorktrees'> {
-  /** No author can steer what runs there, except by a publication. */
-  isTrusted?: boolean;
+  /** It has production's rights: no author can steer what runs there, except by a publication. */
+  isProduction?: boolean;
 }
 
 /** Nothing where commands run free. It is asked anew each time, so a change holds for runs under way, on every server. */
 export async function confinementAt(
   { workDir, dataDir, readSandbox }: Host,
-  { isTrusted, ...place }: Place = {},
+  { isProduction, ...place }: Place = {},
   cacheOwner?: string,
 ): Promise<Confinement | undefined> {
   const shared = await readSandbox?.();
   if (!shared) return undefined;
-  const sparesProject = shared.servesProduction && !isTrusted;
+  const sparesProject = shared.servesProduction && !isProduction;
   return new Confinement({ ...shared, ...place, sparesProject, projectDir: workDir, dataDir }, cacheOwner);
-}
-
-/** To be published is not enough: in a run without production's secrets, an author can edit a failed step's command. */
-export function doesWhatWasPublished({ vault }: RunContext): boolean {
-  return vault?.contents.isProduction === true;
 }
 
 /** A cache holds code, so no other run may fill the one that production installs from. */
 export function confinementOf(run: RunContext): Promise<Confinement | undefined> {
   const { engine, workspace, snapshot, cause } = run;
-  const isTrusted = doesWhatWasPublished(run);
+  const isProduction = hasProductionSecrets(run);
   // A draft has the name of its routine, and can be started in any environment.
-  const standing = isTrusted ? 'trusted' : snapshot.standing?.isPublished ? 'published' : 'unpublished';
+  const standing = isProduction ? 'production' : snapshot.standing?.isPublished ? 'published' : 'unpublished';
   const cacheOwner = `${cause.environment ?? ''}/${standing}/${snapshot.routine.name}`;
-  return confinementAt(engine, { worktree: workspace?.folders?.root, isTrusted }, cacheOwner);
+  return confinementAt(engine, { worktree: workspace?.folders?.root, isProduction }, cacheOwner);
 }
 
 export interface Confinable {

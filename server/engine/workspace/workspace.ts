@@ -7,8 +7,8 @@ import { renderValue } from '@/lib/template/render';
 import { messageOf } from '@/server/platform/errors';
 import { warn } from '@/server/platform/log';
 import type { WorktreeFolders } from '../agent';
-import { confinementOf, doesWhatWasPublished } from '../confinement/confinement';
-import { maskText, type RunContext } from '../run-context';
+import { confinementOf } from '../confinement/confinement';
+import { hasProductionSecrets, maskText, type RunContext } from '../run-context';
 import { type Git, WorkspaceError } from './git';
 import { commitOf, resolveRef } from './resolve-ref';
 import { trimWorktrees, Worktree, worktreesIn } from './worktree';
@@ -123,7 +123,7 @@ async function checkOut(
       // Git may have dropped a fetched commit since.
       const head = saved ? `${saved}^` : before ? await resolveRef(repository, commit, run.id) : commit;
       const sparesProject = (await confinementOf(run))?.sparesProject;
-      await tree.create(head, saved ?? head, { isTrusted: doesWhatWasPublished(run), sparesProject });
+      await tree.create(head, saved ?? head, { isProduction: hasProductionSecrets(run), sparesProject });
       if (!existsSync(workDir)) {
         const message = `"${ref}" does not have the project's folder, ${workDir.slice(tree.root.length + 1)}. Commit it first.`;
         throw new WorkspaceError('git.pathspec', message);

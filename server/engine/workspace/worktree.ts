@@ -30,7 +30,7 @@ export async function worktreesIn(dataDir: string): Promise<string> {
 
 /** What a tree was made as. It is in `ID.json`, beside the tree, where no step reaches. */
 interface Making {
-  isTrusted?: boolean;
+  isProduction?: boolean;
   /** The commit at which a repository of its own started. */
   base?: string;
 }
@@ -54,12 +54,13 @@ export class Worktree {
     signal = AbortSignal.timeout(CLOSING_MS),
   ) {
     this.root = join(home, runId);
-    const where = (isTrusted: () => boolean | undefined) => ({
-      confinement: () => confinementAt(host, { worktree: this.root, managesWorktrees: true, isTrusted: isTrusted() }),
+    const where = (isProduction: () => boolean | undefined) => ({
+      confinement: () =>
+        confinementAt(host, { worktree: this.root, managesWorktrees: true, isProduction: isProduction() }),
     });
     const inProject = where(() => true);
     // In the tree, a step can make Git run a program of its choice.
-    const inTree = where(() => this.#making().isTrusted);
+    const inTree = where(() => this.#making().isProduction);
     this.#gitInProject = (until) => gitIn(inProject, host.workDir, until);
     this.git = gitIn(inTree, this.root, signal, home);
     this.repository = this.#gitInProject(signal);
@@ -83,12 +84,12 @@ export class Worktree {
   }
 
   /** Checks out `files`. HEAD is detached, at `head`, so that no branch is made or tied up. */
-  async create(head: string, files: string, run: { isTrusted: boolean; sparesProject?: boolean }): Promise<void> {
+  async create(head: string, files: string, run: { isProduction: boolean; sparesProject?: boolean }): Promise<void> {
     const { repository, root } = this;
     await this.#deleteFiles();
     await mkdir(root);
     const base = run.sparesProject ? await repository.run(['rev-parse', head]) : undefined;
-    await writeFile(`${root}.json`, JSON.stringify({ isTrusted: run.isTrusted, base } satisfies Making));
+    await writeFile(`${root}.json`, JSON.stringify({ isProduction: run.isProduction, base } satisfies Making));
     if (base) await makeOwnRepository(this.git, root, repository, base);
     // Twice, for what a crash left registered and locked.
     else await inTurn(() => repository.run(['worktree', 'add', '-f', '-f', '--detach', '--no-checkout', root, head]));

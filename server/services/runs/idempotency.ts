@@ -1,5 +1,5 @@
 import type { EnvironmentName } from '@/lib/environments';
-import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
+import { type Json, type JsonObject, sortedJson } from '@/lib/json';
 import { UserError } from '@/server/platform/errors';
 import { sha256 } from '@/server/platform/hash';
 import type { Actor, App } from '../app';
@@ -27,13 +27,11 @@ export function idempotencyOf(
   { routine, inputs, environment, idempotencyKey, agentCall }: KeyedRequest,
 ): { idempotencyKey?: string; requestHash?: string } {
   if (idempotencyKey === undefined) return {};
-  const sorted = (_: string, value: unknown): unknown =>
-    isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   return {
     idempotencyKey: sha256(
       JSON.stringify([actor.name, agentCall ? [agentCall.home, agentCall.name] : routine, idempotencyKey]),
     ),
-    requestHash: sha256(JSON.stringify([inputs, environment, agentCall?.value], sorted)),
+    requestHash: sha256(sortedJson([inputs, environment, agentCall?.value])),
   };
 }
 

@@ -50,7 +50,7 @@ test.runIf(POSTGRES_URL)('once there is an author, no command runs while Postgre
   expect([(await run('say')).status, await api.doctor.exposure()]).toEqual(['succeeded', []]);
 
   await api.tokens.create({ name: 'writer', role: 'author' });
-  expect((await run('say')).error.message).toContain('Postgres asks for no password');
+  await expect(run('say')).rejects.toThrow('"say" did not start. Postgres asks for no password');
   expect(await api.doctor.exposure()).toMatchObject([{ name: 'postgres', status: 'error' }]);
   expect(await as('author').doctor.exposure()).toEqual([]);
 });

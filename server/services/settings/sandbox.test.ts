@@ -1,6 +1,6 @@
 import { expect, it, vi } from 'vitest';
 import { prepareRun } from '@/server/engine/testing/runs';
-import { assertConfinable } from './sandbox';
+import { assertConfinable, sandboxReader } from './sandbox';
 
 vi.mock('@/server/platform/sandbox', () => ({ probeInstalled: async () => ({ fault: 'Install bubblewrap.' }) }));
 
@@ -15,7 +15,8 @@ it.each([
   [false, 'workflow: [{ step: a, agent: set, inputs: { a: 1 } }]'],
 ])('without a sandbox, refuses a run (%s) only once there are authors: %s', async (isRefused, yaml) => {
   const { snapshot } = (await prepareRun(yaml)).stored;
-  const refusal = (sql) => assertConfinable(sql, snapshot).catch(({ message }) => message);
+  const refusal = (sql) =>
+    assertConfinable({ readSandbox: sandboxReader(sql) }, snapshot).catch(({ message }) => message);
   expect(await refusal(storing(AUTHORS))).toEqual(
     isRefused ? expect.stringMatching(/Install bubblewrap.*routinely sandbox off/) : undefined,
   );

@@ -10,7 +10,7 @@ import { probeInstalled } from '@/server/platform/sandbox';
 import { REPLACED } from '@/server/platform/sandbox/system';
 import type { Actor, App } from '../app';
 import { audit } from '../audit/audit';
-import { isOpenToCommands, OPEN_DATABASE_REFUSAL } from './open-database';
+import { isPasswordless, PASSWORDLESS_REFUSAL } from './passwordless';
 
 export interface SandboxState extends SandboxSetting {
   /** The database notes the first one by itself. */
@@ -54,8 +54,8 @@ export function sandboxReader(sql: Sql, databaseUrl?: string): NonNullable<Engin
     if (!isRequired) return undefined;
     // Tried again only while it is open, so that mending it needs no restart.
     if (isOpen !== false)
-      isOpen = await isOpenToCommands(sql, databaseUrl).catch((error) => isOpen ?? Promise.reject(error));
-    return { readable, writable, servesProduction, refusal: isOpen ? OPEN_DATABASE_REFUSAL : undefined };
+      isOpen = await isPasswordless(sql, databaseUrl).catch((error) => isOpen ?? Promise.reject(error));
+    return { readable, writable, servesProduction, refusal: isOpen ? PASSWORDLESS_REFUSAL : undefined };
   };
 }
 
@@ -109,8 +109,10 @@ function startsProcesses({ routine, models, children = {} }: Snapshot): boolean 
 }
 
 /** Refuses a run before its first step, where a later one would be refused. */
-export async function assertConfinable(sql: Sql, snapshot: Snapshot): Promise<void> {
-  if (!startsProcesses(snapshot) || !(await readSandboxState(sql)).isRequired) return;
+export async function assertConfinable({ readSandbox }: Engine, snapshot: Snapshot): Promise<void> {
+  const terms = startsProcesses(snapshot) && (await readSandbox?.());
+  if (!terms) return;
   const { fault } = await probeInstalled();
-  if (fault) throw new UserError('unavailable', `"${snapshot.routine.name}" did not start. ${refusalWithout(fault)}`);
+  const refusal = fault ? refusalWithout(fault) : terms.refusal;
+  if (refusal) throw new UserError('unavailable', `"${snapshot.routine.name}" did not start. ${refusal}`);
 }
