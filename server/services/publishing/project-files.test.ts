@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { savedRefOf } from '@/lib/run/workspace';
 import { probeInstalled } from '@/server/platform/sandbox';
+import { blobsOf, uploadOf } from '../runs/artifacts';
 import { testProject } from '../secrets/testing/project';
 
 const shell = (command, env = undefined) => ({ step: 'a', agent: 'shell', heal: false, inputs: { command, env } });
@@ -22,10 +23,8 @@ const FILES = {
     { step: 'a', agent: 'set', inputs: { text: 'echo stored' }, outputs: ['it'] },
     { artifacts: [{ name: 'it', type: 'file', path: 'deploy.sh' }] },
   ),
-  'routines/pass.yaml': JSON.stringify({
-    artifacts: [{ name: 'it', type: 'file', content: 'passed' }],
-    workflow: [{ step: 'make', agent: 'set', inputs: { a: 1 }, outputs: ['it'] }, shell('cat {{ artifacts.it.path }}')],
-  }),
+  'routines/pass.yaml': routine(shell('cat {{ it }}'), { inputs: { it: { type: 'string', format: 'file' } } }),
+  'routines/again.yaml': routine(shell('echo line >> lines'), WORKSPACE),
   // The filter is a program that the server's own Git starts, as it saves the work.
   'routines/branch.yaml': routine(
     shell(
@@ -45,7 +44,7 @@ test.runIf((await probeInstalled()).sandbox)('only production’s runs change th
       encoding: 'utf8',
     }).trim();
   for (const line of ['init -qb main', 'add .', 'commit -qm first']) git(line);
-  const { api, run } = await project.start({ ROUTINELY_DATA_DIR: `${project.dir}/.routinely` });
+  const { app, api, run } = await project.start({ ROUTINELY_DATA_DIR: `${project.dir}/.routinely` });
   const printed = async (...asked) => {
     const { steps, error } = await run(...asked);
     return steps.a.output?.stdout.trim() ?? error.message;
@@ -65,12 +64,17 @@ test.runIf((await probeInstalled()).sandbox)('only production’s runs change th
   expect((await run('store')).error.message).toContain('only a run with its secrets can write there');
   // There an author can edit the command of a failed step.
   expect((await run('deploy', { environment: 'staging' })).error.message).toContain('Read-only file system');
-  expect(await printed('pass')).toBe('passed');
+  const upload = uploadOf('it.txt', await blobsOf(app).put([Buffer.from('passed')]));
+  expect(await printed('pass', { inputs: { it: upload.path } })).toBe('passed');
 
   const { id, steps, workspace } = await run('branch');
   expect([steps.a.output.stdout, workspace.state]).toEqual(['mine\nmine\nfirst\n', 'saved']);
   expect(git(`show ${savedRefOf(id)}:deploy.sh ${savedRefOf(id)}:left`)).toBe('echo branched\nfiltered');
   expect([git('log --format=%s main'), project.has('.git/planted')]).toEqual(['mine\nfirst', false]);
+
+  const again = await run('again');
+  await api.runs.resume({ id: again.id, from: ['a'] });
+  await expect.poll(() => git(`show ${savedRefOf(again.id)}:lines`), { timeout: 30_000 }).toBe('line\nline');
 
   expect([await printed('deploy'), await printed('release')]).toEqual(['reviewed', 'reviewed']);
   expect([project.lines('deployed'), git('tag')]).toEqual([['reviewed'], 'released']);
