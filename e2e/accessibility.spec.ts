@@ -5,6 +5,7 @@ import { bash, edit, read, startMessagesServer, thinking } from '../server/agent
 import { bySpeaker, complete, create } from '../server/agents/model/testing/speakers';
 import { auditor } from './support/accessibility';
 import { test as base } from './support/fixtures';
+import { FULL_DISK } from './support/routines';
 
 const SCRIPTS = {
   '*': [
@@ -23,6 +24,7 @@ workflow: [{ step: fix, agent: fixer, inputs: { task: Mend the sum. } }]`,
 workflow:
   - { step: each, agent: shell, for_each: [a, b], inputs: { command: "echo {{ item }} >&2; test {{ item }} = a" } }
   - { step: tell, agent: set, depends_on: [each] }`,
+  copy: FULL_DISK,
   faulty: 'workflow: [{ step: a, agent: sett }]',
 };
 
@@ -65,7 +67,7 @@ test('every page passes axe and fits its screen, in both themes', async ({ page,
   for (const [name, text] of Object.entries(ROUTINES)) server.write(`routines/${name}.yaml`, text);
   server.command('init', '--template', 'docs-team');
   const [healed, failed, talking, team, counted] = await Promise.all(
-    ['self-healing', '每晚检查', 'mend', 'docs-team', 'inventory', 'sign-off', 'needs-file', 'needs-file'].map(
+    ['self-healing', '每晚检查', 'mend', 'docs-team', 'inventory', 'sign-off', 'copy', 'copy'].map(
       async (name) => (await post(`/routines/${name}/runs`, { wait: true })).id,
     ),
   );
@@ -84,8 +86,8 @@ test('every page passes axe and fits its screen, in both themes', async ({ page,
     await visit('/library', 'Parallel code review');
     await open('Parallel code review with a judge');
     await visit('/agents?agent=http', 'Try it');
-    await visit('/runs?trigger=page', 'needs-file');
-    await visit(`/events?event=${event.id}`, 'build.done');
+    await visit('/runs?trigger=page', 'copy');
+    await visit(`/events?event=${event.event_id}`, 'build.done');
     await open('Emit an event');
     await visit('/healing', 'Hours of the week');
     await visit('/knowledge?type=network.503', 'Automatic fixes');

@@ -2,6 +2,7 @@ import { expect, type Page } from '@playwright/test';
 import { connection, inspector, node, runStatus, test } from './support/fixtures';
 import { press, tabTo } from './support/keyboard';
 import { joinAs } from './support/people';
+import { FULL_DISK } from './support/routines';
 
 const palette = (page: Page) => page.getByRole('dialog', { name: 'Search and commands' });
 const selected = (page: Page) => palette(page).getByRole('option', { selected: true });
@@ -15,6 +16,7 @@ async function command(page: Page, text: string, expected: string | RegExp = tex
 
 test('the keyboard alone finds, runs, reads and edits', async ({ page, browser, server }) => {
   server.write('routines/问候.yaml', 'workflow: [{ step: 你好, agent: set }]');
+  server.write('routines/copy.yaml', FULL_DISK);
   const dialog = page.getByRole('dialog');
   const heading = page.getByRole('heading', { level: 1 });
   let runId = '';
@@ -82,8 +84,9 @@ test('the keyboard alone finds, runs, reads and edits', async ({ page, browser, 
   });
 
   await test.step('reviews, runs and agents are found', async () => {
-    await command(page, 'read failed');
-    await expect(page.getByRole('article', { name: 'Review' })).toContainText('needed.txt');
+    await page.request.post('/api/v1/routines/copy/runs', { data: { wait: true }, headers: { origin: server.url } });
+    await command(page, 'send failed');
+    await expect(page.getByRole('article', { name: 'Review' })).toContainText('No space left');
     await command(page, 'retry', /^Retry/);
     await expect(dialog.getByRole('button', { name: 'Retry' })).toBeVisible();
     await press(page, 'Escape');

@@ -24,9 +24,11 @@ export function auditor(page: Page): (name: string) => Promise<void> {
       for (const colorScheme of ['light', 'dark'] as const) {
         await page.emulateMedia({ colorScheme });
         await page.evaluate(finishTransitions);
-        const axe = new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).setLegacyMode();
+        // Loading axe takes longer than most checks do, so a page gets it once.
+        const axeSource = (await page.evaluate(() => 'axe' in window)) ? ';' : undefined;
+        const axe = new AxeBuilder({ page, axeSource }).options({ resultTypes: ['violations'] }).setLegacyMode();
         // A theme changes nothing but colours, so the other rules have had their say.
-        if (colorScheme === 'dark') axe.withTags('cat.color');
+        if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block']);
         const faults = (await axe.analyze()).violations.flatMap(({ id, nodes }) =>
           nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
         );

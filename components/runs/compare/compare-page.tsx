@@ -71,6 +71,7 @@ function Comparison({ comparison }: { comparison: RunComparison }): ReactNode {
           <Side name="B" run={b} onChoose={(id) => choose({ b: id })} />
         </div>
         <Notice tone={comparison.first_difference ? 'warn' : 'neutral'}>{verdictOf(comparison)}</Notice>
+        <h2 className="sr-only">Differences</h2>
         <Values title="Inputs" changes={comparison.inputs} />
         <Values title="Config" changes={comparison.config} />
         <Section title="Steps">
@@ -106,7 +107,7 @@ function Side({ name, run, onChoose }: { name: string; run: RunSummary; onChoose
   return (
     <section aria-label={`Run ${name}`} className="flex min-w-0 flex-col gap-2 rounded-lg border p-3">
       <div className="flex items-center gap-2">
-        <span className="grid size-5 shrink-0 place-items-center rounded bg-pressed font-semibold text-xs">{name}</span>
+        <h2 className="grid size-5 shrink-0 place-items-center rounded bg-pressed font-semibold text-xs">{name}</h2>
         <Link href={runPath(run.id)} className="truncate font-medium text-accent hover:underline">
           {run.routine}
         </Link>

@@ -52,7 +52,7 @@ export const LogRow = memo(function LogRow(props: LogRowProps): ReactNode {
             {line.number + 1}
           </button>
         ) : (
-          <span style={numberStyle} className="text-right opacity-70">
+          <span style={numberStyle} className="text-right">
             {line.number + 1}
           </span>
         )}

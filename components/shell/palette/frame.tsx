@@ -27,7 +27,11 @@ export interface PaletteProps {
 export function PaletteFrame(props: PaletteProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [text, setText] = useState('');
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    // The browser would choose the palette's outer element, which can take the focus too.
+    dialog.current?.querySelector('input')?.focus();
+  }, []);
 
   /** The focus is back on the page once this returns. */
   function leave(): void {
