@@ -30,7 +30,7 @@ services:
 
   worker:
     <<: *routinely
-    command: [worker, --drain, '1800']
+    command: [worker, --project, /project, --drain, '1800']
     # Longer than the drain, so that Docker does not kill a worker that is handing its runs back.
     stop_grace_period: 31m
     # A worker has no port.

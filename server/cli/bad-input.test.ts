@@ -8,6 +8,9 @@ beforeAll(async () => {
   workspace = await createWorkspace({
     ...ROUTINES,
     'routines/broken.yaml': 'workflow:\n  - step: a\n   agent: "set\n',
+    'routines/tag.yaml':
+      'inputs: { version: { type: string, description: Such as 1.4.0. } }\nworkflow: [{ step: a, agent: set }]',
+    '.claude/commands/fix-issue.md': 'Fix $ARGUMENTS.',
     'list.json': '[]',
     'long.json': '{"times": 1234567890123456789}',
     'utf16.json': Buffer.from('\ufeff{}', 'utf16le'),
@@ -33,7 +36,11 @@ test.each([
   ['run gret', /no routine "gret". Did you mean "greet"\?/],
   ['run gone.yaml', /Cannot read gone.yaml: there is no such file/],
   ['run', /Name one routine/],
-  ['run greet --jsno', /unknown option '--jsno'/],
+  ['run greet --jsno', /unknown option '--jsno'.*inputs as --input NAME=VALUE/s],
+  ['run tag', /"version" is required.\n {2}--input version=VALUE {2}Such as 1.4.0./],
+  ['run tag --version 1.4.0', /--version stands alone.*--input version=VALUE/],
+  ['run fix-issue', /It is a command or skill: routinely run -p "\/fix-issue/],
+  ['run explore', /It is a model agent: routinely run -p "PROMPT" --agent explore/],
   ['run greet --local --detach', /cannot be used with/],
   ['run greet --input times=1,200', /"times".*needs an integer. Write digits only/],
   ['run greet --input times=1234567890123456789', /beyond 2\^53.*as a string/],
@@ -65,6 +72,13 @@ test('inputs over the limit are refused, from a pipe too', async () => {
 
 test('none of that left a run behind', async () => {
   expect((await workspace.json('runs list')).json).toEqual([]);
+});
+
+test('a worker in a folder that is no project', async () => {
+  const { run } = await testWorkspace({}, { storage: false });
+  const env = { ROUTINELY_DATABASE_URL: `postgres://127.0.0.1:${await closedPort()}/db` };
+  expectRefusal(await run('worker', { env }), 2, /is not a Routinely project.*--project/);
+  expectRefusal(await run('worker --project .', { env }), 1, /Cannot use the Postgres server/);
 });
 
 test('a taken port', async () => {

@@ -4,6 +4,7 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createTRPCClient, httpLink, type TRPCClient, TRPCClientError, type TRPCLink } from '@trpc/client';
 import type { AppRouter } from '@/server/api/router';
+import { hasMoved } from '@/server/platform/database/moved';
 import { messageOf, UserError, type UserErrorKind } from '@/server/platform/errors';
 import { type Guest, takeOrAttach } from '@/server/platform/folder-lock';
 import { originOf, readSettings } from '@/server/platform/settings';
@@ -38,7 +39,7 @@ export function isRemote(): boolean {
 export function hasDatabase({ project }: CommonOptions): boolean {
   if (isRemote()) return true;
   const { databaseUrl, dataDir } = readSettings(project, process.env);
-  return databaseUrl !== undefined || existsSync(join(dataDir, 'database'));
+  return databaseUrl !== undefined || hasMoved(dataDir) || existsSync(join(dataDir, 'database'));
 }
 
 export function withClient<Result>(

@@ -10,10 +10,19 @@ import { addServing } from './usage/serving';
 import { addTriggers } from './usage/triggers';
 import { addUpkeep } from './usage/upkeep';
 
+/** Else `run release --version 1.2.0` would print a version, run nothing and exit with 0. */
+function assertAlone(program: Command): void {
+  if (process.argv.slice(2).length === 1) return;
+  program.error(
+    'error: --version stands alone, and prints the version of Routinely. A routine takes its inputs as --input version=VALUE.',
+  );
+}
+
 /** Every command, with its arguments and options. */
 export function createProgram(): Command {
-  const program = new Command('routinely')
+  const program: Command = new Command('routinely')
     .description('Runs routines durably, heals their failures, and shows them in the browser.')
+    .on('option:version', () => assertAlone(program))
     .version(VERSION)
     .option('--project <dir>', 'the project folder', '.')
     .configureHelp({ showGlobalOptions: true })

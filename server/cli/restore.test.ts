@@ -64,6 +64,21 @@ it.runIf(POSTGRES_URL)('holds a waiting run after a restore, and lets it go on a
   await (await serveAndSignal()).api.reaches(id, 'succeeded');
 });
 
+it.runIf(POSTGRES_URL)('after a move, nothing goes on with the embedded database', async () => {
+  const { run, serve } = await testWorkspace(FILES);
+  const embedded = { env: { ROUTINELY_DATABASE_URL: '' } };
+  const server = await serve(embedded);
+  await run('backup ../move.backup', embedded);
+  expect((await run('restore ../move.backup --moved')).stderr).toMatch(/The server .* Stop it, make the backup again/);
+  await server.stop('SIGTERM');
+  expect((await run('restore ../move.backup --moved')).stdout).toContain('needs ROUTINELY_DATABASE_URL');
+  for (const command of ['runs list', 'serve --port 0'])
+    expect(await run(command, embedded)).toMatchObject({ code: 2, stderr: expect.stringContaining('has moved') });
+
+  await run('restore ../move.backup --moved --replace', embedded);
+  expect((await run('runs list', embedded)).code).toBe(0);
+});
+
 it('names the folder that a backup lacks', async () => {
   const { run } = await testWorkspace(FILES);
   expect(await run('backup nowhere/')).toMatchObject({

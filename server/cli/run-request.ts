@@ -7,6 +7,7 @@ import { isJsonObject, type Json, type JsonObject } from '@/lib/json';
 import { LIMITS, MEGABYTE } from '@/lib/limits';
 import { parseInputText } from '@/lib/routine/input-text';
 import type { Routine } from '@/lib/routine/model';
+import { readRunInputs } from '@/lib/routine/run-inputs';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
 import { providerFrom } from '@/server/platform/provider';
 import type { Credentials } from '@/server/platform/secrets/vault';
@@ -99,16 +100,24 @@ export async function launchRequest(
   upload: Uploader,
 ): Promise<LaunchRequest> {
   const typed = (options.input ?? []).map((pair) => readPair(routine.inputs, pair));
-  const inputs = {
+  const given = {
     ...options.given,
     ...(options.inputs && (await readInputsFile(options.inputs))),
     ...Object.fromEntries(typed),
   };
-  return {
-    inputs: await withUploads(routine, inputs, options.project, upload),
-    environment: options.environment,
-    ...callerCredentials(routine, env, options),
-  };
+  const inputs = await withUploads(routine, given, options.project, upload);
+  assertInputsFit(routine, inputs);
+  return { inputs, environment: options.environment, ...callerCredentials(routine, env, options) };
+}
+
+/** The launch checks them too, but cannot say how a command gives them. */
+function assertInputsFit(routine: Routine, inputs: JsonObject): void {
+  const read = readRunInputs(routine, inputs);
+  if (read.ok) return;
+  const usage = Object.entries(routine.inputs)
+    .filter(([name]) => read.problems.some(({ path }) => path === name))
+    .map(([name, { description = '' }]) => `  --input ${name}=VALUE  ${description}`.trimEnd());
+  throw new UserError('invalid', [...read.problems.map(({ message }) => message), ...usage].join('\n'), read.problems);
 }
 
 export function readPair(inputs: Routine['inputs'], pair: string): [string, Json] {

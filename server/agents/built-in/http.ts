@@ -52,7 +52,8 @@ function resultOf(label: string, answer: Answer, text: string, context: CallCont
   const saysJson = JSON_TYPE.test(contentType ?? '');
   const mayBeJson = saysJson ? text.trim() !== '' : contentType === undefined && /^\s*[[{]/.test(text);
   const json = mayBeJson ? readJson(text, `The answer to ${label}`, context) : undefined;
-  const output = { status, headers, body: json && !json.failure ? json.value : text };
+  // Pages show the fields in this order, and the body is what people look for.
+  const output = { status, body: json && !json.failure ? json.value : text, headers };
   if (status < 400) return saysJson && json?.failure ? { failure: json.failure, output } : { output };
 
   context.overhear('body', text);

@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { refusalOfProvider } from '@/lib/trust/grants';
 import { messageOf } from '@/server/platform/errors';
 import { readSettings, type Settings } from '@/server/platform/settings';
@@ -8,7 +8,7 @@ import { trustIn } from '@/server/services/launch/trusted-setup';
 import { type Check, checkProject, checkProvider, checkSandbox } from '@/server/services/settings/checkup';
 import { type ConnectionTest, testConnection } from '@/server/services/settings/connection';
 import { providerSources } from '@/server/services/settings/providers';
-import { type CommonOptions, isRemote, withClient } from '../connect';
+import { type CommonOptions, hasDatabase, isRemote, withClient } from '../connect';
 import { EXIT } from '../exit';
 import { callerEnvironment } from '../run-request';
 import { harmless, paint, printJson } from '../terminal';
@@ -49,8 +49,8 @@ function failed(advice: string): Check {
 }
 
 /** The database, and the sandbox whose setting it holds. Looking must not make an embedded one that is not there yet. */
-async function checkStored({ databaseUrl, dataDir }: Settings, options: CommonOptions): Promise<Check[]> {
-  if (!databaseUrl && !existsSync(join(dataDir, 'database'))) return [checkRoom(dataDir), await checkSandbox()];
+async function checkStored({ dataDir }: Settings, options: CommonOptions): Promise<Check[]> {
+  if (!hasDatabase(options)) return [checkRoom(dataDir), await checkSandbox()];
   return withClient(options, async ({ doctor, sandbox }) => [
     await doctor.database.query(),
     await checkSandbox(await sandbox.status.query()),

@@ -1,4 +1,5 @@
 import { formatCount } from '@/lib/words';
+import { noteMove } from '@/server/platform/database/moved';
 import { connectDatabase } from '@/server/platform/database/open';
 import { UserError } from '@/server/platform/errors';
 import { readSettings } from '@/server/platform/settings';
@@ -14,6 +15,7 @@ import { harmless, printJson } from '../terminal';
 import { contentsOf } from './backup';
 
 const NAMES_SHOWN = 20;
+const STOP_AND_BACK_UP = 'It would go on with the embedded database. Stop it, make the backup again, and restore that.';
 
 export async function restore(
   path: string,
@@ -28,14 +30,19 @@ export async function restore(
   const settings = readSettings(options.project, process.env);
   const summary = await checkBackup(path);
   const key = await keyPlaceFor(settings, summary.key_fingerprint);
+  const leavesEmbedded = Boolean(settings.databaseUrl && options.moved);
+  const advice = leavesEmbedded ? STOP_AND_BACK_UP : STOP_FIRST;
   const restored = options.check
     ? undefined
-    : await alone(settings, { open: connectDatabase, advice: STOP_FIRST }, (database) =>
-        restoreBackup(settings, database, { path, summary }, options),
-      );
+    : await alone(settings, { open: connectDatabase, advice, leavesEmbedded }, async (database) => {
+        const report = await restoreBackup(settings, database, { path, summary }, options);
+        if (leavesEmbedded || database.embedded) await noteMove(settings);
+        return report;
+      });
   const { created_at, routinely, key_fingerprint } = summary;
   const lines = [
     `${restored ? 'Restored' : `${path} is whole. It is`} the backup of ${created_at}, from Routinely ${routinely}: ${contentsOf(summary)}.`,
+    ...(restored && leavesEmbedded ? ['From now on, every command in this project needs ROUTINELY_DATABASE_URL.'] : []),
     ...listed('The backup left out:', summary.left_out),
     ...(restored?.project_files ? aboutFiles(restored.project_files) : []),
     ...(restored?.held ? aboutHeld(restored.held) : []),

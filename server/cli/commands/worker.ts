@@ -1,11 +1,15 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatCount } from '@/lib/words';
 import { describeLabels } from '@/lib/workers/labels';
 import { openDatabase } from '@/server/platform/database/open';
+import { UserError } from '@/server/platform/errors';
 import { logRecord, say, warn } from '@/server/platform/log';
 import { VERSION } from '@/server/platform/package';
 import { probeInstalled } from '@/server/platform/sandbox';
 import { hasKeyOfDatabase } from '@/server/platform/secrets/key';
+import { PROJECT_PARTS } from '@/server/project/layout';
 import { openWorker } from '@/server/runtime';
 import { readSandboxState } from '@/server/services/settings/sandbox';
 import { EXIT } from '../exit';
@@ -13,9 +17,19 @@ import { assertPostgres, drainOnSignal, settingsForWork, type WorkOptions } from
 
 const RETRY_MS = 500;
 
-export async function worker(options: WorkOptions): Promise<number> {
+/** A worker takes its share of all runs, and in the wrong folder their steps would fail or work on the wrong files. */
+function assertProject(dir: string): void {
+  if (PROJECT_PARTS.some((part) => existsSync(join(dir, part)))) return;
+  throw new UserError(
+    'invalid',
+    `${dir} is not a Routinely project, so steps would not find their scripts and files. Start the worker in a copy of the project, or name the folder that steps should work in with --project.`,
+  );
+}
+
+export async function worker(options: WorkOptions & { isFolderNamed: boolean }): Promise<number> {
   const settings = settingsForWork(options);
   assertPostgres(settings, 'worker');
+  if (!options.isFolderNamed) assertProject(settings.projectDir);
   const database = await openDatabase(settings);
   for (let tries = 0; !(await hasKeyOfDatabase(settings, database)); tries++) {
     if (tries === 0) say('info', 'This database is new. Waiting for a server to give it its key.');

@@ -38,6 +38,7 @@ export function addRuns(program: Command): void {
     .addOption(new Option('--dry-run', 'show what the run would do, and do none of it').conflicts(['detach', 'wait']))
     .option('--no-cache', 'call every agent, even where "cache" has its output')
     .option('--local', "in memory, with no database, in this shell's environment")
+    .showHelpAfterError('A routine takes its inputs as --input NAME=VALUE. "routinely run --help" lists the options.')
     .action(handledBy(async () => (await import('../commands/run')).run));
 
   driving(reporting(program, 'resume <run>', 'go on with a run that failed, was cancelled or was cut off'))

@@ -35,7 +35,11 @@ export function addServing(program: Command): void {
     'worker',
     'drive runs from a Postgres server, beside servers and other workers',
     WORKER_DRAIN_SECONDS,
-  ).action(handledBy(async () => (await import('../commands/worker')).worker));
+  )
+    .hook('preAction', (worker) => {
+      worker.setOptionValue('isFolderNamed', program.getOptionValueSource('project') === 'cli');
+    })
+    .action(handledBy(async () => (await import('../commands/worker')).worker));
 
   const workers = program.command('workers').description('see the servers and workers');
   reporting(workers, 'list', 'list them, with their labels and load').action(

@@ -92,7 +92,8 @@ export class RunArtifacts {
         const { artifact, wasWritten } = await about(production.definition.name, () =>
           retried(run, signal, () => this.#moves.produceArtifact(production, result, signal)),
         );
-        const origin = wasWritten ? `the file ${artifact.path}` : "the step's output";
+        const given = production.definition.content === undefined ? "the step's output" : 'its "value"';
+        const origin = wasWritten ? `the file ${artifact.path}` : given;
         this.#log(step, `Artifact "${artifact.name}" is ${origin}: ${formatNumber(artifact.size)} bytes.`);
         made.push(artifact);
       }

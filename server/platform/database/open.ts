@@ -3,6 +3,7 @@ import type { Settings } from '../settings';
 import type { Database } from './database';
 import { migrate } from './migrate';
 import { forgetMoments } from './moment';
+import { assertNotLeftBehind } from './moved';
 import { LATE_TIERING_FLAG } from './wasm-tiering';
 
 /** Leaves the schema as it is. Only the driver that is needed gets loaded. */
@@ -15,6 +16,7 @@ export async function connectDatabase({ databaseUrl, dataDir }: Settings): Promi
 
 /** Opens the database and brings its schema up to date. */
 export async function openDatabase(settings: Settings): Promise<Database> {
+  assertNotLeftBehind(settings);
   const database = await connectDatabase(settings);
   try {
     if (database.embedded) await forgetMoments(database);

@@ -12,9 +12,12 @@ export function findRoutine(project: Project, wanted: RoutineSource): RoutineFil
   if ('source' in wanted) return checkRoutineText(project, wanted.file, wanted.source);
   const found = project.routines.get(wanted.name);
   if (found) return found;
-  const hint =
-    project.routines.size === 0
-      ? ` ${project.dir} has none: routines are files in routines/. Name another folder with --project, or add examples with "routinely init".`
-      : didYouMean(wanted.name, project.routines.keys()) || ' Routines are the files in routines/.';
-  throw new UserError('not-found', `There is no routine "${wanted.name}".${hint}`);
+  throw new UserError('not-found', `There is no routine "${wanted.name}".${hintFor(project, wanted.name)}`);
+}
+
+function hintFor({ dir, routines, agents, commands }: Project, name: string): string {
+  if (commands.has(name)) return ` It is a command or skill: routinely run -p "/${name} ARGUMENTS"`;
+  if (agents.get(name)?.kind === 'model') return ` It is a model agent: routinely run -p "PROMPT" --agent ${name}`;
+  if (routines.size > 0) return didYouMean(name, routines.keys()) || ' Routines are the files in routines/.';
+  return ` ${dir} has none: routines are files in routines/. Name another folder with --project, or add examples with "routinely init".`;
 }

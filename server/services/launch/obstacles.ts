@@ -35,7 +35,10 @@ function* obstaclesToModels(
     const found = findProvider(agent.provider, { ...models, environment: provider, secret });
     if ('problem' in found && (agent.provider || !agent.isOnlySubagent) && !told.has(found.problem)) {
       told.add(found.problem);
-      yield `"${routine.name}" needs a model for the agent "${agent.name}". ${found.problem}`;
+      const need = routine.isPrompt
+        ? `The agent "${agent.name}" needs a model`
+        : `"${routine.name}" needs a model for the agent "${agent.name}"`;
+      yield `${need}. ${found.problem}`;
     }
     for (const [name, server] of serversNeededBy(agent.tools, { ...models?.mcpServers, ...agent.mcpServers })) {
       const lack = lackOf(server, secret);
