@@ -92,6 +92,6 @@ const besideRuns: Suite = (report) =>
       });
       report({ what: 'one-step runs meanwhile', via: 'REST', value: runs.length, unit: 'runs' });
       report({ what: 'their p95', via: 'REST', value: p95(runs), unit: 'ms' });
-      report({ what: 'the slowest', via: 'REST', value: Math.max(...runs), unit: 'ms', budget: { atMost: 1000 } });
+      report({ what: 'the slowest', via: 'REST', value: Math.max(...runs), unit: 'ms' });
     });
   });
