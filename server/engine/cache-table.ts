@@ -1,6 +1,7 @@
 import type { Sql } from '@/server/platform/database/database';
+import { timestamp } from '@/server/platform/database/times';
 import type { OutputCache } from './cache';
-import { type Store, timestamp } from './store/store';
+import type { Store } from './store/store';
 
 const PUT = `
   INSERT INTO "CachedOutput" (key, sealed, "expiresAt") VALUES ($1, $2, $3::text::timestamp)

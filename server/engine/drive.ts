@@ -1,28 +1,20 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { mapValues } from '@/lib/collections';
-import { fileSteps, isElementId, waitsForElements } from '@/lib/run/elements';
+import { isElementId, waitsForElements } from '@/lib/run/elements';
 import { isStopped } from '@/lib/run/next';
-import { replay } from '@/lib/run/reducer';
-import { mapPayloads } from '@/lib/run/references';
 import { touchedBy } from '@/lib/run/reopening';
 import { stepOf, timeLimitOf, workedMs } from '@/lib/run/state';
 import { hasEnded } from '@/lib/run/status';
-import { Vault } from '@/server/platform/secrets/vault';
-import { RunArtifacts } from './artifacts/run-artifacts';
-import { budgetOf } from './children/budget';
-import { parentageOf } from './children/children';
-import { newsForParent, receiveNews, revivedBy } from './children/news';
+import { receiveNews, revivedBy } from './children/news';
 import { after } from './clock';
 import { reopenSteps } from './decisions';
 import { endingOf } from './ending';
 import { type ChildMessage, ClaimLost, type Journal, type Message } from './journal/journal';
-import { Recorder } from './journal/recorder';
 import { obeyOrder } from './orders';
-import { type Engine, publishStep, type RunContext, type StoredRun, scopeOf } from './run-context';
+import type { Engine, RunContext, StoredRun } from './run-context';
 import { receiveSignal } from './signals';
 import { advanceStep, failStep, StepControl } from './step';
+import { takeUp } from './take-up';
 import { Turns } from './turns';
-import { Workspace } from './workspace/workspace';
 
 /** A shorter wait is sat out: parking and waking would cost more than they save. */
 const PARK_AFTER_MS = 60_000;
@@ -85,49 +77,9 @@ class Driver implements Drive {
     private hasMail: boolean,
     private readonly lacksLabels = false,
   ) {
-    const vault = stored.vault || stored.snapshot.models ? new Vault(stored.vault) : undefined;
-    // A provider's error, or a file that an agent reads, may hold this process's own key.
-    if (stored.snapshot.models) vault?.learnKeyOf(engine.provider);
-    const events = vault ? stored.events.map((e) => mapPayloads(e, (value) => vault.reveal(value))) : stored.events;
-    const inputs = vault ? mapValues(stored.inputs, (value) => vault.reveal(value)) : stored.inputs;
-    const { id, snapshot } = stored;
-    const state = replay(snapshot.routine, events);
-    const recorder = new Recorder({
-      state,
-      journal,
-      vault,
-      clock: engine.clock,
-      newsOf: newsForParent(stored, state.status),
-      onFailure: (e) => this.abandon(e),
-    });
-    const parentage = parentageOf(stored);
-    recorder.record({ type: 'run.claimed' });
-    if (parentage && events.length === 0) recorder.record({ type: 'run.limited', seconds: parentage.timeout_seconds });
-    if (events.length === 0) for (const happening of snapshot.prelude ?? []) recorder.record(happening);
-    const scope = scopeOf(stored, inputs, state.startedAt ?? 0, engine, vault);
-    for (const step of fileSteps(state)) if (hasEnded(step.status)) publishStep(scope, step);
-
-    const { canPark } = journal;
-    const workspaceOwner = snapshot.routine.workspace ? id : stored.workspaceOf;
     this.#startsNoCall = stored.lacksSlot || lacksLabels;
-    this.#run = {
-      id,
-      engine,
-      snapshot,
-      state,
-      recorder,
-      vault,
-      cause: stored,
-      budget: budgetOf(stored, state, engine),
-      canPark,
-      scope,
-      logged: new Map(),
-      workspace: workspaceOwner === undefined || engine.rehearsal ? undefined : new Workspace(workspaceOwner),
-    };
-    engine.rehearsal?.enter(this.#run);
-    const { artifacts } = snapshot.routine;
-    if (artifacts) this.#run.artifacts = new RunArtifacts(this.#run, artifacts);
-    this.#turns = new Turns(state, (step) => this.#due.add(step));
+    this.#run = takeUp(stored, journal, engine, (error) => this.abandon(error));
+    this.#turns = new Turns(this.#run.state, (step) => this.#due.add(step));
     this.#reconsiderAll();
     this.finished = this.#loop().finally(() => this.abandon(undefined));
   }

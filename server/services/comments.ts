@@ -1,5 +1,5 @@
 import type { Comment, CommentSubject } from '@/lib/comments';
-import { timestamp } from '@/server/engine/store/store';
+import { timestamp } from '@/server/platform/database/times';
 import { UserError } from '@/server/platform/errors';
 import type { Actor, App } from './app';
 import { audit } from './audit/audit';

@@ -4,7 +4,7 @@ import type { RunEvent } from '@/lib/run/events';
 import { type Blobs, temporaryBlobs } from '@/server/platform/blobs';
 import { DatabaseBlobs } from '@/server/platform/blobs-in-database';
 import type { Sql } from '@/server/platform/database/database';
-import { timestamp } from '../store/store';
+import { timestamp } from '@/server/platform/database/times';
 
 export interface ArtifactStore {
   blobs: Blobs;

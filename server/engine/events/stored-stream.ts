@@ -3,11 +3,12 @@ import type { StreamEvent } from '@/lib/triggers/event';
 import { batched } from '@/server/platform/batch';
 import type { Sql } from '@/server/platform/database/database';
 import type { StreamEvent as EventRow } from '@/server/platform/database/generated/client';
+import { timestamp } from '@/server/platform/database/times';
 import { sha256 } from '@/server/platform/hash';
 import { SHARED_LANE } from '@/server/queue/queue';
 import { persist } from '../store/persist';
 import { type RunsOn, wakeRuns } from '../store/routing';
-import { type Store, timestamp, WAKE_NOW } from '../store/store';
+import { type Store, WAKE_NOW } from '../store/store';
 import { reachesSql } from './reach';
 import { type EventStream, eventSignal, type NewEvent, type Subscription } from './stream';
 

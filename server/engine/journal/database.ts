@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { timestamp } from '@/server/platform/database/times';
 import type { Commit } from '../store/commit';
 import { packEvents, writeBlob } from '../store/event-chunks';
 import { healNewsOf } from '../store/heals';
 import { readMessages } from '../store/inbox';
 import { type LogPosition, packLines } from '../store/log-chunks';
 import { persist } from '../store/persist';
-import { type Store, timestamp } from '../store/store';
+import type { Store } from '../store/store';
 import { ClaimLost, type Entry, type Journal } from './journal';
 
 export interface Claim {

@@ -4,8 +4,8 @@ import { SECRET_FORMS } from '@/lib/routine/rules/written-secrets';
 import type { RunEvent } from '@/lib/run/events';
 import type { Failure } from '@/lib/run/failure';
 import type { Sql } from '@/server/platform/database/database';
+import { timestamp } from '@/server/platform/database/times';
 import { timeOfRunId } from '../run-id';
-import { timestamp } from './store';
 
 const MAX_MESSAGE_LENGTH = 2_000;
 const MAX_TEXT_LENGTH = 4_000;

@@ -2,13 +2,14 @@ import { DEFAULT_ENVIRONMENT } from '@/lib/environments';
 import type { JsonObject } from '@/lib/json';
 import type { Snapshot } from '@/lib/routine/model';
 import { batched } from '@/server/platform/batch';
+import { timestamp } from '@/server/platform/database/times';
 import type { VaultContents } from '@/server/platform/secrets/vault';
 import type { Lane, NewJob } from '@/server/queue/queue';
 import type { RunCause } from '../run-context';
 import { laneFor, packLabels, sendJobs } from './routing';
 import { type Arrival, admit, lockSlots, slotRequestOf } from './slots';
 import type { Snapshots } from './snapshots';
-import { type Store, timestamp, WAKE_NOW } from './store';
+import { type Store, WAKE_NOW } from './store';
 
 export interface NewRun extends RunCause {
   id: string;

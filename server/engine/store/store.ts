@@ -24,7 +24,3 @@ export interface Store {
 
 /** The `wakeAt` of a run that needs a worker now, whatever any machine's clock says. */
 export const WAKE_NOW = "'epoch'::timestamp";
-
-export function timestamp(at: number | undefined): string | null {
-  return at === undefined ? null : new Date(at).toISOString();
-}

@@ -1,6 +1,7 @@
+import { timestamp } from '@/server/platform/database/times';
 import { HELD } from '../store/hold';
 import { type RunsOn, wakeRuns } from '../store/routing';
-import { type Store, timestamp } from '../store/store';
+import type { Store } from '../store/store';
 
 /**
  * Sends a job for each run that needs a worker and has none coming: its timer is due, or its worker is gone.

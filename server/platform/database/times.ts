@@ -7,3 +7,8 @@ export function inIso(column: string): string {
 export function inMilliseconds(column: string): string {
   return `(extract(epoch FROM ${column}) * 1000)::float8`;
 }
+
+/** For a parameter that the statement casts with `::text::timestamp`. */
+export function timestamp(at: number | undefined): string | null {
+  return at === undefined ? null : new Date(at).toISOString();
+}

@@ -1,7 +1,7 @@
 import type { Way } from '@/lib/audit/entry';
 import type { Json } from '@/lib/json';
-import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
+import { timestamp } from '@/server/platform/database/times';
 
 export interface Deed {
   /** `THING.VERB`, such as `person.invited`. `lib/audit/sentences` words it. */

@@ -1,6 +1,6 @@
 import type { Way } from '@/lib/audit/entry';
-import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
+import { timestamp } from '@/server/platform/database/times';
 
 // A file and a row cannot be committed together. So a change is announced before it is made, and the announcement is
 // withdrawn once its entry is written or it was refused. Whatever else happens, the announcement becomes the entry.

@@ -1,9 +1,8 @@
 import { type Days, spanOf } from '@/lib/analytics/days';
 import { AUDIT_COLUMNS, type AuditEntry, type Way } from '@/lib/audit/entry';
 import type { Page } from '@/lib/pages';
-import { timestamp } from '@/server/engine/store/store';
 import { Prisma } from '@/server/platform/database/generated/client';
-import { inIso } from '@/server/platform/database/times';
+import { inIso, timestamp } from '@/server/platform/database/times';
 import type { App } from '../app';
 import type { ExportFormat } from '../export-formats';
 import { jsonHolds, type Scan, scanBack, textHolds } from '../scan-back';

@@ -1,6 +1,6 @@
 import { HELD } from '@/server/engine/store/hold';
-import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
+import { timestamp } from '@/server/platform/database/times';
 import { advance, SCHEDULE_ROWS, type ScheduleRow } from '../schedules/cursor';
 
 /** What was still to happen when the backup was made, and so may have happened since. */

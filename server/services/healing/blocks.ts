@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { Block } from '@/lib/analytics/block';
 import { type Calendar, calendarOf, QUARTER_MS } from '@/lib/analytics/calendar';
-import { timestamp } from '@/server/engine/store/store';
 import type { Database } from '@/server/platform/database/database';
+import { timestamp } from '@/server/platform/database/times';
 import { repeat } from '@/server/platform/repeat';
 import { queryArrays, RUNS_IN_BLOCK, readBlock, unpackBlock } from './block-rows';
 import { rollUpOnce } from './roll-up';

@@ -2,8 +2,8 @@ import type { Block } from '@/lib/analytics/block';
 import { QUARTER_MS } from '@/lib/analytics/calendar';
 import { runIdAt } from '@/server/engine/run-id';
 import { STALE_AFTER_MS } from '@/server/engine/store/heals';
-import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
+import { timestamp } from '@/server/platform/database/times';
 import { packBlock, RUNS_IN_BLOCK, readBlock } from './block-rows';
 
 /** From well before this age, every change to a run leaves a mark. */

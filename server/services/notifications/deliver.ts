@@ -1,7 +1,7 @@
 import type { NoticeStatus } from '@/lib/notifications/channel';
 import { compose, type Message, type Topic } from '@/lib/notifications/message';
 import { MAX_RETRY_AFTER_MS, retryDelay } from '@/lib/notifications/pace';
-import { timestamp } from '@/server/engine/store/store';
+import { timestamp } from '@/server/platform/database/times';
 import type { App } from '../app';
 import { originOfLinks, send } from './send';
 

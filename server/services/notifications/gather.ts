@@ -1,10 +1,9 @@
 import type { Topic } from '@/lib/notifications/message';
 import { PACES, pace } from '@/lib/notifications/pace';
 import { newRunId } from '@/server/engine/run-id';
-import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
 import type { Channel } from '@/server/platform/database/generated/client';
-import { inMilliseconds } from '@/server/platform/database/times';
+import { inMilliseconds, timestamp } from '@/server/platform/database/times';
 import type { App } from '../app';
 import { readReachable, recipientsOf } from './audience';
 import { type News, newsOf } from './news';

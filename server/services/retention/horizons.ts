@@ -1,8 +1,7 @@
 import { DAY_MS } from '@/lib/duration';
 import { runIdAt } from '@/server/engine/run-id';
-import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
-import { inMilliseconds } from '@/server/platform/database/times';
+import { inMilliseconds, timestamp } from '@/server/platform/database/times';
 import { ask } from './batches';
 import { IS_OVER } from './families';
 

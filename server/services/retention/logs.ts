@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { PRUNED_LOG } from '@/lib/retention';
 import { packLines } from '@/server/engine/store/log-chunks';
-import { timestamp } from '@/server/engine/store/store';
 import type { Database, Sql } from '@/server/platform/database/database';
+import { timestamp } from '@/server/platform/database/times';
 import { type Group, HAS_OPEN_REVIEW, IS_OVER, mayGo } from './families';
 
 const CHUNKS_IN_BATCH = 50;

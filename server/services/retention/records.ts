@@ -1,6 +1,6 @@
 import { runIdAt } from '@/server/engine/run-id';
-import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
+import { timestamp } from '@/server/platform/database/times';
 import { ask, deleteInBatches } from './batches';
 import type { Horizons } from './horizons';
 

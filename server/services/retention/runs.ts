@@ -1,5 +1,5 @@
-import { timestamp } from '@/server/engine/store/store';
 import type { Database, Sql } from '@/server/platform/database/database';
+import { timestamp } from '@/server/platform/database/times';
 import { ask, deleteInBatches } from './batches';
 import { type Group, HAS_OPEN_REVIEW, IS_OVER, mayGo, pagesOf } from './families';
 import type { Horizons } from './horizons';

@@ -1,6 +1,6 @@
 import type { ReviewClosing } from '@/lib/run/events';
-import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
+import { timestamp } from '@/server/platform/database/times';
 import { UserError } from '@/server/platform/errors';
 
 /** Closes a review that belongs to no run. Of two who do so at once, the second is refused. */

@@ -1,9 +1,8 @@
 import type { JsonObject } from '@/lib/json';
 import { countVotes, refusalToVote, type Tally, type Vote, type Voter, type VotingRules } from '@/lib/review/voting';
 import type { Role } from '@/lib/roles';
-import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
-import { inIso } from '@/server/platform/database/times';
+import { inIso, timestamp } from '@/server/platform/database/times';
 import { UserError } from '@/server/platform/errors';
 import { OWNER, readDirectory } from '../accounts/directory';
 import type { Actor, App } from '../app';

@@ -1,7 +1,7 @@
 import type { RunReport } from '@/lib/run/report';
 import type { SlotWait } from '@/lib/run/slot';
 import { hasEnded } from '@/lib/run/status';
-import { timestamp } from '@/server/engine/store/store';
+import { timestamp } from '@/server/platform/database/times';
 import type { App } from '../app';
 import { workerWaitOf } from '../workers/placement';
 import { isHeld } from './held';

@@ -2,9 +2,8 @@ import { nextTicks } from '@/lib/schedule/cron';
 import { planTicks } from '@/lib/schedule/plan';
 import type { Schedule } from '@/lib/schedule/schedule';
 import type { TickReason } from '@/lib/schedule/tick';
-import { timestamp } from '@/server/engine/store/store';
 import type { Sql } from '@/server/platform/database/database';
-import { inMilliseconds } from '@/server/platform/database/times';
+import { inMilliseconds, timestamp } from '@/server/platform/database/times';
 
 export interface ScheduleRow {
   id: number;

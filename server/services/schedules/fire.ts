@@ -1,6 +1,5 @@
 import type { TickReason } from '@/lib/schedule/tick';
-import { timestamp } from '@/server/engine/store/store';
-import { inMilliseconds } from '@/server/platform/database/times';
+import { inMilliseconds, timestamp } from '@/server/platform/database/times';
 import type { UserError } from '@/server/platform/errors';
 import type { App } from '../app';
 import { liveProject } from '../publishing/live';

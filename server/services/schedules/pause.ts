@@ -1,5 +1,5 @@
 import type { ScheduleReport } from '@/lib/schedule/tick';
-import { timestamp } from '@/server/engine/store/store';
+import { timestamp } from '@/server/platform/database/times';
 import type { Actor, App } from '../app';
 import { audit } from '../audit/audit';
 import { advance, lockSchedule } from './cursor';
