@@ -85,7 +85,7 @@ function Definition({ agent, usedBy, warnings }: ListedAgent): ReactNode {
         <Fact name="used by">
           <div className="flex flex-wrap items-baseline gap-x-3">
             {usedBy.length === 0 && <span className="text-faint">No routine</span>}
-            <ShowMore items={usedBy} first={20}>
+            <ShowMore items={usedBy} first={20} className="-ml-2.5">
               {(shown) =>
                 shown.map((name) => (
                   <Link key={name} href={routinePath(name)} className="text-accent hover:underline">

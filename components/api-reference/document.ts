@@ -1,3 +1,4 @@
+import { NO_ANSWER } from '@/components/api/client';
 import { hasWords } from '@/components/ui/has-words';
 import type { JsonObject } from '@/lib/json';
 import type { Role } from '@/lib/roles';
@@ -37,7 +38,7 @@ export interface Route extends Operation {
 }
 
 export async function fetchDocument(): Promise<ApiDocument> {
-  const response = await fetch(DOCUMENT_PATH);
+  const response = await fetch(DOCUMENT_PATH).catch(() => Promise.reject(new Error(NO_ANSWER)));
   if (!response.ok) throw new Error(`The server answered with ${response.status}.`);
   return response.json();
 }

@@ -37,10 +37,10 @@ export function codeOf(error: unknown): string | undefined {
   return isTRPCClientError<AppRouter>(error) ? error.data?.code : undefined;
 }
 
+export const NO_ANSWER = 'The server did not answer. Check that "routinely serve" is running.';
+
 export function messageOf(error: { message: string }): string {
-  return isTRPCClientError(error) && !error.data
-    ? 'The server did not answer. Check that "routinely serve" is running.'
-    : error.message;
+  return isTRPCClientError(error) && !error.data ? NO_ANSWER : error.message;
 }
 
 export function leaveIfSignedOut(error: unknown): void {

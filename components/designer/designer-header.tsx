@@ -32,7 +32,7 @@ export function DesignerHeader(): ReactNode {
   );
   // A long name would push the buttons onto a line of their own.
   const title = (
-    <span title={name} className="block truncate md:max-w-60">
+    <span title={name} className="block truncate md:max-w-48 2xl:max-w-72">
       {name}
     </span>
   );

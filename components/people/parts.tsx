@@ -53,7 +53,7 @@ export function RoleBadge({ role }: { role: string }): ReactNode {
 export function Expiry({ at }: { at: string }): ReactNode {
   const [time, now] = [Date.parse(at), useNow(60_000)];
   return (
-    <time dateTime={at} title={formatExactTime(time)}>
+    <time dateTime={at} title={formatExactTime(time)} className="whitespace-nowrap">
       {time > now ? `expires ${formatUntil(time, now)}` : 'expired'}
     </time>
   );

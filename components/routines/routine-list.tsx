@@ -6,7 +6,7 @@ import { useCan } from '@/components/api/use-can';
 import { inViewerZone } from '@/components/healing/address';
 import { ProtectionBadges } from '@/components/publishing/badges';
 import { ScheduleLink } from '@/components/schedules/schedule-link';
-import { STATUSES } from '@/components/status/status';
+import { STATUSES, StatusIcon } from '@/components/status/status';
 import { Badge } from '@/components/ui/badge';
 import { Button, buttonClass } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
@@ -112,6 +112,7 @@ function RoutineRow({ routine, spending, schedule, onRun }: RoutineRowProps): Re
         {errorCount === 0 && formatCount(routine.stepCount, 'step')}
       </span>
       <RecentStatuses runs={recentRuns} />
+      {recentRuns[0] && <LastStatus run={recentRuns[0]} />}
       <span className="@max-3xl:hidden w-20 text-faint text-xs">
         {recentRuns[0] ? <TimeAgo at={recentRuns[0].created_at} /> : 'Never run'}
       </span>
@@ -121,6 +122,15 @@ function RoutineRow({ routine, spending, schedule, onRun }: RoutineRowProps): Re
         </Button>
       )}
     </li>
+  );
+}
+
+/** Stands in for the recent runs where they have no room. */
+function LastStatus({ run: { status } }: { run: RunSummary }): ReactNode {
+  return (
+    <span role="img" aria-label={`Last run: ${STATUSES[status].label}`} className="@3xl:hidden">
+      <StatusIcon status={status} />
+    </span>
   );
 }
 

@@ -51,7 +51,12 @@ export function Checklist({ label, hint, name, options, labels, chosen }: Checkl
           className={cn(FIELD_CLASS, 'mb-2 block h-8')}
         />
       )}
-      <div className="-m-1 grid max-h-40 grid-cols-2 gap-x-3 gap-y-1 overflow-y-auto p-1">
+      <div
+        className={cn(
+          'grid grid-cols-2 content-start gap-x-3 gap-y-1',
+          isLong && 'h-36 overflow-y-auto rounded-md border p-2.5',
+        )}
+      >
         <ShowMore items={matches} first={50} className="col-span-2">
           {(shown) =>
             shown.map((option) => (
