@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useRef } from 'react';
 import { useSize } from '@/components/ui/measure';
 import type { Routine } from '@/lib/routine/model';
 import { edgesOf, edgesToDraw, MAX_EDGES, nodeFrame, type StepFlowNode } from './elements';
+import { READ_ONLY_FLOW_PROPS } from './flow-props';
 import { ACROSS } from './geometry';
 import { type Layout, layOut } from './layout';
 import { type Overlay, OverlayContext } from './overlay';
@@ -56,20 +57,12 @@ function Canvas({ routine, selected, onSelect }: Omit<RoutineGraphProps, 'states
   return (
     <section ref={frame} aria-label="Graph" className="relative size-full">
       <ReactFlow
+        {...READ_ONLY_FLOW_PROPS}
         nodes={nodes}
         edges={drawnEdges}
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
         minZoom={MIN_ZOOM}
-        maxZoom={1.5}
-        onlyRenderVisibleElements
-        nodesDraggable={false}
-        nodesConnectable={false}
-        nodesFocusable={false}
-        edgesFocusable={false}
-        elementsSelectable={false}
-        deleteKeyCode={null}
-        panActivationKeyCode={null}
         onNodeClick={(_, node) => onSelect(node.id)}
         onPaneClick={() => onSelect(undefined)}
         onMove={(event) => event && framing.keepView()}

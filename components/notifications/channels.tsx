@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { Bell, CircleCheck, Mail, Pencil, Plus, Send, Trash2, Webhook } from 'lucide-react';
+import { Bell, Mail, Pencil, Plus, Send, Trash2, Webhook } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, messageOf } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -8,6 +8,7 @@ import { Button, IconButton } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
 import { EmptyState } from '@/components/ui/states';
+import { TestOutcome } from '@/components/ui/test-outcome';
 import { type ChannelReport, describeInterests, describeTarget } from '@/lib/notifications/channel';
 import { QUICK_CHANGE } from './changes';
 import { ChannelDialog } from './channel-dialog';
@@ -74,19 +75,7 @@ function ChannelRow({ channel }: { channel: ChannelReport }): ReactNode {
           Its {target.kind === 'slack' ? 'URL' : 'password'} was lost with the key. Enter it again.
         </Notice>
       )}
-      <div aria-live="polite" className="empty:hidden">
-        {result?.ok && (
-          <p className="wrap-anywhere flex gap-2 text-good">
-            <CircleCheck className="mt-0.75 size-3.5 shrink-0" />
-            {result.message}
-          </p>
-        )}
-        {result?.ok === false && (
-          <Notice tone="bad" title="The test failed">
-            {result.message}
-          </Notice>
-        )}
-      </div>
+      <TestOutcome result={result} />
       {dialog === 'edit' && <ChannelDialog existing={channel} onClose={close} onSaved={test.reset} />}
       {dialog === 'remove' && (
         <ConfirmDialog

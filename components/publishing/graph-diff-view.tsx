@@ -12,6 +12,7 @@ import { type LucideIcon, Minus, Pencil, Plus } from 'lucide-react';
 import { type ReactNode, useMemo, useRef } from 'react';
 import { edgePath } from '@/components/graph/edge-path';
 import { MAX_EDGES, nodeFrame, type StepFace, type StepFlowNode } from '@/components/graph/elements';
+import { READ_ONLY_FLOW_PROPS } from '@/components/graph/flow-props';
 import { ACROSS, edgeId, type Point } from '@/components/graph/geometry';
 import { layOut } from '@/components/graph/layout';
 import { describeEdge } from '@/components/graph/step-edge';
@@ -69,20 +70,12 @@ function Drawing({ diff }: { diff: GraphDiff }): ReactNode {
   return (
     <div ref={frame} className="relative h-56 border-b">
       <ReactFlow
+        {...READ_ONLY_FLOW_PROPS}
         nodes={nodes}
         edges={edges}
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
         minZoom={MIN_ZOOM}
-        maxZoom={1.5}
-        onlyRenderVisibleElements
-        nodesDraggable={false}
-        nodesConnectable={false}
-        nodesFocusable={false}
-        edgesFocusable={false}
-        elementsSelectable={false}
-        deleteKeyCode={null}
-        panActivationKeyCode={null}
         // It sits in a page that scrolls.
         preventScrolling={false}
         zoomOnScroll={false}

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { CircleCheck, Pencil, PlugZap, Plus, Trash2 } from 'lucide-react';
+import { Pencil, PlugZap, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, messageOf, type Outputs } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -7,6 +7,7 @@ import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
+import { TestOutcome } from '@/components/ui/test-outcome';
 import { PRESETS } from '@/lib/providers/presets';
 import { ENVIRONMENT_PROVIDER } from '@/lib/providers/profile';
 import { Panel, QUICK_CHANGE } from './panel';
@@ -98,19 +99,7 @@ function ProviderRow({ provider, isAdmin }: { provider: Provider; isAdmin: boole
         ))}
       </dl>
       {problem && (isDefault || !isEnvironment) && <Notice tone="warn">{problem}</Notice>}
-      <div aria-live="polite" className="empty:hidden">
-        {result?.ok && (
-          <p className="wrap-anywhere flex gap-2 text-good">
-            <CircleCheck className="mt-0.75 size-3.5 shrink-0" />
-            {result.message}
-          </p>
-        )}
-        {result?.ok === false && (
-          <Notice tone="bad" title="The test failed">
-            {result.message}
-          </Notice>
-        )}
-      </div>
+      <TestOutcome result={result} />
       {dialog === 'edit' && <ProviderDialog existing={provider} onClose={close} onSaved={test.reset} />}
       {dialog === 'remove' && (
         <ConfirmDialog

@@ -9,6 +9,7 @@ import {
 } from '@xyflow/react';
 import { type DragEvent, type MouseEvent, type ReactNode, use, useMemo } from 'react';
 import { edgesOf, edgesToDraw, nodeFrame } from '@/components/graph/elements';
+import { FLOW_PROPS } from '@/components/graph/flow-props';
 import { DOWNWARD, type Point } from '@/components/graph/geometry';
 import { useSteadyCallback } from '@/components/ui/steady-callback';
 import { useDocument } from '../document/context';
@@ -114,21 +115,16 @@ export function Flow(props: FlowProps): ReactNode {
 
   return (
     <ReactFlow
+      {...FLOW_PROPS}
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
       edgeTypes={EDGE_TYPES}
       defaultEdgeOptions={EDGE_OPTIONS}
       minZoom={MIN_ZOOM}
-      maxZoom={1.5}
-      onlyRenderVisibleElements
       nodesDraggable={!isReadOnly}
       nodesConnectable={!isReadOnly}
-      nodesFocusable={false}
-      edgesFocusable={false}
       disableKeyboardA11y
-      deleteKeyCode={null}
-      panActivationKeyCode={null}
       multiSelectionKeyCode={MULTI_SELECTION_KEYS}
       selectionMode={SelectionMode.Partial}
       nodeDragThreshold={4}
