@@ -15,8 +15,8 @@ const UNIT = page('deployment').blocks.find(({ lang }) => lang === 'ini').text;
 
 const routineCalling = (agent) => `workflow: [{ step: a, agent: ${agent} }]\n`;
 
-async function repository(files = {}) {
-  const project = await installedProject({ '.gitignore': 'node_modules\n', ...files });
+async function repository(files = {}, options = {}) {
+  const project = await installedProject({ '.gitignore': 'node_modules\n', ...files }, options);
   await project.sh('git init -q . && git config user.name Test && git config user.email test@example.com');
   return project;
 }
@@ -42,7 +42,7 @@ test('the hook refuses a commit until the fix is staged, in a subfolder too', as
 });
 
 test("the unit serves, and both services' jobs check a project and push it there", async () => {
-  const [server, project] = await Promise.all([repository(), repository()]);
+  const [server, project] = await Promise.all([repository({}, { hasDatabase: true }), repository()]);
   const unit = UNIT.replaceAll(/\/(opt|srv)\/routinely/g, server.dir).replace('7420', '0');
   writeFileSync(join(server.dir, 'routinely.service'), unit);
   const verified = spawnSync('systemd-analyze', ['verify', join(server.dir, 'routinely.service')], {

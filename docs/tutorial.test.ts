@@ -5,7 +5,7 @@ import { exchangesIn, readerOf } from './testing/session';
 
 // scripts/test-install tries the first step, which needs the package registry.
 test('the tutorial works as it is written', { timeout: 180_000 }, async () => {
-  const { project, follow, compare } = await readerOf();
+  const { project, follow, compare } = await readerOf({ hasDatabase: true });
   let browser = {};
 
   /** It stays up, and takes any free port. */

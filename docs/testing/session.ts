@@ -8,15 +8,16 @@ import { testWorkspace } from '@/server/cli/testing/workspace';
 import { PACKAGE_DIR } from '@/server/platform/package';
 
 /** A folder with the command installed as npm would, and a way to run a script in it. */
-export async function installedProject(files = {}) {
-  const workspace = await testWorkspace(files, { storage: false });
+export async function installedProject(files = {}, { hasDatabase = false } = {}) {
+  // Copying an empty database saves the seconds that making one takes.
+  const workspace = await testWorkspace(files, { storage: hasDatabase && {} });
   const bin = join(workspace.dir, 'node_modules/.bin');
   mkdirSync(bin, { recursive: true });
   symlinkSync(join(PACKAGE_DIR, 'dist/cli.js'), join(bin, 'routinely'));
   async function sh(script, env = {}) {
     const child = spawn('bash', ['-ec', `exec 2>&1\n${script}`], {
       cwd: workspace.dir,
-      env: { ...workspace.env, npm_config_offline: 'true', npm_config_update_notifier: 'false', ...env },
+      env: { ...workspace.env, ...env },
       stdio: ['ignore', 'pipe', 'ignore'],
     });
     const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'close')]);
@@ -44,8 +45,8 @@ function patternOf(shown) {
 }
 
 /** Follows a page as a reader does: saves each file, types each command, and compares what it prints. */
-export async function readerOf() {
-  const project = await installedProject();
+export async function readerOf(options = {}) {
+  const project = await installedProject({}, options);
   const PATH = `${project.dir}/node_modules/.bin:${project.env.PATH}`;
   const realIds = new Map();
   const withRealIds = (command) => command.replace(RUN_ID, (id) => realIds.get(id) ?? id);
@@ -57,7 +58,9 @@ export async function readerOf() {
   }
 
   async function type(exchange) {
-    compare(exchange, (await project.sh(withRealIds(exchange.command), { PATH })).output);
+    // npx would only find the same command, slowly.
+    const command = withRealIds(exchange.command).replace(/^npx /, '');
+    compare(exchange, (await project.sh(command, { PATH })).output);
   }
 
   async function follow({ lang, file, text }) {
