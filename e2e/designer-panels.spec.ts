@@ -266,3 +266,34 @@ test('a whole routine is written in the forms, and runs', async ({ page, server 
   );
   expect(JSON.parse(server.command('run', 'forms', '--json')).outputs).toEqual({ rows: [{ n: 2 }] });
 });
+
+test('a scheduled report is picked together', async ({ page, server }) => {
+  const text = `workflow:
+  - { step: count, agent: shell, inputs: { command: "echo '{\\"total\\": 42}'", parse: json } }
+  - { step: report, agent: set }
+`;
+  const { panel, press, choose, name, saved } = await open(page, server, text);
+  await press('Choose a value', panel.getByRole('group', { name: 'Schedule' }));
+  await page.getByRole('option', { name: /Monday through Friday/ }).click();
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await press('Run', page.getByRole('dialog'));
+  await expect(page.getByRole('status', { name: 'Run status' })).toHaveText('Succeeded');
+
+  await press('Add an artifact: File');
+  await choose('Produced by', 'count');
+  await choose('Produced by', 'report');
+  await node(page, 'report').click();
+  await press('Remove report');
+  await press('Produce an artifact');
+  await page.getByRole('listbox').getByRole('option', { name: 'report' }).click();
+  await press('Add input');
+  await name('total');
+  await panel.getByRole('button', { name: 'Insert a reference' }).first().click();
+  await page.getByRole('option', { name: /^workflow.count.output.json.total/ }).click();
+  await saved((file) => {
+    const { schedule, workflow } = parse(file);
+    expect(schedule).toBe('0 9 * * MON-FRI');
+    expect(workflow.map(({ outputs }: { outputs?: string[] }) => outputs)).toEqual([undefined, ['report']]);
+    expect(workflow[1].inputs).toEqual({ total: '{{ workflow.count.output.json.total }}' });
+  });
+});

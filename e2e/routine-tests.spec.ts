@@ -107,7 +107,7 @@ test('a run becomes a test, a change is tested, replayed and tried, and its requ
     const checker = await joinAs(browser, server, 'checker', 'operator');
     await button(page, 'File').click();
     await page.getByRole('menuitem', { name: 'Protect…' }).click();
-    await page.getByLabel('Approvals needed').selectOption('1');
+    await expect(page.getByLabel('Approvals needed'), 'two people can give no more').toHaveValue('1');
     await button(dialog, 'Protect').click();
     await button(page, 'File').click();
     await expect(page.getByRole('menuitem', { name: 'Rename…' })).toContainText('It is protected');

@@ -29,6 +29,12 @@ export function ProposalView({ proposal }: { proposal: Proposal }): ReactNode {
       {checks.map((check) => (
         <Check key={check.name} {...check} />
       ))}
+      {overwrites !== null && (
+        <Notice tone="warn" title="Its file was changed on disk">
+          Publishing replaces that text, which is no part of this request. The history keeps it.
+        </Notice>
+      )}
+      <ChangedFiles changes={changes} afterLabel="Proposed" />
       {replay && (
         <Section title="Replay">
           <p className="text-muted">{summaryOf(replay)}</p>
@@ -38,12 +44,6 @@ export function ProposalView({ proposal }: { proposal: Proposal }): ReactNode {
             </div>
           )}
         </Section>
-      )}
-      <ChangedFiles changes={changes} afterLabel="Proposed" />
-      {overwrites !== null && (
-        <Notice tone="warn" title="Its file was changed on disk">
-          Publishing replaces that text, which is no part of this request. The history keeps it.
-        </Notice>
       )}
     </>
   );

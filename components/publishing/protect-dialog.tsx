@@ -9,7 +9,7 @@ import { Dialog, DialogFooter } from '@/components/ui/dialog';
 import { Select } from '@/components/ui/fields';
 import { formatCount } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
-import { DEFAULT_APPROVALS, MAX_APPROVALS, type Protection, shortageOfApprovers } from '@/lib/publishing/publishing';
+import { MAX_APPROVALS, type Protection, shortageOfApprovers, suggestedApprovals } from '@/lib/publishing/publishing';
 import { refreshPublishing, useProtection } from './use-protection';
 
 const COUNTS = Array.from({ length: MAX_APPROVALS }, (_, index) => index + 1);
@@ -19,9 +19,10 @@ export function ProtectDialog({ name, onClose }: { name: string; onClose: () => 
   const id = useId();
   // As it was on opening, so that the dialog does not change its words as it closes.
   const [protection] = useState(useProtection(name));
-  const [approvals, setApprovals] = useState(protection?.approvals ?? DEFAULT_APPROVALS);
+  const [chosen, setApprovals] = useState(protection?.approvals);
   const [isEnding, setEnding] = useState(false);
   const { people } = usePeople();
+  const approvals = chosen ?? suggestedApprovals(people);
   const shortage = shortageOfApprovers(people, approvals);
   const protect = useMutation(
     api.publishing.protect.mutationOptions({
@@ -60,6 +61,9 @@ export function ProtectDialog({ name, onClose }: { name: string; onClose: () => 
           <Notice tone="warn" title="There are too few people to approve a change">
             {shortage}
           </Notice>
+        )}
+        {protection && protection.requests.length > 0 && approvals !== protection.approvals && (
+          <Notice tone="neutral">Its open requests lapse, and have to be made again.</Notice>
         )}
         {protect.error && <Notice tone="bad">{messageOf(protect.error)}</Notice>}
       </div>

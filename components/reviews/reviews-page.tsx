@@ -4,9 +4,10 @@ import { ArrowLeft, Inbox as InboxIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Loaded } from '@/components/api/loaded';
 import { PageHeader } from '@/components/shell/page-header';
-import { Button } from '@/components/ui/button';
+import { Button, buttonClass } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { Select } from '@/components/ui/fields';
+import { Link } from '@/components/ui/link';
 import { PaneBar } from '@/components/ui/pane-bar';
 import { setSearchParams } from '@/components/ui/search-params';
 import { Segmented } from '@/components/ui/segmented';
@@ -138,9 +139,15 @@ function NoReviews({ inbox: { kind, status } }: { inbox: Inbox }): ReactNode {
       </EmptyState>
     );
   }
+  const failedRuns = (
+    <Link href="/runs?status=failed" className={buttonClass()}>
+      See the failed runs
+    </Link>
+  );
   return status !== 'closed' ? (
-    <EmptyState icon={InboxIcon} title="Nothing needs a person">
-      Approvals, patches that wait, and failures that healing could not mend appear here as they happen.
+    <EmptyState icon={InboxIcon} title="Nothing needs a person" action={failedRuns}>
+      Approvals, patches and failures whose heals are spent appear here. A failure with no known cure is fixed on its
+      run's page.
     </EmptyState>
   ) : (
     <EmptyState icon={InboxIcon} title="No closed reviews">

@@ -6,17 +6,21 @@ import { initialState, type RunState } from '@/lib/run/state';
 
 export type Run = Outputs['runs']['get'] & { state: RunState };
 
+const keyOf = (id: string) => [...liveRunKey(id), 'state'];
+
+/** As far as this page has loaded it. */
+export function loadedRun(id: string): Run | undefined {
+  return queryClient.getQueryData<Run>(keyOf(id));
+}
+
 /** A run with its state, rebuilt from its events by the engine's own reducer and extended at each change. */
 export function useRun(id: string | undefined): UseQueryResult<Run> {
-  const queryKey = [...liveRunKey(id ?? ''), 'state'];
   return useQuery({
-    queryKey,
+    queryKey: keyOf(id ?? ''),
     // The reducer keeps the identity of unchanged steps, so a deep comparison would only cost time.
     structuralSharing: false,
     queryFn:
-      id === undefined
-        ? skipToken
-        : async ({ signal }) => catchUp(queryClient.getQueryData<Run>(queryKey) ?? (await load(id, signal)), signal),
+      id === undefined ? skipToken : async ({ signal }) => catchUp(loadedRun(id) ?? (await load(id, signal)), signal),
   });
 }
 

@@ -43,7 +43,13 @@ export function ScheduleFields({ spot }: ControlProps): ReactNode {
         isInline
         actions={spot.node && <RemoveButton label="the schedule" onClick={() => edit(removing(spot))} />}
       >
-        <ScalarBox spot={cron} shape={{ ...TEXT, choices: CRON_EXAMPLES }} placeholder="None" kind="name" />
+        <ScalarBox
+          spot={cron}
+          shape={{ ...TEXT, choices: CRON_EXAMPLES }}
+          explain={cronInWords}
+          placeholder="None"
+          kind="name"
+        />
       </Row>
       {schedule && <Preview {...schedule} />}
       {isMap ? (

@@ -7,11 +7,23 @@ import { hasRole, type Role } from '@/lib/roles';
 export const DEFAULT_APPROVALS = 2;
 export const MAX_APPROVALS = 10;
 
-/** Why a change could not get that many approvals, if so. Its author is one of the people, and cannot give one. */
+/** A change's author is one of the people, and cannot approve it. */
+function countApprovers(people: { role: Role }[]): number {
+  return people.filter(({ role }) => hasRole(role, 'operator')).length - 1;
+}
+
+/** The default, or fewer where these people could never give that many. */
+export function suggestedApprovals(people: { role: Role }[]): number {
+  return countApprovers(people) === 1 ? 1 : DEFAULT_APPROVALS;
+}
+
+/** Why a change could not get that many approvals, if so. */
 export function shortageOfApprovers(people: { role: Role }[], approvals: number): string | undefined {
-  const others = people.filter(({ role }) => hasRole(role, 'operator')).length - 1;
+  const others = countApprovers(people);
   if (others >= approvals) return undefined;
-  return `Besides its author, ${others > 0 ? `only ${others}` : 'nobody'} could. Invite more as operators or above.`;
+  return others > 0
+    ? `Besides its author, only ${others} could. Ask for fewer approvals, or invite more people as operators or above.`
+    : 'Besides its author, nobody could. Invite more people as operators or above.';
 }
 
 /** Which definitions a run has. */

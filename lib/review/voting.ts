@@ -112,7 +112,9 @@ function impasseOf({ kind, approvers, quorum, barred }: VotingRules, voters: Vot
     unknown.length > 0 && `Nobody here goes by ${unknown.map((name) => `"${name}"`).join(' or ')}.`,
     own && `${own} cannot approve their own ${kind === 'publish' ? 'change' : 'run'}.`,
     viewers && `${viewers} would need the role "operator".`,
-    'An admin can invite people, or change their groups and roles.',
+    kind === 'publish'
+      ? "An admin can invite people, change their roles, or ask for fewer approvals in the routine's protection."
+      : 'An admin can invite people, or change their groups and roles.',
   ]
     .filter(Boolean)
     .join(' ');

@@ -25,4 +25,6 @@ test('the commands say who must approve, and show a request with its asker, note
   const { stdout: shown } = await workspace.run(`reviews show ${json.id}`);
   expect(shown).toMatch(/Asked by: owner\n[\s\S]*Note: Sooner/);
   expect(shown).toMatch(/- step: gate\n[\s\S]*- +title: Ship it\?\n +\+ +title: Ship now\?/);
+
+  expect((await workspace.run('protect ship --approvals 1')).stderr).toContain('1 request lapsed. To ask again');
 });

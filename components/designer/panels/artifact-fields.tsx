@@ -1,9 +1,14 @@
 import type { ReactNode } from 'react';
+import { toast } from 'sonner';
+import { useDocument } from '@/components/designer/document/context';
 import { ARTIFACT_KEYS, type ArtifactType } from '@/lib/artifacts/artifact';
 import type { JsonObject } from '@/lib/json';
 import { freeId } from '@/lib/routine/edit/ids';
+import type { Intent } from '@/lib/routine/edit/intent';
+import type { StepNode } from '@/lib/routine/graph';
 import { UNKNOWN } from '@/lib/routine/shape';
-import { ListRow, name as nameControl, prose, text } from './controls';
+import { name as nameControl, prose, text } from './controls';
+import { Chips } from './form/chips';
 import { Choice } from './form/choice';
 import { useEdit, useForm } from './form/context';
 import type { ControlProps, Field, FieldTable } from './form/field-table';
@@ -52,7 +57,7 @@ const ARTIFACT_FIELDS: FieldTable<typeof ARTIFACT_KEYS> = {
     label: 'Value',
     control: (props) => <ValueField {...props} heading={<KeyTitle {...props} />} shape={UNKNOWN} reading={READING} />,
   },
-  requires: { label: 'Requires', control: ArtifactNames },
+  requires: { label: 'Requires', control: Requirements },
 };
 
 /** One that has no name yet, or shares it, has no references of its own to take along. */
@@ -71,10 +76,75 @@ function Type(props: ControlProps): ReactNode {
   );
 }
 
-export function ArtifactNames(props: ControlProps): ReactNode {
-  const choices = [...useForm().analysis.graph.artifacts.keys()];
-  const hint = choices.length === 0 ? "Declare them in the routine's panel first." : undefined;
-  return <ListRow {...props} element={{ ...TEXT, choices }} hint={hint} />;
+function Names({
+  names,
+  adding,
+  empty,
+  ...props
+}: ControlProps & { names: string[]; adding: string; empty: string }): ReactNode {
+  const edit = useEdit();
+  const { spot } = props;
+  const listed = itemsOf(spot).map(writtenAt);
+  const options = () =>
+    names
+      .filter((name) => !listed.includes(name))
+      .map((name) => ({ name, pick: () => edit(setting(spot, [...listed, name])) }));
+  return (
+    <Row {...props} isInline>
+      <Chips spot={spot} label={adding} removal="Remove" options={options} empty={empty} />
+    </Row>
+  );
+}
+
+/** A step's `outputs`. */
+export function ProducedArtifacts(props: ControlProps): ReactNode {
+  const names = [...useForm().analysis.graph.artifacts].flatMap(([name, { producer }]) => (producer ? [] : name));
+  const empty = "No artifact lacks a producer. Declare one in the routine's panel.";
+  return <Names {...props} names={names} adding="Produce an artifact" empty={empty} />;
+}
+
+function Requirements(props: ControlProps): ReactNode {
+  const { artifacts, byId } = useForm().analysis.graph;
+  const own = props.spot.parent && writtenAt(spotIn(props.spot.parent, 'name'));
+  const producer = artifacts.get(own ?? '')?.producer?.draft.id?.text;
+  const names = [...new Set([...artifacts.keys(), ...byId.keys()])].filter((name) => name !== own && name !== producer);
+  return (
+    <Names {...props} names={names} adding="Require an artifact or a step" empty="There is nothing else to require." />
+  );
+}
+
+function producing({ draft }: StepNode, name: string, does: boolean): Intent {
+  const spot = { owner: { step: draft.id?.text ?? '' }, path: ['outputs'] };
+  const names = draft.outputs.map(({ text }) => text).filter((other) => other !== name);
+  if (does) names.push(name);
+  return names.length > 0 ? setting(spot, names) : removing(spot);
+}
+
+/** It is written at the step, but this is where an author looks for it. */
+function Producer({ artifact, name }: { artifact: Spot; name: string }): ReactNode {
+  const document = useDocument();
+  const { artifacts, byId } = useForm().analysis.graph;
+  const declared = artifacts.get(name);
+  if (!declared) return null;
+  const { producer } = declared;
+
+  function choose(id: string): void {
+    const { selection } = document.getState();
+    const chosen = byId.get(id);
+    const options = { undoGroup: `${id} produces ${name}` };
+    const refusal =
+      (chosen && document.apply(producing(chosen, name, true), options)) ??
+      (producer && document.apply(producing(producer, name, false), options));
+    if (refusal) toast.error(refusal);
+    document.select(selection);
+  }
+
+  const steps = [...byId.keys()].map((id): [string, string] => [id, id]);
+  return (
+    <Row spot={spotIn(artifact, 'producer')} label="Produced by" isInline>
+      <Choice value={producer?.draft.id?.text ?? ''} options={[['', 'No step'], ...steps]} onChange={choose} />
+    </Row>
+  );
 }
 
 export function Artifacts(props: ControlProps): ReactNode {
@@ -96,14 +166,8 @@ export function Artifacts(props: ControlProps): ReactNode {
       <div className="space-y-3">
         {rows.shown.map(([artifact], index) => {
           const name = writtenAt(spotIn(artifact, 'name')) || `Artifact ${index + 1}`;
-          const producer = declared.get(name)?.producer?.draft.id?.text;
           const table = { spot: artifact, keys: ARTIFACT_KEYS, table: ARTIFACT_FIELDS };
-          const heading = (
-            <span className="flex-1 truncate py-0.75 text-xs">
-              <span className="font-medium font-mono">{name}</span>
-              <span className="text-faint"> {producer ? `from ${producer}` : 'with no producer'}</span>
-            </span>
-          );
+          const heading = <span className="flex-1 truncate py-0.75 font-medium font-mono text-xs">{name}</span>;
           const remove = () => rows.remove(removing(artifacts.length > 1 ? artifact : spot));
           return (
             <fieldset key={index} aria-label={`Artifact ${index + 1}`} className="min-w-0">
@@ -115,6 +179,7 @@ export function Artifacts(props: ControlProps): ReactNode {
                 actions={<RemoveButton label={name} onClick={remove} />}
               >
                 <Nested>
+                  <Producer artifact={artifact} name={name} />
                   <TableFields {...table} />
                   <UnknownKeys {...table} />
                 </Nested>

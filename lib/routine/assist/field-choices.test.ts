@@ -38,3 +38,16 @@ test('a schema that holds itself comes to an end', () => {
   const paths = fieldChoices(analysis, 'a').map(({ path }) => path);
   expect(paths.filter((path) => path.startsWith('inputs')).at(-1)).toBe('inputs.tree.next.next.next');
 });
+
+test('a run adds the fields that no contract names', () => {
+  const { analysis } = check(
+    'workflow: [{ step: get, agent: http, inputs: { url: "https://example.com" } }, { step: use, agent: set }]',
+  );
+  const seen = { status: 200, headers: { date: 'now' }, body: { orders: [1], page: { next: 'b' } } };
+  const offered = (wanted?) =>
+    fieldChoices(analysis, 'use', wanted, 'plain', () => seen).flatMap(
+      ({ path }) => /^workflow\.get\.output\.(.*)/.exec(path)?.[1] ?? [],
+    );
+  expect(offered()).toEqual(['status', 'headers', 'body', 'body.orders', 'body.page', 'body.page.next']);
+  expect(offered({ type: 'array' })).toEqual(['body', 'body.orders']);
+});

@@ -1,8 +1,9 @@
+import { isJsonObject, type Json, ownValue } from '@/lib/json';
 import type { Analysis } from '@/lib/routine/check';
 import { findMisfit } from '@/lib/routine/misfit';
 import type { JsonSchema } from '@/lib/routine/model';
 import { resolvePath } from '@/lib/routine/scope-shape';
-import { type Shape, shapeOfSchema } from '@/lib/routine/shape';
+import { type Shape, shapeOfSchema, shapeOfValue } from '@/lib/routine/shape';
 import type { Site } from '@/lib/routine/sites';
 import { accessorOf, readableSteps, secretNames, typeLabel } from './paths';
 
@@ -16,30 +17,36 @@ export interface FieldChoice {
   description?: string;
 }
 
-/** The paths that a step, or with no step the routine's outputs, may read, and that the checker would let stand for `wanted`. */
+/**
+ * The paths that a step, or with no step the routine's outputs, may read, and that the checker would let stand for `wanted`.
+ * Where no contract names a value's fields, as in the body of an answer, they are taken from `seenOutput`.
+ */
 export function fieldChoices(
   analysis: Analysis,
   stepId: string | undefined,
   wanted?: JsonSchema,
   place: Site['place'] = 'plain',
+  seenOutput?: (stepId: string) => Json | undefined,
 ): FieldChoice[] {
   const reader = stepId === undefined ? undefined : analysis.graph.byId.get(stepId);
   const scope = analysis.scopes.at(place, reader?.draft);
   const wantedShape = shapeOfSchema(wanted);
   const choices: FieldChoice[] = [];
 
-  const offer = (path: string, declared: Shape, depth: number): void => {
+  const offer = (path: string, declared: Shape, depth: number, seen?: Json): void => {
     // With fields it is meant as an object, even if its schema names no type.
     const shape: Shape = declared.fields && !declared.types ? { ...declared, types: ['object'] } : declared;
     const fits = findMisfit(shape, wantedShape, '', path) === undefined;
     if (fits && depth > 0) choices.push({ path, type: typeLabel(shape), description: shape.description });
     if (depth === MAX_DEPTH) return;
-    for (const [key, field] of shape.fields ?? []) offer(path + accessorOf(key), field, depth + 1);
+    const values = isJsonObject(seen) ? seen : {};
+    const fields = shape.fields ?? (shape.otherFields ? undefined : shapeOfValue(values).fields);
+    for (const [key, field] of fields ?? []) offer(path + accessorOf(key), field, depth + 1, ownValue(values, key));
   };
-  const offerPath = (root: string, ...keys: string[]): void => {
+  const offerPath = (root: string, keys: string[] = [], seen?: Json): void => {
     if (!scope.fields?.has(root)) return;
     const segments = [root, ...keys].map((key) => ({ key }));
-    offer(root + keys.map(accessorOf).join(''), resolvePath(scope, segments).shape, Math.min(keys.length, 1));
+    offer(root + keys.map(accessorOf).join(''), resolvePath(scope, segments).shape, Math.min(keys.length, 1), seen);
   };
 
   const ids = readableSteps(analysis, reader).flatMap(({ draft }) => draft.id?.text ?? []);
@@ -53,10 +60,10 @@ export function fieldChoices(
   };
   for (const [key, isKnown] of Object.entries(own)) if (isKnown) offer(key, resolvePath(scope, [{ key }]).shape, 1);
   offerPath('inputs');
-  for (const id of ids) offerPath('workflow', id, 'output');
+  for (const id of ids) offerPath('workflow', [id, 'output'], seenOutput?.(id));
   offerPath('config');
-  for (const name of secretNames(analysis)) offerPath('secrets', name);
-  for (const id of ids) for (const part of ['status', 'error']) offerPath('workflow', id, part);
+  for (const name of secretNames(analysis)) offerPath('secrets', [name]);
+  for (const id of ids) for (const part of ['status', 'error']) offerPath('workflow', [id, part]);
   for (const root of ['constraints', 'run', 'trigger']) offerPath(root);
   return choices;
 }

@@ -25,8 +25,14 @@ export function protect(name: string, options: CommonOptions & { approvals?: num
   return reporting(
     options,
     async (api, client) => {
+      const before = await api.status.query({ name });
       await api.protect.mutate({ name, approvals: options.approvals });
       const status = await api.status.query({ name });
+      const lapsed = (before?.requests.length ?? 0) - (status?.requests.length ?? 0);
+      if (lapsed > 0)
+        console.error(
+          `${formatCount(lapsed, 'request')} lapsed. To ask again: routinely publish request ${harmless(name)}`,
+        );
       const { people } = await client.people.directory.query();
       const shortage = status && shortageOfApprovers(people, status.approvals);
       if (shortage) console.error(`warning: There are too few people to approve a change. ${shortage}`);

@@ -1,4 +1,5 @@
 import type { Proposal } from '@/lib/publishing/publishing';
+import { formatCount } from '@/lib/words';
 import type { Sql } from '@/server/platform/database/database';
 import { repeat } from '@/server/platform/repeat';
 import type { Project } from '@/server/project/project';
@@ -35,7 +36,8 @@ export async function planOf(sql: Sql, live: Project, { proposal, base }: Asked)
   const guarded = await findGuarded(sql, proposal.routine);
   if (!guarded) return 'The routine is no longer protected.';
   if (guarded.live.number !== base) return `Version ${guarded.live.version} went live after this was asked.`;
-  if (guarded.approvals !== proposal.approvals) return `The routine now needs ${guarded.approvals} approvals.`;
+  if (guarded.approvals !== proposal.approvals)
+    return `The routine now needs ${formatCount(guarded.approvals, 'approval')}. Ask again.`;
   const plan = await propose(sql, live, guarded, proposal.version);
   if (plan.proposal.hash === proposal.hash) return plan;
   if (plan.proposal.overwrites !== proposal.overwrites)

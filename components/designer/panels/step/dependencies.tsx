@@ -1,14 +1,12 @@
-import { Braces, Plus, X } from 'lucide-react';
+import { Braces } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '@/components/ui/button';
 import { readableSteps } from '@/lib/routine/assist/paths';
+import { CHIP_CLASS, Chips } from '../form/chips';
 import { useEdit, useForm } from '../form/context';
 import type { ControlProps } from '../form/field-table';
-import { type Option, Picker } from '../form/picker';
-import { ADD_CLASS, Row } from '../form/row';
-import { appending, itemsOf, removing, setting, writtenAt } from '../form/spot';
-
-const CHIP_CLASS = 'flex h-6 max-w-full items-center gap-1 rounded-md border px-1.5 font-mono text-xs';
+import type { Option } from '../form/picker';
+import { Row } from '../form/row';
+import { appending, itemsOf, setting, writtenAt } from '../form/spot';
 
 export function Dependencies(props: ControlProps): ReactNode {
   const edit = useEdit();
@@ -37,19 +35,13 @@ export function Dependencies(props: ControlProps): ReactNode {
 
   return (
     <Row {...props} isInline>
-      <div className="flex flex-wrap gap-1 py-0.5">
-        {declared.map((item, index) => (
-          <button
-            key={index}
-            type="button"
-            aria-label={`Stop waiting for ${writtenAt(item)}`}
-            onClick={() => edit(removing(item))}
-            className={`${CHIP_CLASS} border-line-strong bg-raised enabled:hover:bg-pressed`}
-          >
-            <span className="truncate">{writtenAt(item)}</span>
-            <X className="size-3 shrink-0 text-faint" />
-          </button>
-        ))}
+      <Chips
+        spot={props.spot}
+        label="Wait for a step"
+        removal="Stop waiting for"
+        options={() => [...stepOptions(), ...artifactOptions()]}
+        empty="There is no other step that it can wait for."
+      >
         {read.map(([{ draft }, { fields }]) => (
           <span
             key={draft.id?.text}
@@ -60,16 +52,7 @@ export function Dependencies(props: ControlProps): ReactNode {
             <span className="truncate">{draft.id?.text}</span>
           </span>
         ))}
-        <Picker
-          label="Wait for a step"
-          options={() => [...stepOptions(), ...artifactOptions()]}
-          empty="There is no other step that it can wait for."
-        >
-          <Button variant="ghost" icon={Plus} aria-label="Wait for a step" className={`${ADD_CLASS} not-first:ml-0`}>
-            Add
-          </Button>
-        </Picker>
-      </div>
+      </Chips>
     </Row>
   );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Contract } from '@/components/agents/contract';
 import { describeContract } from '@/lib/routine/agent-summary';
 import { STEP_KEYS } from '@/lib/routine/keys';
-import { ArtifactNames } from '../artifact-fields';
+import { ProducedArtifacts } from '../artifact-fields';
 import { condition, Flag, ListRow, name, number, prose } from '../controls';
 import { useForm } from '../form/context';
 import type { ControlProps, FieldTable } from '../form/field-table';
@@ -31,7 +31,7 @@ const STEP_FIELDS: FieldTable<typeof STEP_KEYS> = {
   max_parallel: { ...manyCalls, label: 'At a time', control: number('8'), when: fansOut },
   repeat: { ...manyCalls, label: 'Repeat', control: Repeat },
   check: { group: 'Result', label: 'Checks', control: Checks },
-  outputs: { group: 'Result', label: 'Artifacts', control: ArtifactNames },
+  outputs: { group: 'Result', label: 'Artifacts', control: ProducedArtifacts },
   secret: { group: 'Result', label: 'Secret fields', control: SecretFields },
   cache: { group: 'Result', label: 'Cache', control: number('Off, or such as 1h') },
   timeout: { group: 'Failure', label: 'Timeout', control: number('30m') },

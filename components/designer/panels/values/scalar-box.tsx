@@ -1,6 +1,7 @@
 import { Braces, ChevronDown } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useRef } from 'react';
 import { useDocument } from '@/components/designer/document/context';
+import { watchedOutput } from '@/components/designer/run/watched-run';
 import { IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { type Json, TYPE_NAMES, textOf } from '@/lib/json';
@@ -28,10 +29,21 @@ interface ScalarBoxProps extends Pick<ComponentProps<typeof TextBox>, 'kind' | '
   isKept?: boolean;
   /** It is read by people or a model, and so is not set in the font for code. */
   isProse?: boolean;
+  /** Puts one of the shape's choices into words. */
+  explain?: (choice: string) => string;
 }
 
 /** One value as text: a literal, a reference, or both. */
-export function ScalarBox({ spot, shape, reading, isKept, isProse, placeholder, ...rest }: ScalarBoxProps): ReactNode {
+export function ScalarBox({
+  spot,
+  shape,
+  reading,
+  isKept,
+  isProse,
+  explain,
+  placeholder,
+  ...rest
+}: ScalarBoxProps): ReactNode {
   const document = useDocument();
   const value = plainAt(spot);
   const written = typeof value === 'object' && value !== null ? textOf(value) : writtenAt(spot);
@@ -66,7 +78,7 @@ export function ScalarBox({ spot, shape, reading, isKept, isProse, placeholder, 
       }}
       accessory={
         reading || choices.length > 0
-          ? (cursor) => <ValuePicker shape={shape} reading={reading} value={value} cursor={cursor} />
+          ? (cursor) => <ValuePicker shape={shape} reading={reading} explain={explain} value={value} cursor={cursor} />
           : undefined
       }
     />
@@ -89,7 +101,7 @@ export function useReferences(): (
 ) => Option[] {
   const { analysis, step } = useForm();
   return (place, wanted, pick) =>
-    fieldChoices(analysis, step?.id?.text, wanted, place).map(({ path, type, description }) => ({
+    fieldChoices(analysis, step?.id?.text, wanted, place, watchedOutput).map(({ path, type, description }) => ({
       name: path,
       aside: type.replaceAll('string', TYPE_NAMES.string).replaceAll('array', TYPE_NAMES.array),
       description,
@@ -99,12 +111,12 @@ export function useReferences(): (
 
 export const NO_REFERENCES = 'No input and no earlier step has a field of this type.';
 
-interface ValuePickerProps extends Pick<ScalarBoxProps, 'shape' | 'reading'> {
+interface ValuePickerProps extends Pick<ScalarBoxProps, 'shape' | 'reading' | 'explain'> {
   value: Json | undefined;
   cursor: Cursor;
 }
 
-function ValuePicker({ shape, reading, value, cursor }: ValuePickerProps): ReactNode {
+function ValuePicker({ shape, reading, explain, value, cursor }: ValuePickerProps): ReactNode {
   const references = useReferences();
   const choices = literalChoices(shape);
   const takesText = choices.length === 0 && (shape.types?.includes('string') ?? true);
@@ -119,7 +131,7 @@ function ValuePicker({ shape, reading, value, cursor }: ValuePickerProps): React
   }
 
   const options = (): Option[] => [
-    ...choices.map(textOf).map((name) => ({ name, pick: () => cursor.replace(name) })),
+    ...choices.map(textOf).map((name) => ({ name, description: explain?.(name), pick: () => cursor.replace(name) })),
     ...(reading ? references(reading.place, isWithinText ? undefined : shape.schema, write) : []),
   ];
   const firstSearch = (): string => (isWithinText ? begunPath(cursor.sides()[0], isCondition) : '');
