@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { node, runStatus, startRun, test } from './support/fixtures';
+import { CONNECTION_ERROR, confirm, node, runStatus, startRun, test } from './support/fixtures';
 
 test('routines are searched, and follow their files', async ({ page, server }) => {
   await page.goto('/routines?q=git+report');
@@ -50,8 +50,10 @@ test('what does not exist says so', async ({ page, expectedErrors }) => {
 
 test('a phone can run a routine, in the theme that was chosen', async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 800 });
-  await page.getByRole('button', { name: 'Switch to light' }).click();
-  await page.getByRole('button', { name: 'Switch to dark' }).click();
+  for (const name of ['Switch to light', 'Switch to dark']) {
+    await page.getByRole('button', { name: 'More' }).click();
+    await page.getByRole('menuitem', { name }).click();
+  }
   await startRun(page, 'gated');
   await page.getByRole('button', { name: 'Log', exact: true }).click();
   await expect(page).toHaveURL(/pane=log/);
@@ -59,4 +61,17 @@ test('a phone can run a routine, in the theme that was chosen', async ({ page })
   await expect(page.getByText('holding')).toBeInViewport();
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await confirm(page, 'Cancel run');
+  await expect(runStatus(page)).toHaveText('Cancelled');
+});
+
+test('a page that cannot learn who is signed in offers to try again', async ({ page, expectedErrors }) => {
+  expectedErrors.push(CONNECTION_ERROR);
+  await page.route('**/api/trpc/**', (route) => route.abort());
+  await page.goto('/reviews');
+  const retry = page.getByRole('button', { name: 'Try again' });
+  await expect(retry).toBeVisible();
+  await page.route(/session\.me|reviews\./, (route) => route.continue());
+  await retry.click();
+  await expect(page.getByText('Nothing needs a person')).toBeVisible();
 });

@@ -5,6 +5,10 @@ import { api, type Outputs } from './client';
 
 const neverChanges = () => () => {};
 
+export function useMeQuery() {
+  return useQuery(api.session.me.queryOptions(undefined, { staleTime: 60_000 }));
+}
+
 /** Undefined until it is loaded. */
 export function useMe(): Outputs['session']['me'] | undefined {
   // The sidebar may have loaded it before a page hydrates, and that page's HTML was made without it.
@@ -13,7 +17,7 @@ export function useMe(): Outputs['session']['me'] | undefined {
     () => true,
     () => false,
   );
-  const { data } = useQuery(api.session.me.queryOptions(undefined, { staleTime: 60_000 }));
+  const { data } = useMeQuery();
   return isHydrated ? data : undefined;
 }
 

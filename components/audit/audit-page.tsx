@@ -1,16 +1,15 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import { Download, Lock, ScrollText } from 'lucide-react';
+import { Lock, ScrollText } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api, client } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { useMe } from '@/components/api/use-can';
-import { pathWith } from '@/components/healing/address';
+import { ExportLinks } from '@/components/healing/export-links';
 import { useActorNames } from '@/components/runs/run-filters';
 import { Panel } from '@/components/settings/panel';
-import { buttonClass } from '@/components/ui/button';
 import { FilterGrid, FilterInput, FilterSearch, FilterSelect } from '@/components/ui/filter-fields';
 import { SearchFurther } from '@/components/ui/search-further';
 import { setSearchParams } from '@/components/ui/search-params';
@@ -48,17 +47,6 @@ function AuditLog(): ReactNode {
   const filter = { ...narrowing, time_zone: localTimeZone() };
   const cursor = given('cursor');
   const query = useQuery(api.audit.list.queryOptions({ ...filter, cursor }, { refetchInterval: 5_000 }));
-  const downloads = Object.entries({ csv: 'CSV', ndjson: 'JSON Lines' }).map(([format, name]) => (
-    <a
-      key={format}
-      download
-      aria-label={`Export as ${name}`}
-      href={pathWith('/api/v1/audit/export', { ...filter, format })}
-      className={buttonClass()}
-    >
-      <Download className="size-3.5" /> {name}
-    </a>
-  ));
 
   return (
     <Panel title="Audit log" note="Who did what, when, and by which way. Entries are only ever added.">
@@ -74,7 +62,9 @@ function AuditLog(): ReactNode {
             Starts of runs
           </label>
         </div>
-        <div className="flex gap-2">{downloads}</div>
+        <div className="flex gap-2">
+          <ExportLinks path="/api/v1/audit/export" filter={filter} what="entries" />
+        </div>
       </div>
       <FilterGrid className="border-b px-4 pt-2 pb-3">
         <FilterSelect name="person" label="Who" options={useActorNames()} />

@@ -35,14 +35,14 @@ export function EventList({ name }: { name: string | undefined }): ReactNode {
               {items.map(({ event_id: id, name, agent_role, stage, actor, payload, timestamp }) => (
                 <ListRow key={id} isSelected={id === selected} onSelect={() => select(id)}>
                   <Radio className="size-3.5 shrink-0 text-faint" />
-                  <span className="@md:w-44 min-w-0 truncate font-medium @max-md:flex-1">{name}</span>
-                  <span className="@max-2xl:hidden w-44 truncate text-muted text-xs">
+                  <span className="@md:w-1/3 min-w-0 truncate font-medium @max-md:flex-1">{name}</span>
+                  <span className="@max-2xl:hidden w-32 truncate text-muted text-xs">
                     {[agent_role, stage].filter(Boolean).join(' · ') || actor}
                   </span>
                   <span className="@max-md:hidden min-w-0 flex-1 truncate font-mono text-faint text-xs">
                     {payload !== null && JSON.stringify(payload).slice(0, PREVIEW_LENGTH)}
                   </span>
-                  <span className="text-faint text-xs">
+                  <span className="text-faint text-xs tabular-nums">
                     <TimeAgo at={timestamp} />
                   </span>
                 </ListRow>
@@ -70,8 +70,13 @@ function NoEvents({ isFiltered }: { isFiltered: boolean }): ReactNode {
 function EventDetails({ id }: { id: string }): ReactNode {
   const query = useQuery(api.events.get.queryOptions({ id }, { staleTime: Number.POSITIVE_INFINITY }));
   const deliveries = useQuery(api.events.deliveries.queryOptions({ source: id, type: 'event' })).data?.items ?? [];
+  const notFound = (
+    <EmptyState icon={SearchX} title="There is no such event">
+      Its address is wrong, or it was pruned.
+    </EmptyState>
+  );
   return (
-    <Loaded query={query} what="the event" skeletonRows={3}>
+    <Loaded query={query} what="the event" skeletonRows={3} notFound={notFound}>
       {(event) => (
         <>
           <Facts>

@@ -1,10 +1,9 @@
 'use client';
 
-import { useQuery } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { api } from '@/components/api/client';
 import { useCan } from '@/components/api/use-can';
+import { RoutineFilter } from '@/components/runs/routine-filter';
 import { PageHeader } from '@/components/shell/page-header';
 import { useActions } from '@/components/ui/actions';
 import { Button } from '@/components/ui/button';
@@ -43,7 +42,7 @@ export function EventsPage(): ReactNode {
   return (
     <>
       <PageHeader title="Events" actions={emit} />
-      <PaneBar className="px-2">
+      <PaneBar className="h-auto min-h-10 flex-wrap gap-y-1 px-2 py-0.75">
         <Segmented
           label="View"
           className="mr-auto shrink-0"
@@ -72,21 +71,9 @@ export function EventsPage(): ReactNode {
 }
 
 function DeliveryFilters({ routine, outcome }: { routine?: string; outcome?: Outcome }): ReactNode {
-  const listed = useQuery(api.routines.list.queryOptions()).data?.routines ?? [];
-  const names = new Set([...listed.map(({ name }) => name), ...(routine ? [routine] : [])]);
   return (
-    <>
-      <Select
-        aria-label="Routine"
-        className="h-7 w-44 min-w-0 text-xs"
-        value={routine ?? ''}
-        onChange={(event) => filterBy({ routine: event.target.value || undefined })}
-      >
-        <option value="">All routines</option>
-        {[...names].map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </Select>
+    <div className="flex min-w-0 gap-2 max-sm:basis-full max-sm:pb-1 max-sm:*:flex-1">
+      <RoutineFilter routine={routine} onChange={(routine) => filterBy({ routine })} />
       <Select
         aria-label="Outcome"
         className="h-7 w-36 min-w-0 text-xs"
@@ -100,6 +87,6 @@ function DeliveryFilters({ routine, outcome }: { routine?: string; outcome?: Out
           </option>
         ))}
       </Select>
-    </>
+    </div>
   );
 }

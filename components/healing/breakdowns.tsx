@@ -30,7 +30,7 @@ export function Breakdowns({ report, filter }: { report: HealingReport; filter: 
       <Card
         title="Hours of the week"
         definition={`Failures by your local time, ${localTimeZone().replaceAll('_', ' ')}.`}
-        link={{ href: runsPath('failure', filter), label: 'Runs' }}
+        link={{ href: runsPath('failure', filter), label: 'See the runs' }}
       >
         <HeatMap week={report.week} filter={filter} />
       </Card>

@@ -1,3 +1,4 @@
+import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { buttonClass } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
@@ -12,6 +13,21 @@ interface CardProps {
   children: ReactNode;
 }
 
+export const CARD_GRID = 'mx-auto grid w-full max-w-6xl gap-4 p-4 lg:grid-cols-2 lg:p-6';
+
+export function CardsSkeleton(): ReactNode {
+  return (
+    <div role="status" aria-label="Loading" className={cn(CARD_GRID, 'motion-safe:animate-pulse')}>
+      {[0, 1, 2].map((card) => (
+        <div key={card} className="flex h-60 flex-col gap-4 rounded-lg border p-4 lg:last:col-span-2">
+          <div className="h-2.5 w-28 rounded-full bg-pressed" />
+          <div className="flex-1 rounded-md bg-hover" />
+        </div>
+      ))}
+    </div>
+  );
+}
+
 export function Card({ title, definition, link, className, children }: CardProps): ReactNode {
   return (
     <section aria-label={title} className={cn('flex min-w-0 flex-col rounded-lg border', className)}>
@@ -21,8 +37,9 @@ export function Card({ title, definition, link, className, children }: CardProps
           {definition && <p className="text-faint text-xs">{definition}</p>}
         </div>
         {link && (
-          <Link href={link.href} className={buttonClass('ghost', '-my-1 -mr-2')}>
+          <Link href={link.href} className={buttonClass('ghost', '-my-1 pointer-coarse:-my-1.5 -mr-2 gap-0.5 pr-1.5')}>
             {link.label}
+            <ChevronRight className="size-3.5" />
           </Link>
         )}
       </div>

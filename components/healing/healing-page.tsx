@@ -1,7 +1,7 @@
 'use client';
 
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Download, HeartPulse, SearchX } from 'lucide-react';
+import { HeartPulse, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
@@ -14,9 +14,10 @@ import { Link } from '@/components/ui/link';
 import { Segmented } from '@/components/ui/segmented';
 import { EmptyState } from '@/components/ui/states';
 import { DEFAULT_PERIOD, type FilterParams, PERIODS } from '@/lib/analytics/filter';
-import { inViewerZone, NO_FILTER, narrow, pathWith, runsPath, useFilterParams } from './address';
+import { inViewerZone, NO_FILTER, narrow, runsPath, useFilterParams } from './address';
 import { Breakdowns } from './breakdowns';
-import { Card, CardNote, CardRows } from './card';
+import { CARD_GRID, Card, CardNote, CardRows, CardsSkeleton } from './card';
+import { ExportLinks } from './export-links';
 import { FilterChips } from './filter-chips';
 import { Trends } from './trends';
 import { PERIOD_NAMES } from './words';
@@ -31,7 +32,14 @@ export function HealingPage(): ReactNode {
   const query = useQuery(api.healing.report.queryOptions(inViewerZone(filter), { placeholderData: keepPreviousData }));
   return (
     <>
-      <PageHeader title="Healing" actions={query.data?.totals.failures ? <ExportLinks filter={filter} /> : null} />
+      <PageHeader
+        title="Healing"
+        actions={
+          query.data?.totals.failures ? (
+            <ExportLinks path="/api/v1/heals/export" filter={inViewerZone(filter)} what="failures" />
+          ) : null
+        }
+      />
       <div className="flex shrink-0 flex-wrap items-center gap-1.5 border-b px-2 py-1.5">
         <Segmented
           label="Period"
@@ -47,15 +55,10 @@ export function HealingPage(): ReactNode {
         )}
       </div>
       <div aria-busy={query.isPlaceholderData} className="relative flex flex-1 flex-col overflow-auto">
-        <Loaded query={query} what="the figures">
+        <Loaded query={query} what="the figures" skeleton={<CardsSkeleton />}>
           {(report) =>
             report.week.some(Boolean) || report.totals.runs_healed > 0 ? (
-              <div
-                className={cn(
-                  'mx-auto grid w-full max-w-6xl gap-4 p-4 transition-opacity lg:grid-cols-2 lg:p-6',
-                  query.isPlaceholderData && 'opacity-60 delay-150',
-                )}
-              >
+              <div className={cn(CARD_GRID, 'transition-opacity', query.isPlaceholderData && 'opacity-60 delay-150')}>
                 <Trends report={report} filter={filter} />
                 <Breakdowns report={report} filter={filter} />
                 <LatestRuns filter={filter} />
@@ -68,22 +71,6 @@ export function HealingPage(): ReactNode {
       </div>
     </>
   );
-}
-
-function ExportLinks({ filter }: { filter: FilterParams }): ReactNode {
-  return ['CSV', 'NDJSON'].map((name) => (
-    <a
-      key={name}
-      download
-      aria-label={`Export as ${name}`}
-      title="The failures that match the filters"
-      href={pathWith('/api/v1/heals/export', { format: name.toLowerCase(), ...inViewerZone(filter) })}
-      className={buttonClass()}
-    >
-      <Download className="size-3.5" />
-      {name}
-    </a>
-  ));
 }
 
 function LatestRuns({ filter }: { filter: FilterParams }): ReactNode {

@@ -73,7 +73,7 @@ function figuresOf(totals: Counts, filter: FilterParams): Figure[] {
 
 export function Trends({ report, filter }: { report: HealingReport; filter: FilterParams }): ReactNode {
   const chart = { report, onPick: (slot: Slot) => narrow(filterOfSlot(slot)) };
-  const toRuns = (href: string) => ({ href, label: 'Runs' });
+  const toRuns = (href: string) => ({ href, label: 'See the runs' });
   return (
     <>
       <Figures figures={figuresOf(report.totals, filter)} className="basis-40" />

@@ -5,7 +5,7 @@ import { CircleCheck, Coffee } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
-import { Card, CardRows } from '@/components/healing/card';
+import { CARD_GRID, Card, CardRows, CardsSkeleton } from '@/components/healing/card';
 import { DeliveryTrouble } from '@/components/notifications/delivery-trouble';
 import { RunTable } from '@/components/runs/run-table';
 import { SchedulesCard } from '@/components/schedules/schedules-card';
@@ -22,12 +22,12 @@ export function OverviewPage(): ReactNode {
       <PageHeader title="Overview" />
       <div className="relative flex flex-1 flex-col overflow-auto">
         <DeliveryTrouble />
-        <Loaded query={recent} what="the runs">
+        <Loaded query={recent} what="the overview" skeleton={<CardsSkeleton />}>
           {({ items }) =>
             items.length === 0 ? (
               <Welcome />
             ) : (
-              <div className="mx-auto grid w-full max-w-6xl gap-4 p-4 lg:grid-cols-2 lg:p-6">
+              <div className={CARD_GRID}>
                 <ReviewsCard />
                 <StatusCard
                   title="In progress"

@@ -71,7 +71,7 @@ function Review(props: ReviewPaneProps & { detail: ReviewDetail; review: ReviewS
   return (
     <>
       <header className="top-0 z-10 border-b bg-surface lg:sticky">
-        <div className="mx-auto max-w-3xl space-y-3 px-4 py-4 md:px-6">
+        <div className="mx-auto flex max-w-3xl flex-col gap-3 px-4 py-4 md:px-6">
           <Heading review={review} />
           <div className="flex flex-wrap items-center justify-between gap-2 empty:hidden">
             <Decisions detail={detail} hasKeys={props.hasKeys} unread={unread} />

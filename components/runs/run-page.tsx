@@ -1,7 +1,6 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { messageOf } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
 import { ShownArtifact } from '@/components/artifacts/artifact-list';
 import { LazyGraph } from '@/components/graph/lazy-graph';
@@ -31,7 +30,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
   const parent = run?.origin.parent;
   const notFound = (
     <NotFound title="There is no such run" href="/runs" label="See all runs">
-      {query.error && messageOf(query.error)}
+      Its address is wrong, or it was pruned.
     </NotFound>
   );
   return (
@@ -101,13 +100,15 @@ function RunPanes({ run }: { run: Run }): ReactNode {
   const inspector = <Inspector run={run} selection={selection} />;
 
   if (!wide) {
+    // A short routine leaves its room to the inspector, where a person reads and decides.
+    const share = Math.min(42, 20 + 5 * state.routine.steps.length);
     const above = (name: string, content: ReactNode): ReactNode => (
       <Split
         id={`run-${name}`}
         orientation="vertical"
         panes={[
-          { name, size: '42%', minSize: 80, content },
-          { name: 'inspector', size: '58%', minSize: 120, content: inspector },
+          { name, size: `${share}%`, minSize: 80, content },
+          { name: 'inspector', size: `${100 - share}%`, minSize: 120, content: inspector },
         ]}
       />
     );

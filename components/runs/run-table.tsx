@@ -17,7 +17,7 @@ const COLUMNS = {
   'Started by': 'w-32 @max-4xl:hidden',
   Cost: 'w-24 text-right @max-2xl:hidden',
   Duration: 'w-24 text-right @max-xl:hidden',
-  Started: 'w-26 pr-4 text-right',
+  Started: 'w-26 pr-4 text-right @max-md:w-24',
 };
 
 interface RunTableProps {
@@ -35,7 +35,7 @@ export function RunTable({ label, runs, showHeadings = false }: RunTableProps): 
             {Object.entries(COLUMNS).map(([name, className]) => (
               <th
                 key={name}
-                className={cn('py-0 text-left font-medium text-faint text-xs', showHeadings && 'h-8', className)}
+                className={cn('py-0 text-left font-medium text-faint text-xs', showHeadings && '@md:h-8', className)}
               >
                 <span className={showHeadings ? '@max-md:sr-only' : 'sr-only'}>{name}</span>
               </th>
@@ -56,27 +56,30 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
   const detail = 'truncate text-faint text-xs tabular-nums';
   const endedAt = hasEnded(run.status) && run.ended_at ? Date.parse(run.ended_at) : undefined;
   return (
-    <tr className="relative h-10 border-b transition-colors hover:bg-hover">
+    <tr className="relative @max-md:h-13 h-10 border-b transition-colors hover:bg-hover">
       <td className={COLUMNS.Status}>
         <span className="flex items-center gap-2 text-muted">
           <StatusIcon status={run.status} />
-          <span className="@max-md:sr-only">{STATUSES[run.status].label}</span>
+          <span className="@max-md:hidden">{STATUSES[run.status].label}</span>
         </span>
       </td>
       <td>
-        <span className="flex items-center gap-2 overflow-hidden pr-4">
+        <span className="flex @max-md:flex-wrap items-center gap-x-2 overflow-hidden @md:pr-4">
           {run.parent && <CornerDownRight role="img" aria-label="Child run" className="size-3.5 shrink-0 text-faint" />}
           <Link
             data-row
             href={`/runs/${run.id}`}
-            className="max-w-full shrink-0 truncate font-medium after:absolute after:inset-0"
+            className="@max-md:max-w-max max-w-full @max-md:flex-1 shrink-0 truncate font-medium after:absolute after:inset-0"
           >
             {run.routine}
           </Link>
-          {run.parent && <span className="shrink-0 text-faint text-xs">for {run.parent.step}</span>}
+          {run.parent && <span className="max-w-1/3 shrink-0 truncate text-faint text-xs">for {run.parent.step}</span>}
           <span className="shrink-0 text-faint text-xs empty:hidden @max-xl:hidden">{standingOf(run).join(' · ')}</span>
           <HealCount count={run.heal_count} />
-          <span className="truncate text-faint text-xs">{run.error?.message}</span>
+          <span className="flex min-w-0 @max-md:basis-full gap-2 text-xs">
+            <span className="@md:hidden text-muted">{STATUSES[run.status].label}</span>
+            <span className="truncate text-faint">{run.error?.message}</span>
+          </span>
         </span>
       </td>
       <td className={cn(detail, COLUMNS.Run, 'pr-4 font-mono')}>{run.id}</td>

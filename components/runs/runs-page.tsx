@@ -11,7 +11,7 @@ import { PERIOD_NAMES } from '@/components/healing/words';
 import { PageHeader } from '@/components/shell/page-header';
 import { STATUSES } from '@/components/status/status';
 import { Button, buttonClass } from '@/components/ui/button';
-import { Select } from '@/components/ui/fields';
+import { cn } from '@/components/ui/cn';
 import { FilterSearch } from '@/components/ui/filter-fields';
 import { Link } from '@/components/ui/link';
 import { PaneBar } from '@/components/ui/pane-bar';
@@ -23,6 +23,7 @@ import { EmptyState } from '@/components/ui/states';
 import { Switch } from '@/components/ui/switch';
 import { DEFAULT_PERIOD, type FilterParams, PERIODS, RUN_SETS, type RunSet } from '@/lib/analytics/filter';
 import { RUN_STATUSES } from '@/lib/run/status';
+import { RoutineFilter } from './routine-filter';
 import { FIELD_NAMES, RunFilters, useRunSearch } from './run-filters';
 import { RunTable } from './run-table';
 
@@ -68,10 +69,11 @@ export function RunsPage(): ReactNode {
   const actions = (
     <>
       {!set && <FilterSearch name="text" label="Search runs" />}
-      <RoutineFilter routine={routine} />
+      <RoutineFilter routine={routine} onChange={(routine) => show({ routine })} />
       {!set && (
         <Button icon={ListFilter} aria-expanded={showsFields} onClick={() => setShowsFields(!showsFields)}>
-          Filters{fieldsSet > 0 && ` · ${fieldsSet}`}
+          <span className="max-sm:sr-only">Filters</span>
+          {fieldsSet > 0 && <span className="text-accent tabular-nums"> {fieldsSet}</span>}
         </Button>
       )}
     </>
@@ -80,14 +82,19 @@ export function RunsPage(): ReactNode {
   return (
     <>
       <PageHeader title="Runs" actions={actions} />
-      <PaneBar className="pl-2">
+      <PaneBar className="h-auto min-h-10 flex-wrap py-0.75 pl-2">
         <Segmented
           label="Status"
           value={status ?? ''}
           options={STATUS_OPTIONS}
           onChange={(value) => show({ status: value || undefined })}
         />
-        <div className="ml-auto flex shrink-0 items-center gap-2 pr-2 text-muted">
+        <div
+          className={cn(
+            'flex items-center gap-2 px-2 text-muted empty:hidden max-sm:pb-1 sm:ml-auto',
+            !(parent || children || showsFields) && 'max-sm:hidden',
+          )}
+        >
           {parent ? (
             <Chip label="Children of" value={parent} onRemove={() => show({ parent: undefined })} />
           ) : (
@@ -139,25 +146,6 @@ function FigureFilters({ set, filter, routine }: { set: RunSet; filter: FilterPa
       <Chip label="Runs" value={value} onRemove={() => show({ ...NO_FILTER, with: undefined, routine })} />
       <FilterChips filter={filter} />
     </div>
-  );
-}
-
-function RoutineFilter({ routine }: { routine: string | undefined }): ReactNode {
-  const listed = useQuery(api.routines.list.queryOptions()).data?.routines ?? [];
-  // Runs outlive their routine's file.
-  const names = new Set([...listed.map(({ name }) => name), ...(routine ? [routine] : [])]);
-  return (
-    <Select
-      aria-label="Routine"
-      className="h-7 w-48 min-w-0 text-xs"
-      value={routine ?? ''}
-      onChange={(event) => show({ routine: event.target.value || undefined })}
-    >
-      <option value="">All routines</option>
-      {[...names].map((name) => (
-        <option key={name}>{name}</option>
-      ))}
-    </Select>
   );
 }
 

@@ -3,8 +3,10 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { type ReactNode, Suspense } from 'react';
 import { Toaster } from 'sonner';
-import { queryClient } from '@/components/api/client';
+import { codeOf, messageOf, queryClient } from '@/components/api/client';
+import { useMeQuery } from '@/components/api/use-can';
 import { buttonClass } from '@/components/ui/button';
+import { ErrorState } from '@/components/ui/states';
 import { useCommands } from './commands';
 import { Sidebar } from './sidebar';
 
@@ -28,11 +30,20 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           id="content"
           className="flex min-h-0 min-w-0 flex-1 flex-col overflow-hidden bg-surface max-md:border-t md:my-2 md:mr-2 md:rounded-lg md:border md:shadow-xs"
         >
-          <Suspense>{children}</Suspense>
+          <Page>
+            <Suspense>{children}</Suspense>
+          </Page>
         </main>
       </div>
       {dialog}
       <Toaster toastOptions={{ style: TOAST_STYLE }} />
     </QueryClientProvider>
   );
+}
+
+/** Without the person's role, a page would wait for good or offer nothing to do. */
+function Page({ children }: { children: ReactNode }): ReactNode {
+  const { data, error, refetch } = useMeQuery();
+  if (data || !error || codeOf(error) === 'UNAUTHORIZED') return children;
+  return <ErrorState title="Could not load this page" message={messageOf(error)} onRetry={refetch} />;
 }

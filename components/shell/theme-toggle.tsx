@@ -1,6 +1,7 @@
 import { type LucideIcon, Monitor, Moon, Sun } from 'lucide-react';
 import { type ReactNode, useSyncExternalStore } from 'react';
 import { IconButton } from '@/components/ui/button';
+import type { MenuItem } from '@/components/ui/menu';
 import { readTheme, storeTheme, type Theme, watchTheme } from './theme';
 
 export const THEMES: Record<Theme, { icon: LucideIcon; next: Theme }> = {
@@ -9,8 +10,13 @@ export const THEMES: Record<Theme, { icon: LucideIcon; next: Theme }> = {
   dark: { icon: Moon, next: 'system' },
 };
 
-export function ThemeToggle(): ReactNode {
+export function useThemeSwitch(): MenuItem {
   const theme = useSyncExternalStore<Theme>(watchTheme, readTheme, () => 'system');
   const { icon, next } = THEMES[theme];
-  return <IconButton label={`Theme: ${theme}. Switch to ${next}`} icon={icon} onClick={() => storeTheme(next)} />;
+  return { label: `Theme: ${theme}. Switch to ${next}`, icon, onSelect: () => storeTheme(next) };
+}
+
+export function ThemeToggle(): ReactNode {
+  const { onSelect, ...button } = useThemeSwitch();
+  return <IconButton {...button} onClick={onSelect} />;
 }

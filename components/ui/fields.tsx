@@ -56,7 +56,7 @@ export function SearchField({ label, value, onSearch }: SearchFieldProps): React
 
   const text = typed ?? value;
   return (
-    <div className="relative flex w-56 min-w-24 items-center text-xs">
+    <div className="relative flex w-56 min-w-24 items-center text-xs max-sm:grow">
       <Search className="pointer-events-none absolute left-2 size-3.5 text-faint" />
       <input
         ref={input}
@@ -65,7 +65,7 @@ export function SearchField({ label, value, onSearch }: SearchFieldProps): React
         placeholder={label}
         value={text}
         onChange={(event) => setTyped(event.target.value)}
-        className={cn(FIELD_CLASS, 'h-7 pl-7')}
+        className={cn(FIELD_CLASS, 'h-7 text-ellipsis pl-7')}
       />
       {!text && (
         <span className="pointer-events-none absolute right-1.5 text-faint">

@@ -31,8 +31,9 @@ export function Menu({ trigger, items, defaultOpen }: MenuProps): ReactNode {
         <Radix.Content
           align="end"
           sideOffset={4}
+          collisionPadding={4}
           onCloseAutoFocus={act}
-          className="z-50 min-w-44 rounded-lg border border-line-strong bg-raised p-1 shadow-lg outline-none motion-safe:animate-enter"
+          className="z-50 max-h-(--radix-dropdown-menu-content-available-height) min-w-44 overflow-y-auto rounded-lg border border-line-strong bg-raised p-1 shadow-lg outline-none motion-safe:animate-enter"
         >
           {items.map((item) => (
             <Radix.Item
@@ -43,7 +44,7 @@ export function Menu({ trigger, items, defaultOpen }: MenuProps): ReactNode {
                 if (item.refusal) event.preventDefault();
                 else chosen.current = item;
               }}
-              className="flex min-h-7 cursor-pointer gap-2 rounded-md px-2 py-1 outline-none aria-disabled:cursor-default aria-disabled:text-faint data-highlighted:bg-pressed"
+              className="flex min-h-7 cursor-pointer gap-2 rounded-md px-2 pointer-coarse:py-2.5 py-1 outline-none aria-disabled:cursor-default aria-disabled:text-faint data-highlighted:bg-pressed"
             >
               <item.icon className="mt-0.75 size-3.5 shrink-0 text-muted" />
               <span>

@@ -9,13 +9,20 @@ interface SegmentedProps<Value> {
   className?: string;
 }
 
+/** Sideways only: `scrollIntoView` would also move the pane around it. */
+function reveal(option: HTMLElement | null): void {
+  const row = option?.parentElement;
+  if (row) row.scrollLeft = option.offsetLeft - (row.clientWidth - option.offsetWidth) / 2;
+}
+
 /** A choice of one among a few. */
 export function Segmented<Value extends string | number>(props: SegmentedProps<Value>): ReactNode {
   return (
-    <fieldset aria-label={props.label} className={cn('flex min-w-0 gap-0.5 overflow-x-auto', props.className)}>
+    <fieldset aria-label={props.label} className={cn('relative flex min-w-0 gap-0.5 overflow-x-auto', props.className)}>
       {props.options.map(({ value, label, title }) => (
         <button
           key={value}
+          ref={value === props.value ? reveal : undefined}
           type="button"
           title={title}
           aria-label={title}

@@ -44,21 +44,21 @@ export function Inspector({ run, selection }: { run: Run; selection: Selection }
   return (
     <aside aria-label="Inspector" className="flex h-full flex-col">
       <PaneBar>
-        <h2 className="flex-1 truncate font-semibold text-sm">
+        <h2 title={step?.definition.id} className="flex min-w-0 flex-1 font-semibold text-sm">
           {inFile && inFile !== step.definition.id ? (
             <>
               <button
                 type="button"
                 title="Show the whole step"
                 onClick={() => select(inFile)}
-                className="text-accent hover:underline"
+                className="truncate text-accent hover:underline"
               >
                 {inFile}
               </button>
               {step.definition.id.slice(inFile.length)}
             </>
           ) : (
-            (inFile ?? 'Run')
+            <span className="truncate">{inFile ?? 'Run'}</span>
           )}
         </h2>
         <Segmented

@@ -37,15 +37,21 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
   const attempt = attempts.find(({ number }) => number === attemptNumber) ?? attempts.at(-1);
   const usage = usageWithin(run.state, step);
   const ownError = step.error?.message !== attempt?.failure?.message && step.error;
+  const failure = attempt?.failure && (
+    <ErrorNotice type={attempt.heal?.errorType ?? attempt.failure.type} message={attempt.failure.message} />
+  );
+  // A person reads what went wrong before the ways to go on.
+  const leadsWithFailure = isDecidable(step) && attempt === attempts.at(-1);
   return (
     <>
       <div className="flex flex-wrap items-center justify-between gap-2">
         <StatusBadge status={step.status} />
         <ResumeFromStep run={run} step={step} />
       </div>
+      {ownError && <ErrorNotice type={ownError.type} message={ownError.message} />}
+      {leadsWithFailure && failure}
       {isDecidable(step) && <StepReview run={run} step={step} />}
       <TeachOffer runId={run.origin.id} step={step} className="rounded-lg border bg-raised p-3 shadow-xs" />
-      {ownError && <ErrorNotice type={ownError.type} message={ownError.message} />}
       {step.reason && <Notice tone="neutral">{step.reason}</Notice>}
       <Facts>
         <Fact name="Agent">{definition.agent}</Fact>
@@ -117,6 +123,7 @@ export function StepDetails({ run, step, attemptNumber }: StepDetailsProps): Rea
           }))}
         />
       )}
+      {!leadsWithFailure && failure}
       {attempt && <AttemptDetails key={attempt.number} run={run} step={step} attempt={attempt} />}
       <RunConfig run={run} agent={definition.agent} />
     </>
@@ -134,7 +141,6 @@ function AttemptDetails({ run, step, attempt }: { run: Run; step: StepState; att
   const healed = !attempt.heal && before?.heal?.outcome === 'retry' ? before : attempt;
   return (
     <>
-      {failure && <ErrorNotice type={attempt.heal?.errorType ?? failure.type} message={failure.message} />}
       {healed.heal && <HealTree step={step} attempt={healed} heal={healed.heal} />}
       <Item run={run} id={step.definition.id} />
       <Fields title="Inputs" runId={runId} fields={attempt.inputs} />

@@ -41,7 +41,7 @@ export function LogPane({ run, selected }: { run: Run; selected: string | undefi
             value={scope.step === undefined ? 'all' : 'step'}
             options={[
               { value: 'all', label: 'All steps' },
-              { value: 'step', label: <span className="max-w-28 truncate">Only {selected}</span> },
+              { value: 'step', label: <span className="max-w-20 truncate sm:max-w-40">Only {selected}</span> },
             ]}
             onChange={(log) => setSearchParams({ log, line: undefined })}
             className="shrink-0"

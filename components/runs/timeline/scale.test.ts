@@ -20,6 +20,10 @@ test('a day between two seconds of work leaves the work most of the width', () =
   expect(scale.place(DAY + 1000)).toBeCloseTo(1);
 });
 
+test('a run that has only waited gives the wait the whole width', () => {
+  expect(timeScale({ from: 0, to: DAY }, []).place(DAY)).toBe(1);
+});
+
 test('a run that took no time still has a scale', () => {
   expect(timeScale({ from: 5, to: 5 }, []).place(5)).toBe(0);
 });

@@ -28,9 +28,9 @@ export function timeScale(whole: Span, work: Span[]): TimeScale {
   const idle = idleSpans(whole, work);
   const worked = lengthOf(whole) - totalOf(idle);
   const gaps = idle.filter((span) => lengthOf(span) > Math.max(MIN_GAP_MS, worked));
-  const kept = Math.max(1, lengthOf(whole) - totalOf(gaps));
-  const gapWidth = kept * GAP_SHARE;
-  const width = kept + gaps.length * gapWidth;
+  const kept = lengthOf(whole) - totalOf(gaps);
+  const gapWidth = kept * GAP_SHARE || 1;
+  const width = kept + gaps.length * gapWidth || 1;
 
   function place(at: number): number {
     let drawn = at - whole.from;

@@ -14,7 +14,7 @@ import { attemptStatus, barsOf, type Row } from './rows';
 import type { TimeScale } from './scale';
 
 export const TIMELINE_COLUMNS =
-  'grid grid-cols-[minmax(11rem,36%)_minmax(0,1fr)_4.5rem] md:grid-cols-[36%_minmax(0,1fr)_6rem] items-center';
+  'grid grid-cols-[minmax(11rem,36%)_minmax(0,1fr)_5.25rem] md:grid-cols-[36%_minmax(0,1fr)_6rem] items-center';
 
 /** Of an element under its step, in pixels. */
 const INDENT = 20;
@@ -95,8 +95,12 @@ function Label({ row }: { row: Row }): ReactNode {
       return (
         <>
           <StatusIcon status={status} />
-          <span className={cn('max-w-full truncate', !isElementId(definition.id) && 'font-medium')}>
-            {definition.id}
+          {/* An element's name is cut at its start, since only its end tells it from the others. */}
+          <span
+            title={definition.id}
+            className={cn('max-w-full truncate', isElementId(definition.id) ? '[direction:rtl]' : 'font-medium')}
+          >
+            <bdi dir="ltr">{definition.id}</bdi>
           </span>
           <span className="sr-only">{STATUSES[status].label}</span>
           <span className="flex-1 truncate text-faint text-xs tabular-nums">

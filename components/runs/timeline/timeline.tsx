@@ -103,7 +103,7 @@ function Axis({ scale, start }: { scale: TimeScale; start: number }): ReactNode 
             className="absolute top-8 bottom-0 flex items-end justify-center border-line-strong border-x border-dashed bg-hover pb-1"
             style={{ left: percent(from), width: `calc(${percent(to)} - ${percent(from)})` }}
           >
-            {formatDuration(to - from)} idle
+            <span className="rounded-sm border bg-surface px-1">{formatDuration(to - from)} idle</span>
           </div>
         ))}
       </div>

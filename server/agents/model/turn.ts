@@ -3,6 +3,7 @@ import type { MessageCreateParamsBase } from '@anthropic-ai/sdk/resources/messag
 import type { TurnRecord } from '@/lib/conversation/record';
 import type { LogStream } from '@/lib/run/log';
 import type { Usage } from '@/lib/run/usage';
+import { formatCost } from '@/lib/words';
 import type { CallContext } from '@/server/engine/agent';
 import { fetchFor } from '@/server/platform/http/fetch';
 import type { Endpoint } from '@/server/platform/provider';
@@ -86,6 +87,5 @@ function inputOf({ inputTokens, cacheReadTokens, cacheWriteTokens }: Usage): num
 function describeUsage(usage: Usage): string {
   const { model, cacheReadTokens, outputTokens, costUsd } = usage;
   const cached = cacheReadTokens > 0 ? ` (${cacheReadTokens} cached)` : '';
-  const cost = costUsd === null ? 'price unknown' : `$${costUsd.toFixed(4)}`;
-  return `${model}: ${inputOf(usage)} tokens in${cached}, ${outputTokens} out, ${cost}`;
+  return `${model}: ${inputOf(usage)} tokens in${cached}, ${outputTokens} out, ${formatCost(costUsd)}`;
 }
