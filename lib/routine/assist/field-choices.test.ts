@@ -48,6 +48,14 @@ test('a run adds the fields that no contract names', () => {
     fieldChoices(analysis, 'use', wanted, 'plain', () => seen).flatMap(
       ({ path }) => /^workflow\.get\.output\.(.*)/.exec(path)?.[1] ?? [],
     );
-  expect(offered()).toEqual(['status', 'headers', 'body', 'body.orders', 'body.page', 'body.page.next']);
+  expect(offered()).toEqual([
+    'status',
+    'headers',
+    'headers.date',
+    'body',
+    'body.orders',
+    'body.page',
+    'body.page.next',
+  ]);
   expect(offered({ type: 'array' })).toEqual(['body', 'body.orders']);
 });
