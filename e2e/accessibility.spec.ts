@@ -113,7 +113,7 @@ test('every page passes axe and fits its screen, in both themes', async ({ page,
   });
 
   await test.step('the designer', async () => {
-    await visit('/routines/self-healing?view=both&step=health&panel=tests', '1 passed');
+    await visit('/routines/self-healing?view=both&step=health&panel=tests', '2 passed');
     await open('File', 'menu');
     await open('Test this step');
     await open('Plan');

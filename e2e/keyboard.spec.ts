@@ -146,7 +146,7 @@ test('the keyboard alone finds, runs, reads and edits', async ({ page, browser, 
     await expect(options).toHaveText(['typed', 'Search all runs for "typed"']);
     await options.last().click();
     await expect(viewer).toHaveURL('/runs?text=typed');
-    await viewer.getByRole('button', { name: 'Other pages' }).click();
+    await viewer.getByRole('button', { name: 'More' }).click();
     await viewer.getByRole('menuitem', { name: 'Workers' }).click();
     await expect(viewer).toHaveURL('/workers');
   });

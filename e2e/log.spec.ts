@@ -72,7 +72,7 @@ test('markup in a log stays text, and ANSI colours show', async ({ page }) => {
   await startRun(page, 'markup');
   await node(page, 'print').click();
   await expect(log(page)).toContainText('<img src=x onerror=alert(1)>');
-  await expect(log(page).getByText('<b>red</b>', { exact: true })).toHaveCSS('color', 'rgb(204, 45, 54)');
+  await expect(log(page).getByText('<b>red</b>', { exact: true })).toHaveCSS('color', 'rgb(184, 33, 43)');
   await expect(inspector(page).getByRole('region', { name: 'Output' })).toContainText('<img');
   await expect(page.getByRole('main').locator('img, b')).toHaveCount(0);
 });

@@ -2,7 +2,14 @@ import { expect } from '@playwright/test';
 import { connection, test } from './support/fixtures';
 import { PASSWORD } from './support/people';
 
-test('someone is invited, joins, signs in, is promoted and is removed', async ({ page, browser, server }) => {
+test('someone is invited, joins, signs in, is promoted and is removed', async ({
+  page,
+  browser,
+  server,
+  expectedErrors,
+}) => {
+  // A used link, a wrong password, and what a page asks just after its person has left.
+  expectedErrors.push(/status of 404 .*link\/read/, /status of 401/);
   const dialog = page.getByRole('dialog');
   await page.goto('/settings/people');
   await expect(page.getByRole('button', { name: 'Invite' })).toBeVisible();

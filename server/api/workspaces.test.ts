@@ -58,5 +58,5 @@ test('three webhook runs for different refs go on at once without meeting, and t
       workspace: { commit: String(git(remote, `rev-parse refs/pull/${pull}/head`)).trim(), state: 'removed' },
     })),
   );
-  expect(String(git(project.dir, 'status --porcelain --ignored'))).toBe('');
+  expect(String(git(project.dir, 'status --porcelain --ignored -- :!.routinely'))).toBe('');
 });

@@ -1,6 +1,7 @@
 import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
 import { type DragEvent, type ReactNode, useState } from 'react';
+import { CommandField } from '@/components/ui/command-field';
 import { formatNumber } from '@/components/ui/format';
 import { matching } from '@/components/ui/rank';
 
@@ -53,7 +54,7 @@ export function Picker({ title, placeholder, choices, none, footer, onClose }: P
       <h2 className="shrink-0 truncate px-3 pt-2 font-medium text-faint text-xs">{title}</h2>
       <div className="flex shrink-0 items-center gap-2 border-b px-3">
         <Search className="size-3.5 text-faint" />
-        <Command.Input
+        <CommandField
           autoFocus
           value={search}
           onValueChange={setSearch}

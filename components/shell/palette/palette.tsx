@@ -1,6 +1,7 @@
 import { Command } from 'cmdk';
 import { useRouter } from 'next/navigation';
 import type { ComponentProps, ReactNode } from 'react';
+import { CommandField } from '@/components/ui/command-field';
 import { KeyHint } from '@/components/ui/key-hint';
 import { matching, rankOf } from '@/components/ui/rank';
 import { type Entry, type Group, useCommandGroups } from './entries';
@@ -31,7 +32,7 @@ export function Palette({ field, text, onText, onLeave, ...host }: Props): React
 
   return (
     <Command label="Search" shouldFilter={false} vimBindings={false} loop className="outline-none">
-      <Command.Input {...field} value={text} onValueChange={onText} />
+      <CommandField {...field} value={text} onValueChange={onText} />
       <Command.List label="Results" className="max-h-[min(26rem,55dvh)] scroll-pt-9 scroll-pb-1.5 overflow-auto px-1.5">
         {groups
           .filter(({ entries }) => entries.length > 0)

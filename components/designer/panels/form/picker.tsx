@@ -1,6 +1,7 @@
 import { Command } from 'cmdk';
 import { Popover } from 'radix-ui';
 import { type ReactNode, useRef, useState } from 'react';
+import { CommandField } from '@/components/ui/command-field';
 import { formatNumber } from '@/components/ui/format';
 import { hasWords } from '@/components/ui/has-words';
 import { Prose } from '@/components/ui/prose';
@@ -76,7 +77,7 @@ function Options(
   const matches = all.filter(({ name }) => hasWords(name, search));
   return (
     <Command label={props.label} shouldFilter={false} loop>
-      <Command.Input
+      <CommandField
         value={search}
         onValueChange={setSearch}
         placeholder={props.label}
