@@ -104,7 +104,8 @@ export function RunForm({
       {showsPlan && (
         <section
           aria-label="Plan"
-          tabIndex={-1}
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it.
+          tabIndex={0}
           data-plan
           className="flex flex-col overflow-auto border-t p-5 outline-none"
         >

@@ -25,9 +25,10 @@ export function Menu({ trigger, items, defaultOpen }: MenuProps): ReactNode {
     if (item) queueMicrotask(item.onSelect);
   }
   return (
-    <Radix.Root defaultOpen={defaultOpen}>
+    <Radix.Root defaultOpen={defaultOpen} modal={false}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
-      <Radix.Portal>
+      {/* In a landmark, where a screen reader's user can find it. */}
+      <Radix.Portal container={globalThis.document?.querySelector('main')}>
         <Radix.Content
           align="end"
           sideOffset={4}

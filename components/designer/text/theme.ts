@@ -47,6 +47,7 @@ const PARTS: Record<string, string> = {
   'editor.lineHighlightBorder': 'hover 0',
   'editorCursor.foreground': 'ink',
   'editorLineNumber.foreground': 'faint',
+  'editorLineNumber.dimmedForeground': 'faint',
   'editorLineNumber.activeForeground': 'ink',
   'editorIndentGuide.background1': 'line',
   'editorIndentGuide.activeBackground1': 'line-strong',
