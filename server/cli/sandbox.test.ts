@@ -10,7 +10,8 @@ const routine = (command) => JSON.stringify({ workflow: [{ step: 's', agent: 'sh
 it.runIf((await probeInstalled()).sandbox)('is on from the first author until an admin turns it off', async () => {
   const workspace = await testWorkspace({
     'routines/look.yaml': routine('if test -e ../home; then echo free; else echo confined; fi'),
-    'routines/peek.yaml': routine('wc -c < early.backup'),
+    'routines/peek.yaml': routine('wc -c < early.backup; cat own.backup'),
+    'own.backup': 'rows',
     'elsewhere.yaml': routine('true'),
   });
   symlinkSync('../elsewhere.yaml', join(workspace.dir, 'routines/linked.yaml'));
@@ -32,7 +33,7 @@ it.runIf((await probeInstalled()).sandbox)('is on from the first author until an
 
   expect((await workspace.run('backup late.backup')).stderr).toContain("An author's steps can read");
   expect([workspace.has('late.backup'), (await workspace.run('backup ../home')).code]).toEqual([false, 0]);
-  expect((await workspace.json('run peek')).json.steps.s.output.stdout).toBe('0\n');
+  expect((await workspace.json('run peek')).json.steps.s.output.stdout).toBe('0\nrows');
 
   await workspace.run('token revoke writer');
   expect([await look(), await look(' --local')]).toEqual(['confined', 'free']);

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { isBackup } from '../backup-file';
 import { PACKAGE_DIR } from '../package';
 import { CERTIFICATE_VARIABLES } from '../process/environment';
 import { isWithin } from '../real-path';
@@ -52,7 +53,7 @@ export function envFiles(folders: string[]): string[] {
 
 /** One that was written before the sandbox came on. */
 export function backupsIn(folder: string): string[] {
-  return pathsIn(folder, /\.backup$/);
+  return pathsIn(folder, /\.backup$/).filter(isBackup);
 }
 
 /** The server itself starts programs from these. */

@@ -2,13 +2,13 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { z } from 'zod';
+import { BACKUP_START } from '@/server/platform/backup-file';
 import { codeOf, messageOf, UserError } from '@/server/platform/errors';
 import { isProjectFile } from './project-files';
 
 // Gzipped lines of JSON, as docs/backup.md describes them. A row is an object, and every other line a [kind, value] pair.
 
 export const FORMAT_VERSION = 1;
-const START = Buffer.from('["routinely-backup",');
 const [NEWLINE, OPEN_BRACE] = [10, 123];
 const PIECE_BYTES = 1024 * 1024;
 
@@ -104,8 +104,8 @@ async function* linesOf(path: string, name: string): AsyncGenerator<Buffer[]> {
     // A failure of either stream comes out of the loop.
     const chunks = pipeline(createReadStream(path), createGunzip({ chunkSize: 256 * 1024 }), () => {});
     for await (const chunk of chunks as AsyncIterable<Buffer>) {
-      start = Buffer.concat([start, chunk.subarray(0, START.length - start.length)]);
-      if (!start.equals(START.subarray(0, start.length))) throw noBackup(name);
+      start = Buffer.concat([start, chunk.subarray(0, BACKUP_START.length - start.length)]);
+      if (!start.equals(BACKUP_START.subarray(0, start.length))) throw noBackup(name);
       const lines: Buffer[] = [];
       let from = 0;
       for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, from)) {
