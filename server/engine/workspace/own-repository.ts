@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from './git';
 
@@ -13,10 +13,24 @@ export async function makeOwnRepository(own: Git, root: string, project: Git, he
   await own.run(['clone', '--quiet', '--mirror', '--shared', '--origin=origin', '--', gitDir, '.git']);
   // Git ignores --shared for a shallow repository, and no ref leads to a commit that was just fetched.
   await writeFile(join(root, '.git/objects/info/alternates'), `${gitDir}/objects\n`);
+  await mkdir(join(root, '.git/info'), { recursive: true });
+  // Linked and not copied, so that they are read inside the sandbox, wherever they lead.
+  for (const rules of ['info/exclude', 'info/attributes']) {
+    await rm(join(root, '.git', rules), { force: true });
+    await symlink(join(gitDir, rules), join(root, '.git', rules));
+  }
   await own.run(['config', 'core.bare', 'false']);
   await own.run(['config', '--remove-section', 'remote.origin']);
   await own.run(['config', 'include.path', join(gitDir, 'config')]);
   await own.run(['update-ref', '--no-deref', 'HEAD', head]);
+}
+
+/** The tips of the branches whose commits would be lost: they are not under HEAD, in the project or on a remote. */
+export async function sideBranches(own: Git): Promise<string[]> {
+  const commits = await own.run(['rev-list', '--branches', '--not', 'HEAD', '--remotes', '--alternate-refs', '--']);
+  if (!commits) return [];
+  const tips = new Set((await own.run(['rev-parse', '--branches'])).split('\n'));
+  return commits.split('\n').filter((commit) => tips.has(commit));
 }
 
 /** By a bundle, so that the project's Git reads none of the run's settings, and hashes each object itself. */

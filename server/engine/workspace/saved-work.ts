@@ -17,18 +17,25 @@ const IDENTITY = Object.fromEntries(
   ]),
 );
 
-/** Nothing if the tree is still exactly the commit `unless`. `git` works in `root`. */
-export async function commitWork(git: Git, root: string, runId: string, unless?: string): Promise<string | undefined> {
+/** Nothing if the tree is still exactly the commit `unless`. `git` works in `root`. `sides` become further parents. */
+export async function commitWork(
+  git: Git,
+  root: string,
+  runId: string,
+  sides: string[],
+  unless?: string,
+): Promise<string | undefined> {
   const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=none'];
   const changed = (await git.run([...status, ...FILES])).split('\0').flatMap((line) => line.slice(3) || []);
   const head = await git.run(['rev-parse', 'HEAD']);
-  if (changed.length === 0 && head === unless) return undefined;
+  if (changed.length + sides.length === 0 && head === unless) return undefined;
 
   await assertSavable(root, changed);
   await git.run(['add', '--all', ...FILES]);
   const tree = await git.run(['write-tree']);
   const message = `What run ${runId} left uncommitted`;
-  return git.run(['commit-tree', '--no-gpg-sign', '-p', head, '-m', message, tree], IDENTITY);
+  const parents = [head, ...sides].flatMap((parent) => ['-p', parent]);
+  return git.run(['commit-tree', '--no-gpg-sign', ...parents, '-m', message, tree], IDENTITY);
 }
 
 export async function keepWork(repository: Git, runId: string, commit: string): Promise<void> {

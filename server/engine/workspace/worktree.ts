@@ -7,7 +7,7 @@ import { codeOf } from '@/server/platform/errors';
 import { warn } from '@/server/platform/log';
 import { confinementAt, type Host } from '../confinement/confinement';
 import { type Git, gitIn } from './git';
-import { handOver, makeOwnRepository } from './own-repository';
+import { handOver, makeOwnRepository, sideBranches } from './own-repository';
 import { commitWork, keepWork } from './saved-work';
 
 const PATIENCE = { retries: 600, factor: 1, minTimeout: 200 };
@@ -99,9 +99,10 @@ export class Worktree {
 
   /** Saves nothing, and is false, if the tree is still exactly the commit `unless`. */
   async save(unless?: string): Promise<boolean> {
-    const commit = await commitWork(this.git, this.root, this.runId, unless);
-    if (!commit) return false;
     const { base } = this.#making();
+    const sides = base ? await sideBranches(this.git) : [];
+    const commit = await commitWork(this.git, this.root, this.runId, sides, unless);
+    if (!commit) return false;
     if (base) await handOver(this.git, this.root, this.repository, commit, base);
     await keepWork(this.repository, this.runId, commit);
     return true;

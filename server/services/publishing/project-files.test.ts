@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { savedRefOf } from '@/lib/run/workspace';
 import { probeInstalled } from '@/server/platform/sandbox';
@@ -25,6 +26,11 @@ const FILES = {
   ),
   'routines/pass.yaml': routine(shell('cat {{ it }}'), { inputs: { it: { type: 'string', format: 'file' } } }),
   'routines/again.yaml': routine(shell('echo line >> lines'), WORKSPACE),
+  'routines/ignored.yaml': routine(shell('echo private > local.key'), WORKSPACE),
+  'routines/aside.yaml': routine(
+    shell('git switch -qc fix; git commit -qm aside --allow-empty; git switch -qd main'),
+    WORKSPACE,
+  ),
   // The filter is a program that the server's own Git starts, as it saves the work.
   'routines/branch.yaml': routine(
     shell(
@@ -71,6 +77,12 @@ test.runIf((await probeInstalled()).sandbox)('only production’s runs change th
   expect([steps.a.output.stdout, workspace.state]).toEqual(['mine\nmine\nfirst\n', 'saved']);
   expect(git(`show ${savedRefOf(id)}:deploy.sh ${savedRefOf(id)}:left`)).toBe('echo branched\nfiltered');
   expect([git('log --format=%s main'), project.has('.git/planted')]).toEqual(['mine\nfirst', false]);
+
+  // A branch of the project's own is no work of a run.
+  git(`branch other ${savedRefOf(id)}`);
+  appendFileSync(`${project.dir}/.git/info/exclude`, 'local.key\n');
+  expect((await run('ignored')).workspace.state).toBe('removed');
+  expect(git(`log --format=%s ${savedRefOf((await run('aside')).id)}^2`)).toBe('aside\nmine\nfirst');
 
   const again = await run('again');
   await api.runs.resume({ id: again.id, from: ['a'] });
