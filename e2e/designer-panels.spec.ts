@@ -286,14 +286,17 @@ test('a scheduled report is picked together', async ({ page, server }) => {
   await press('Remove report');
   await press('Produce an artifact');
   await page.getByRole('listbox').getByRole('option', { name: 'report' }).click();
+  await press('Produce an artifact');
+  await page.getByRole('option', { name: /^New file/ }).click();
   await press('Add input');
   await name('total');
   await panel.getByRole('button', { name: 'Insert a reference' }).first().click();
   await page.getByRole('option', { name: /^workflow.count.output.json.total/ }).click();
   await saved((file) => {
-    const { schedule, workflow } = parse(file);
+    const { schedule, workflow, artifacts } = parse(file);
     expect(schedule).toBe('0 9 * * MON-FRI');
-    expect(workflow.map(({ outputs }: { outputs?: string[] }) => outputs)).toEqual([undefined, ['report']]);
+    expect(workflow.map(({ outputs }: { outputs?: string[] }) => outputs)).toEqual([undefined, ['report', 'report-2']]);
+    expect(artifacts[1]).toEqual({ name: 'report-2', type: 'file', path: 'out/report-2.md' });
     expect(workflow[1].inputs).toEqual({ total: '{{ workflow.count.output.json.total }}' });
   });
 });

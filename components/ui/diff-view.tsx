@@ -54,7 +54,7 @@ export function DiffView({ before, after, beforeLabel, afterLabel }: DiffViewPro
                 key={`fold ${row.rows[0]?.before}`}
                 type="button"
                 onClick={() => setUnfolded([...unfolded, row])}
-                className="flex h-5 w-full items-center gap-2 bg-accent/5 pl-15 font-sans text-2xs text-muted hover:bg-accent/10 hover:text-ink"
+                className="flex h-5 w-full items-center gap-2 bg-accent/5 pl-2 sm:pl-15 font-sans text-2xs text-muted hover:bg-accent/10 hover:text-ink"
               >
                 <UnfoldVertical className="size-3" />
                 Show {formatCount(row.rows.length, 'unchanged line')}
@@ -77,7 +77,8 @@ const KINDS = {
 
 export function Line({ row }: { row: LineRow }): ReactNode {
   const { Tag, sign, mark, tone, ...kind } = KINDS[row.kind];
-  const number = 'w-10 shrink-0 select-none text-right text-faint';
+  // On a phone the numbers would push the change out of sight.
+  const number = 'w-10 shrink-0 select-none text-right text-faint max-sm:hidden';
   return (
     <div className={cn('flex h-5 items-center pr-3', kind.row)}>
       <span className={number}>{row.before}</span>

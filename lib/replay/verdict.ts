@@ -4,6 +4,7 @@ import { culpritsOf, fileStepId, fileSteps } from '@/lib/run/elements';
 import { isFatalFailure } from '@/lib/run/reducer';
 import type { RunState, StepState } from '@/lib/run/state';
 import type { StepStatus } from '@/lib/run/status';
+import { artifactChange } from './artifact-change';
 import { doubtBeyondRecord } from './doubts';
 import { type Family, stepsOf } from './recording';
 import type { PathChange, ReplayedRun } from './replay';
@@ -19,8 +20,8 @@ interface Evidence {
   real: Family;
   /** The run's own definitions, rehearsed as the draft was. Times and ids that differ from the real run's show here too. */
   baseline: Family;
-  /** The outputs of one more such rehearsal. What differs from the baseline's is a random id. */
-  repeated: JsonObject;
+  /** One more such rehearsal. What differs from the baseline is a random id. */
+  repeated: Family;
   draft: Family;
   /** By path, why the record could not answer for a step. */
   gaps: Map<string, string>;
@@ -57,9 +58,12 @@ export function judge({ real, baseline, repeated, draft, gaps }: Evidence): Judg
   if (doubt) return { ...SAME, verdict: 'unknown', ...doubt };
   if (was.status !== is.status)
     return { ...SAME, verdict: 'path', reason: `The run ${was.status}, and would now have ${is.status}.` };
-  const outputs = outputChanges(was, rootOf(baseline), repeated, is);
+  const outputs = outputChanges(was, rootOf(baseline), rootOf(repeated).outputs, is);
   const [first] = outputs;
-  if (!first) return SAME;
+  if (!first) {
+    const change = artifactChange(baseline, repeated, draft);
+    return change ? { ...SAME, verdict: 'outputs', ...change } : SAME;
+  }
   const reason = `"${first.path}" was ${first.a ?? 'absent'}, and would be ${first.b ?? 'absent'}.`;
   return { ...SAME, verdict: 'outputs', reason, outputs };
 }

@@ -12,6 +12,7 @@ import { Chips } from './form/chips';
 import { Choice } from './form/choice';
 import { useEdit, useForm } from './form/context';
 import type { ControlProps, Field, FieldTable } from './form/field-table';
+import type { Option } from './form/picker';
 import { AddButton, Nested, RemoveButton, Row } from './form/row';
 import { appending, aroundItems, itemsOf, removing, type Spot, setting, spotIn, writtenAt } from './form/spot';
 import { TableFields, UnknownKeys } from './form/table-fields';
@@ -53,10 +54,7 @@ const ARTIFACT_FIELDS: FieldTable<typeof ARTIFACT_KEYS> = {
   session_token: templated('Session token', 'None', (map) => spotIn(map, 'access_key_id').node !== undefined),
   mime_type: templated('Media type', 'By its name'),
   checksum: templated('Checksum', 'sha256:…', (map) => typeOf(map) !== 'memory'),
-  value: {
-    label: 'Value',
-    control: (props) => <ValueField {...props} heading={<KeyTitle {...props} />} shape={UNKNOWN} reading={READING} />,
-  },
+  value: { label: 'Value', control: Value },
   requires: { label: 'Requires', control: Requirements },
 };
 
@@ -65,6 +63,16 @@ function Name(props: ControlProps): ReactNode {
   const declared = useForm().analysis.graph.artifacts.get(writtenAt(props.spot));
   const isReferred = declared !== undefined && declared.draft.name?.range.start === props.spot.node?.range.start;
   return isReferred ? <ReferredName {...props} /> : <PlainName {...props} />;
+}
+
+function Value(props: ControlProps): ReactNode {
+  const description =
+    props.spot.parent && typeOf(props.spot.parent) === 'memory'
+      ? 'What it starts with, or what to store, such as {{ output.page }}'
+      : 'What to store, such as {{ output.text }}. By default the file that the step writes, or else its whole output';
+  return (
+    <ValueField {...props} heading={<KeyTitle {...props} />} shape={{ ...UNKNOWN, description }} reading={READING} />
+  );
 }
 
 function Type(props: ControlProps): ReactNode {
@@ -79,28 +87,53 @@ function Type(props: ControlProps): ReactNode {
 function Names({
   names,
   adding,
-  empty,
+  more = [],
   ...props
-}: ControlProps & { names: string[]; adding: string; empty: string }): ReactNode {
+}: ControlProps & { names: string[]; adding: string; more?: Option[] }): ReactNode {
   const edit = useEdit();
   const { spot } = props;
   const listed = itemsOf(spot).map(writtenAt);
-  const options = () =>
-    names
+  const options = () => [
+    ...names
       .filter((name) => !listed.includes(name))
-      .map((name) => ({ name, pick: () => edit(setting(spot, [...listed, name])) }));
+      .map((name) => ({ name, pick: () => edit(setting(spot, [...listed, name])) })),
+    ...more,
+  ];
   return (
     <Row {...props} isInline>
-      <Chips spot={spot} label={adding} removal="Remove" options={options} empty={empty} />
+      <Chips spot={spot} label={adding} removal="Remove" options={options} empty="There is nothing else to choose." />
     </Row>
   );
 }
 
+function newArtifact(type: ArtifactType, taken: string[]): JsonObject & { name: string } {
+  const name = freeId({ file: 'report', memory: 'state', 's3-object': 'object' }[type], taken);
+  const place: JsonObject =
+    type === 'file' ? { path: `out/${name}.md` } : type === 'memory' ? {} : { bucket: 'my-bucket', key: name };
+  return { name, type, ...place };
+}
+
 /** A step's `outputs`. */
 export function ProducedArtifacts(props: ControlProps): ReactNode {
-  const names = [...useForm().analysis.graph.artifacts].flatMap(([name, { producer }]) => (producer ? [] : name));
-  const empty = "No artifact lacks a producer. Declare one in the routine's panel.";
-  return <Names {...props} names={names} adding="Produce an artifact" empty={empty} />;
+  const document = useDocument();
+  const { analysis, step } = useForm();
+  const { artifacts } = analysis.graph;
+  const names = [...artifacts].flatMap(([name, { producer }]) => (producer ? [] : name));
+
+  function addFile(): void {
+    const { selection } = document.getState();
+    const artifact = newArtifact('file', [...artifacts.keys()]);
+    const options = { undoGroup: `${step?.id?.text} produces the new ${artifact.name}` };
+    const declared = spotIn({ owner: 'routine', path: [], node: analysis.draft.map }, 'artifacts');
+    const declaring = itemsOf(declared).length > 0 ? appending(declared, artifact) : setting(declared, [artifact]);
+    const listing = setting(props.spot, [...itemsOf(props.spot).map(writtenAt), artifact.name]);
+    const refusal = document.apply(declaring, options) ?? document.apply(listing, options);
+    if (refusal) toast.error(refusal);
+    document.select(selection);
+  }
+
+  const more = [{ name: 'New file', description: "Its path and value are in the routine's panel.", pick: addFile }];
+  return <Names {...props} names={names} adding="Produce an artifact" more={more} />;
 }
 
 function Requirements(props: ControlProps): ReactNode {
@@ -108,9 +141,7 @@ function Requirements(props: ControlProps): ReactNode {
   const own = props.spot.parent && writtenAt(spotIn(props.spot.parent, 'name'));
   const producer = artifacts.get(own ?? '')?.producer?.draft.id?.text;
   const names = [...new Set([...artifacts.keys(), ...byId.keys()])].filter((name) => name !== own && name !== producer);
-  return (
-    <Names {...props} names={names} adding="Require an artifact or a step" empty="There is nothing else to require." />
-  );
+  return <Names {...props} names={names} adding="Require an artifact or a step" />;
 }
 
 function producing({ draft }: StepNode, name: string, does: boolean): Intent {
@@ -154,10 +185,7 @@ export function Artifacts(props: ControlProps): ReactNode {
   const rows = useRows(artifacts);
 
   function add(type: ArtifactType): void {
-    const name = freeId({ file: 'report', memory: 'state', 's3-object': 'object' }[type], [...declared.keys()]);
-    const place: JsonObject =
-      type === 'file' ? { path: `out/${name}.md` } : type === 'memory' ? {} : { bucket: 'my-bucket', key: name };
-    const artifact = { name, type, ...place };
+    const artifact = newArtifact(type, [...declared.keys()]);
     rows.add(artifacts.length > 0 ? appending(spot, artifact) : setting(spot, [artifact]));
   }
 

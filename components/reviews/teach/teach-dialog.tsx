@@ -16,7 +16,7 @@ import { RuleFindings, RuleMatches } from './rule-preview';
 interface TeachProps {
   run: string;
   step: string;
-  onSaved: (file: string) => void;
+  onSaved: (message: string) => void;
   onClose: () => void;
 }
 
@@ -66,10 +66,13 @@ function RuleForm({
     gcTime: 0,
   });
   const findings = preview.data?.findings ?? [];
+  const heldBack =
+    draft.heldBackBy &&
+    `${draft.heldBackBy} is protected, and uses it only after its next publication. Press "Request to publish" on the routine's page.`;
   const save = useMutation(
     api.teach.save.mutationOptions({
       onSuccess: ({ file }) => {
-        onSaved(file);
+        onSaved(`Saved as ${file}. ${heldBack ?? 'Runs that start from now on use it.'}`);
         onClose();
       },
     }),
@@ -125,6 +128,11 @@ function RuleForm({
               {caution}
             </Notice>
           ))}
+          {draft.heldBackBy && (
+            <Notice tone="warn">
+              {draft.heldBackBy} is protected, and will use this rule only after its next publication.
+            </Notice>
+          )}
           {draft.waitsForPerson && <SafeToRepeat routine={draft.routine} step={step} />}
         </div>
         <div className="min-w-0 bg-sunken p-5 max-md:border-t md:border-l">

@@ -34,7 +34,7 @@ export function TeachOffer({ runId, step, hasKey, className }: TeachOfferProps):
   return (
     <div className={cn('flex items-center gap-3', className)}>
       <p role="status" className="wrap-anywhere min-w-0 flex-1 text-muted text-xs">
-        {saved ? `Saved as ${saved}. Runs that start from now on use it.` : offer}
+        {saved ?? offer}
       </p>
       {!saved && (
         <Button variant="primary" icon={GraduationCap} onClick={() => setOpen(true)}>

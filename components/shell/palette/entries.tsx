@@ -29,6 +29,13 @@ export interface Group {
 /** These only move the focus or the selection, which is no reason to open the palette. */
 const KEYS_ONLY = /^(next|previous)|^(search|untick|showRun|deselect)$/;
 
+/** A search reads these too, so a page is found by what one does there. */
+const SETTINGS_DETAILS: Record<string, string> = {
+  '/settings/account': 'Settings: password, personal tokens',
+  '/settings/people': 'Settings: invite, roles, groups, service tokens',
+  '/settings/notifications': 'Settings: Slack, e-mail',
+};
+
 /** What is offered before anything is typed. */
 export function useCommandGroups({ actions, onShow, onClose }: PaletteProps): Group[] {
   const role = useMe()?.role;
@@ -41,7 +48,7 @@ export function useCommandGroups({ actions, onShow, onClose }: PaletteProps): Gr
   const pages = PAGES.map(({ icon: Icon, ...page }) => ({ ...page, icon: <Icon /> }));
   const settings = settingsTabsFor(role)
     .filter((tab) => !PAGES.some(({ href }) => href === tab.href))
-    .map(({ href, label }) => ({ href, label, detail: 'Settings', icon: <Settings /> }));
+    .map(({ href, label }) => ({ href, label, detail: SETTINGS_DETAILS[href] ?? 'Settings', icon: <Settings /> }));
   const create = { label: 'New routine', icon: <Plus />, act: () => onShow(<NewRoutine onClose={onClose} />) };
   const themes = Object.entries(THEMES).map(([theme, { icon: Icon }]) => ({
     label: `Use the ${theme} theme`,

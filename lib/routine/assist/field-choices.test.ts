@@ -59,3 +59,14 @@ test('a run adds the fields that no contract names', () => {
   ]);
   expect(offered({ type: 'array' })).toEqual(['body', 'body.orders']);
 });
+
+test.each([
+  ['where', 'agent: filter, inputs: { items: "{{ workflow.get.output.body.orders }}" }'],
+  ['plain', 'agent: set, for_each: "{{ workflow.get.output.body.orders }}"'],
+] as const)('a run adds the fields of "item" at the place %j', (place, rest) => {
+  const { analysis } = check(
+    `workflow: [{ step: get, agent: http, inputs: { url: "https://example.com" } }, { step: use, ${rest} }]`,
+  );
+  const choices = fieldChoices(analysis, 'use', undefined, place, () => ({ body: { orders: [{ status: 'open' }] } }));
+  expect(choices.slice(0, 2).map(({ path }) => path)).toEqual(['item', 'item.status']);
+});

@@ -1,10 +1,14 @@
 import { isJsonObject, type Json, ownValue } from '@/lib/json';
 import type { Analysis } from '@/lib/routine/check';
+import { stepReadBy } from '@/lib/routine/graph';
 import { findMisfit } from '@/lib/routine/misfit';
 import type { JsonSchema } from '@/lib/routine/model';
 import { resolvePath } from '@/lib/routine/scope-shape';
 import { type Shape, shapeOfSchema, shapeOfValue } from '@/lib/routine/shape';
 import type { Site } from '@/lib/routine/sites';
+import { parseTemplate } from '@/lib/template/parse';
+import { SyntaxProblem } from '@/lib/template/syntax';
+import type { YamlNode } from '@/lib/yaml/tree';
 import { accessorOf, readableSteps, secretNames, typeLabel } from './paths';
 
 /** A schema may hold itself. */
@@ -58,7 +62,10 @@ export function fieldChoices(
     index: forEach ?? rounds,
     previous: rounds,
   };
-  for (const [key, isKnown] of Object.entries(own)) if (isKnown) offer(key, resolvePath(scope, [{ key }]).shape, 1);
+  const list = place === 'where' ? reader?.draft.inputs?.entries.get('items')?.value : forEach?.list;
+  const seenOwn: Record<string, Json | undefined> = { item: seenOutput && seenItem(list, seenOutput) };
+  for (const [key, isKnown] of Object.entries(own))
+    if (isKnown) offer(key, resolvePath(scope, [{ key }]).shape, 1, seenOwn[key]);
   offerPath('inputs');
   for (const id of ids) offerPath('workflow', [id, 'output'], seenOutput?.(id));
   offerPath('config');
@@ -66,4 +73,19 @@ export function fieldChoices(
   for (const id of ids) for (const part of ['status', 'error']) offerPath('workflow', [id, part]);
   for (const root of ['constraints', 'run', 'trigger']) offerPath(root);
   return choices;
+}
+
+/** The first element of a list that is a plain reference into a step's output. */
+function seenItem(list: YamlNode | undefined, seenOutput: (stepId: string) => Json | undefined): Json | undefined {
+  const template = list?.kind === 'scalar' ? parseTemplate(list.text) : undefined;
+  const expression = template instanceof SyntaxProblem ? undefined : template?.whole?.hole.expression;
+  if (expression?.kind !== 'reference') return undefined;
+  const id = stepReadBy(expression.reference);
+  const [, , part, ...keys] = expression.reference.segments.map(({ key }) => key);
+  let value = id !== undefined && part === 'output' ? seenOutput(id) : undefined;
+  for (const key of keys) {
+    if (Array.isArray(value)) value = typeof key === 'number' ? value.at(key) : undefined;
+    else value = isJsonObject(value) ? ownValue(value, String(key)) : undefined;
+  }
+  return Array.isArray(value) ? value[0] : undefined;
 }

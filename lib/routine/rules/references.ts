@@ -77,10 +77,13 @@ function checkPath(reference: Reference, site: Site, scope: Shape, context: Rule
   // A setting that has a fallback may be left out, but a slip in its name would hide behind that fallback.
   if (holder === 'config' && reference.isOptional && !nearest(word, name.candidates)) return;
   if (missing === 0) {
+    const usual =
+      site.syntax === 'condition' && segments.length === 1
+        ? `If it is text, put it in quotes: "${word}". If it is an input, declare it under "inputs".`
+        : 'Declare it under "inputs", or put text that is not a template between {% raw %} and {% endraw %}.';
     const otherwise = graph.byId.has(word)
       ? `To read that step, write workflow.${word}.output.`
-      : (NAME_ADVICE.get(word) ??
-        'Declare it under "inputs", or put text that is not a template between {% raw %} and {% endraw %}.');
+      : (NAME_ADVICE.get(word) ?? usual);
     const candidates = graph.byId.has(word) || NAME_ADVICE.has(word) ? [] : name.candidates;
     reportUnknown(report, 'unknown-name', `Nothing is named "${word}" here.`, { ...name, candidates, otherwise });
   } else if (!mayBe(shape, 'object')) {

@@ -38,7 +38,7 @@ test('a fix is taught, waits for a person, and heals by itself once the step is 
   await client.reaches(fixed.run, 'succeeded');
 
   const draft = await api.teach.draft.query(fixed);
-  expect(draft).toMatchObject({ waitsForPerson: true, cautions: [] });
+  expect(draft).toMatchObject({ waitsForPerson: true, cautions: [], heldBackBy: null });
   expect(draft.text).not.toMatch(/swordfish|secret/);
   await eventually(async () =>
     expect(await api.teach.preview.mutate({ ...fixed, text: draft.text })).toMatchObject({
@@ -65,6 +65,9 @@ test('a fix is taught, waits for a person, and heals by itself once the step is 
   expect(onDisk('routines/export.yaml').replace('    idempotent: true\r\n', '')).toBe(ROUTINE);
   expect((await api.files.history.query({ name: 'export' })).items[0]).toMatchObject({ origin: 'saved' });
   expect(await run()).toMatchObject({ status: 'succeeded', heals: [{ action: 'change_batch', status: 'success' }] });
+
+  await api.publishing.protect.mutate({ name: 'export' });
+  expect(await api.teach.draft.query(fixed)).toMatchObject({ heldBackBy: 'export' });
 });
 
 test.each([

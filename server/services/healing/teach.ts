@@ -15,13 +15,14 @@ import { nameOfFile } from '@/lib/routine/file-name';
 import type { AgentDefinition } from '@/lib/routine/model';
 import { fileStepId } from '@/lib/run/elements';
 import type { Failure } from '@/lib/run/failure';
+import type { RunOrigin } from '@/lib/run/report';
 import { stepOf } from '@/lib/run/state';
 import { catalogWith } from '@/server/healing/catalog';
 import { UserError } from '@/server/platform/errors';
 import { CLASSIFIERS_FOLDER, listFolder } from '@/server/project/layout';
 import { createFile } from '@/server/project/write-file';
 import type { Actor, App } from '../app';
-import { noteEdit } from '../files/ledger';
+import { isProtected, noteEdit } from '../files/ledger';
 import { changeFolder } from '../files/write';
 import { assertHasStep } from '../reviews/detail';
 import { foundRun } from '../runs/records';
@@ -40,6 +41,8 @@ export interface Draft {
   routine: string;
   /** The step is not safe to repeat, so the rule's fix would only be proposed. */
   waitsForPerson: boolean;
+  /** The protected routine that the step ran in, or under. It takes a new rule only with its next publication. */
+  heldBackBy: string | null;
 }
 
 export interface Preview {
@@ -115,7 +118,15 @@ export async function draftFromFix(app: App, fixed: FixedStep): Promise<Draft> {
     cautions: [...draft.cautions, ...cautions],
     routine: record.origin.routine,
     waitsForPerson: inputs !== undefined && outcome === 'propose',
+    heldBackBy: await protectorOf(app, record.origin),
   };
+}
+
+/** The outermost, since a called routine runs as its caller's publication holds it. */
+async function protectorOf(app: App, { routine, parent }: RunOrigin): Promise<string | null> {
+  const caller = parent && (await app.readRun(parent.id));
+  const above = caller ? await protectorOf(app, caller.origin) : null;
+  return above ?? ((await isProtected(app.database, routine)) ? routine : null);
 }
 
 /** Tries a rule's text on the latest stored failures. */

@@ -189,6 +189,30 @@ outputs:
   ]);
 });
 
+test('a draft that leaves other artifacts is not the same', async () => {
+  const source = `name: report
+artifacts:
+  - { name: receipt, type: memory }
+  - { name: page, type: file, path: out/page.md, value: "{{ output.text }}" }
+workflow:
+  - { step: tell, agent: emit, inputs: { event: reported }, outputs: [receipt] }
+  - { step: write, agent: set, inputs: { text: "{{ run.id }} one", unused: 1 }, outputs: [page] }
+`;
+  workspace.write({ 'routines/report.yaml': source });
+  await run('report');
+  expect(await replayed('report', edited(source, 'unused: 1', 'unused: 2'))).toEqual([]);
+  for (const [from, to, change] of [
+    ['}} one', '}} two', 'would have other content'],
+    ['out/page.md', 'out/other.md', 'would be stored at out/other.md'],
+    [', outputs: [page]', '', 'would not be stored'],
+  ]) {
+    const draft = edited(source, from, to);
+    expect(await replayed('report', to ? draft : draft.replace(/.*name: page.*\n/, ''))).toMatchObject([
+      { verdict: 'outputs', step: 'write', reason: `The artifact "page" ${change}.` },
+    ]);
+  }
+});
+
 test('one step of a draft runs for real, after what a past run gave', async () => {
   const calls = onDisk('calls');
   const request = { name: 'quote', source: edited(QUOTE, 'echo large', 'echo huge'), step: 'warn', run: large };

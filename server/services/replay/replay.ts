@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject } from '@/lib/json';
+import { artifactChange } from '@/lib/replay/artifact-change';
 import type { PastRun } from '@/lib/replay/past-run';
 import { familyOf } from '@/lib/replay/recording';
 import { DEFAULT_REPLAYED_RUNS, type Replay, type ReplayedRun, VERDICTS } from '@/lib/replay/replay';
@@ -70,9 +71,10 @@ async function replayRun(engine: Engine, past: PastRun, draft: Snapshot): Promis
   const { family, state } = await rehearse(engine, draft, read.inputs, recording.forDraft, options);
   if (signal.aborted) return late;
   const { outputs } = baseline.get('') as RunState;
-  const repeated = isDeepStrictEqual(outputs, state.outputs)
-    ? outputs
-    : (await rehearse(engine, past.snapshot, past.inputs, recording.asItWas, options)).state.outputs;
+  const isAlike = isDeepStrictEqual(outputs, state.outputs) && !artifactChange(baseline, baseline, family);
+  const repeated = isAlike
+    ? baseline
+    : (await rehearse(engine, past.snapshot, past.inputs, recording.asItWas, options)).family;
   return signal.aborted
     ? late
     : judge({ real: familyOf(past), baseline, repeated, draft: family, gaps: recording.gaps });
