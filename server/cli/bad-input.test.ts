@@ -35,7 +35,10 @@ test.each([
   ['run broken', /routines\/broken.yaml:\d+:\d+ error[\s\S]*did not start/],
   ['run gret', /no routine "gret". Did you mean "greet"\?/],
   ['run gone.yaml', /Cannot read gone.yaml: there is no such file/],
-  ['run', /Name one routine/],
+  ['run', /Name one routine.*\nThis project has: .*greet/],
+  ['plan greet', /unknown command 'plan'.*--dry-run/s],
+  ['run /fix-issue', /For a command or skill: routinely run -p "\/fix-issue/],
+  ['run greet --inputs name=x', /write --input name=x/],
   ['run greet --jsno', /unknown option '--jsno'.*inputs as --input NAME=VALUE/s],
   ['run tag', /"version" is required.\n {2}--input version=VALUE {2}Such as 1.4.0./],
   ['run tag --version 1.4.0', /--version stands alone.*--input version=VALUE/],
@@ -89,14 +92,15 @@ test('a taken port', async () => {
 
 test('an unreachable database is named without its password', async () => {
   const address = `127.0.0.1:${await closedPort()}/db`;
-  const [closed, malformed] = await Promise.all(
-    [`postgres://me:hunter2@${address}`, `me:hunter2@${address}`].map((url) =>
-      workspace.json('runs list', { env: { ROUTINELY_DATABASE_URL: url } }),
+  const [closed, malformed, unescaped] = await Promise.all(
+    [`postgres://me:hunter2@${address}`, `me:hunter2@${address}`, `postgres://me:p@127.0.0.1/hunter2@${address}`].map(
+      (url) => workspace.json('runs list', { env: { ROUTINELY_DATABASE_URL: url } }),
     ),
   );
   expectRefusal(closed, 1, new RegExp(`Postgres server at ${address}.*ECONNREFUSED.*Start it`));
   expectRefusal(malformed, 2, /must look like postgres:/);
-  expect(JSON.stringify([closed, malformed])).not.toContain('hunter2');
+  expectRefusal(unescaped, 2, /password percent-encoded/);
+  expect(JSON.stringify([closed, malformed, unescaped])).not.toContain('hunter2');
 });
 
 test('ROUTINELY_URL with no token, no server, or a server of another kind', async () => {

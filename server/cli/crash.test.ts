@@ -34,6 +34,9 @@ test('after kill -9 of run, resume repeats a safe step and no finished one', asy
   const { workspace, id } = await killedMidStep('safe');
   expect(await workspace.json(`resume ${id}`)).toMatchObject({ code: 0, json: { status: 'succeeded' } });
   expect(counts(workspace)).toEqual([1, 2, 1]);
+  expect((await workspace.run('logs')).stdout.match(/.*runs again/g)).toEqual([
+    expect.stringMatching(/^\[hold\] Its worker stopped/),
+  ]);
 });
 
 test('an unsafe step parks until it is named, and the run ends on its own version', async () => {

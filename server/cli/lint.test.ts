@@ -104,3 +104,19 @@ test('agents are listed and described, those inside routines too', async () => {
   expect((await capture(() => describeAgent('shell', { project }))).stdout).toMatch(/command +text +required/);
   await expect(describeAgent('jugde', { project })).rejects.toThrow('Did you mean "judge"?');
 });
+
+test('a routine is linted by its name, "cmd" becomes "command", and "bash" is said to be a model', async () => {
+  const step = (agent: string) => `workflow: [{ step: a, agent: ${agent}, inputs: { cmd: npm test } }]`;
+  const project = projectFolder({
+    'routines/a.yaml': step('shell'),
+    'routines/a.test.yaml': 'tests: [{ name: passes, steps: { a: {} } }]',
+    'routines/b.yaml': step('bash'),
+  });
+  expect((await capture(() => lint(['a'], { project, fix: true }))).stdout).toBe(
+    'Fixed 1 problem. No problems in 2 files.\n',
+  );
+  expect(readFileSync(join(project, 'routines/a.yaml'), 'utf8')).toContain('{ command: npm test }');
+  expect((await capture(() => lint(['b'], { project }))).stdout).toMatch(
+    /warning "bash" is a model agent.*agent: shell/,
+  );
+});

@@ -1,5 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '@/server/platform/package';
+import { projectAbove } from './find-project';
+import { harmless } from './terminal';
 import { addAccess } from './usage/access';
 import { addNotifications } from './usage/notifications';
 import { addProject } from './usage/project';
@@ -18,6 +20,18 @@ function assertAlone(program: Command): void {
   );
 }
 
+/** These make a project where they are. */
+const FOUNDING = ['init', 'restore'];
+
+/** Else a subfolder would get a database of its own, and `lint` and `test` would pass there on nothing. */
+function findProject(program: Command, command: Command): void {
+  if (program.getOptionValueSource('project') === 'cli' || FOUNDING.includes(command.name())) return;
+  const dir = projectAbove(process.cwd());
+  if (!dir) return;
+  program.setOptionValue('project', dir);
+  if (command.opts().logFormat !== 'json') console.error(`Using the project in ${harmless(dir)}.`);
+}
+
 /** Every command, with its arguments and options. */
 export function createProgram(): Command {
   const program: Command = new Command('routinely')
@@ -25,6 +39,7 @@ export function createProgram(): Command {
     .on('option:version', () => assertAlone(program))
     .version(VERSION)
     .option('--project <dir>', 'the project folder', '.')
+    .hook('preAction', findProject)
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
 
@@ -37,5 +52,9 @@ export function createProgram(): Command {
   addPublishing(program);
   addAccess(program);
   addUpkeep(program);
+  // Set last, as commands would inherit it.
+  program.showHelpAfterError(
+    'To run a routine: "routinely run NAME", with --dry-run for its plan. "routinely --help" lists the commands.',
+  );
   return program;
 }

@@ -6,7 +6,7 @@ import type { Pause } from '@/lib/run/pause';
 import { type RunReport, type RunSummary, type StepReport, withElements } from '@/lib/run/report';
 import type { RunStatus, StepStatus } from '@/lib/run/status';
 import { describeWorkspace } from '@/lib/run/workspace';
-import { formatCount } from '@/lib/words';
+import { formatCount, nameSome } from '@/lib/words';
 import { exitCodeOf } from './exit';
 import { slotWaitLines } from './slot-wait';
 import { harmless, paint, printJson, STATUS_LOOKS } from './terminal';
@@ -52,8 +52,17 @@ function headline(report: RunReport): string {
     cost_usd === null ? 'cost unknown' : cost_usd > 0 && `$${cost_usd.toFixed(4)}`,
     `run ${id}`,
   ];
-  const cause = error ? `\n${harmless(error.message)}` : '';
+  const cause = error ? `\n${harmless(error.message + alsoFailed(report, error.message))}` : '';
   return `${harmless(routine)} ${statusText(status)} (${facts.filter(Boolean).join(', ')})${cause}`;
+}
+
+/** A run's error names one step, but checks that run side by side can fail together. */
+function alsoFailed({ status, steps }: RunReport, cause: string): string {
+  if (status !== 'failed') return '';
+  const others = Object.entries(steps).flatMap(([name, step]) =>
+    step.status === 'failed' && !cause.startsWith(`Step "${name}"`) ? `"${name}"` : [],
+  );
+  return others.length > 0 && cause.startsWith('Step "') ? `\nAlso failed: ${nameSome(others, MAX_NAMED)}.` : '';
 }
 
 function outputText(value: unknown): string {

@@ -79,3 +79,12 @@ test('a reader that leaves early, as head does, does not stop the run', async ()
   expect(await run.ended).toMatchObject({ code: 0, stderr: '' });
   expect(workspace.has('done')).toBe(true);
 });
+
+test('the summary names every step that failed', async () => {
+  const failing = (step) => `{ step: ${step}, agent: shell, heal: false, inputs: { command: exit 1 } }`;
+  const workspace = await testWorkspace(
+    { 'routines/r.yaml': `workflow: [${failing('a')}, ${failing('b')}]` },
+    { storage: false },
+  );
+  expect((await workspace.run('run r --local')).stdout).toMatch(/Step "(a|b)" failed.*\nAlso failed: "(?!\1)[ab]"\.\n/);
+});

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
 import { parse as parseEnv } from 'dotenv';
@@ -58,15 +58,25 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
 export async function routineSource(argument: string | undefined, options: RequestOptions): Promise<RoutineSource> {
   const wanted = argument ?? options.routine;
   if (!wanted || (options.routine && options.routine !== wanted)) {
+    const usage =
+      'Name one routine: "routinely run NAME" or "routinely run FILE". For one agent: routinely run -p "PROMPT".';
+    throw new UserError('invalid', usage + (wanted || isRemote() ? '' : await routinesIn(options.project)));
+  }
+  if (/^\/[\w:-]+$/.test(wanted) && !existsSync(wanted)) {
     throw new UserError(
       'invalid',
-      'Name one routine: "routinely run NAME" or "routinely run FILE". For one agent: routinely run -p "PROMPT".',
+      `There is no file ${wanted}. For a command or skill: routinely run -p "${wanted} ARGUMENTS"`,
     );
   }
   if (!/\/|\.(ya?ml|md)$/i.test(wanted)) return { name: wanted };
   // With --project, a path may be meant from there.
   const path = (await stat(wanted).catch(() => undefined)) ? wanted : relative('.', resolve(options.project, wanted));
   return { file: relative(options.project, path), source: await readText(path, LIMITS.routineBytes) };
+}
+
+async function routinesIn(dir: string): Promise<string> {
+  const { routines } = await (await import('@/server/project/project')).loadProject(dir);
+  return routines.size > 0 ? `\nThis project has: ${[...routines.keys()].join(', ')}` : '';
 }
 
 /** Prints the checker's findings, and gives the routine if it has no errors. */
@@ -139,6 +149,8 @@ export async function readJsonFile(path: string): Promise<Json> {
 }
 
 export async function readInputsFile(path: string): Promise<JsonObject> {
+  if (path.includes('=') && !existsSync(path))
+    throw new UserError('invalid', `--inputs takes a JSON file. For one value, write --input ${path}`);
   const inputs = await readJsonFile(path);
   if (isJsonObject(inputs)) return inputs;
   throw new UserError('invalid', `${path} must hold a JSON object, with a key for each input.`);

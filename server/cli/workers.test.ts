@@ -52,7 +52,9 @@ test.runIf(POSTGRES_URL)('workers take runs by label and by worktree, and drain'
   expect(existsSync(join(dir, 'keyless/.routinely'))).toBe(false);
   expect((await worker('keyless', '', 'x'.repeat(32)).ended).stderr).toContain("is not this database's");
 
-  const [typo, long] = [await launch('typo'), await launch('long')];
+  const detached = await run('run typo --detach');
+  expect(detached.stderr).toContain('Waiting for a worker');
+  const [typo, long] = [detached.stdout.trim(), await launch('long')];
   await reaches(long, { status: 'queued', waits_for_worker: { labels: [] } });
   const plain = worker('plain', '--labels linux');
   await eventually(() => expect(lines('plain/long')).toEqual(['a']));

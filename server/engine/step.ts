@@ -2,11 +2,11 @@ import type { JsonObject } from '@/lib/json';
 import { isApproval } from '@/lib/review/approval';
 import type { AgentDefinition, Step } from '@/lib/routine/model';
 import { prepareCall, renderInputs } from '@/lib/routine/step-inputs';
-import { wouldContinue } from '@/lib/run/effects';
+import { findEffect, RESULT_KEY, wouldContinue } from '@/lib/run/effects';
 import { isElementId } from '@/lib/run/elements';
 import type { Failure, StepError } from '@/lib/run/failure';
 import { type Action, type Ending, nextAction } from '@/lib/run/next';
-import { freshRuling, stepOf } from '@/lib/run/state';
+import { type Attempt, freshRuling, stepOf } from '@/lib/run/state';
 import { evaluateCondition } from '@/lib/template/condition';
 import { failureOfError, performCall } from './call';
 import { stopChild } from './children/news';
@@ -96,7 +96,10 @@ export async function advanceStep(run: RunContext, id: string, control: StepCont
         if (control.draining || control.stopped) return engine.clock.now();
         if (action.type === 'start') await start(run, step, control);
         else if (action.type === 'retry') await attempt(run, step, control, action);
-        else await attempt(run, step, control, { ...action.attempt, isUnderWay: true });
+        else {
+          logRepeat(run, step, action.attempt);
+          await attempt(run, step, control, { ...action.attempt, isUnderWay: true });
+        }
     }
   }
 }
@@ -105,6 +108,15 @@ function agentOf({ snapshot }: RunContext, step: Step): AgentDefinition {
   const agent = snapshot.routine.agents[step.agent];
   if (!agent) throw new Error(`The run's snapshot has no agent "${step.agent}".`);
   return agent;
+}
+
+/** Other agents go on from where they were. These do all their work again, in the same attempt, so only the log can tell. */
+function logRepeat(run: RunContext, step: Step, cutOff: Attempt): void {
+  const { kind, name } = agentOf(run, step);
+  const startsOver = kind === 'program' || (kind === 'built-in' && (name === 'shell' || name === 'http'));
+  if (!startsOver || findEffect(cutOff, RESULT_KEY)) return;
+  const text = 'Its worker stopped while the step was running. It is safe to repeat, so it runs again.';
+  run.recorder.log(step.id, cutOff.number, 'system', [text]);
 }
 
 function start(run: RunContext, step: Step, control: StepControl): Promise<void> | undefined {

@@ -19,6 +19,8 @@ import type { RuleContext, StepRule } from './rule';
 /** Inputs that take any value, and write a number as text. */
 const SENT_AS_TEXT = ['shell.stdin', 'http.body'];
 
+const SCRIPT_INPUTS = ['command', 'cmd', 'script', 'run'];
+
 /** What a step gives must fit what its agent takes, or each of the agents that it may name. */
 export const checkAgentInputs: StepRule = (step, context) => {
   for (const agent of step.specialists ?? [step.agent]) checkInputsFor(agent, step, context);
@@ -37,6 +39,11 @@ function checkInputsFor(agent: StepDraft['agent'], step: StepDraft, { report, sc
     if (agent.kind === 'built-in' && SENT_AS_TEXT.includes(`${agent.name}.${name}`))
       warnOfRespelling(report, entry.value);
     if (isCondition || inputSyntax(agent, name) === 'command') fit.asText.add(entry.value);
+  }
+  const script = own.find(({ key }) => SCRIPT_INPUTS.includes(key.text));
+  if (script && agent.kind === 'model' && agent.name === 'bash' && !agent.inputSchema) {
+    const message = `"bash" is a model agent, so a model would be asked about this. To run it as it is, write "agent: shell" with the input "command". For the model, call the input "task".`;
+    report.warning('unknown-input', script.key.range, message);
   }
   const wanted = shapeOfSchema(agent.inputSchema);
   const head = inputsEntry?.key.range ?? agentName.range;
@@ -76,7 +83,9 @@ class Fit {
         continue;
       }
       const candidates = [...(wanted.fields?.keys() ?? [])].filter((name) => !given.has(name));
-      const name = { word: key.text, range: key.range, candidates };
+      // By spelling alone, "cmd" would be taken for "cwd".
+      const meant = candidates.find((name) => wanted.required?.includes(name) && abbreviates(key.text, name));
+      const name = { word: key.text, range: key.range, candidates, meant };
       const message = `Agent "${this.agent}" has no input "${joinPath(path, key.text)}".`;
       given.add(reportUnknown(this.report, 'unknown-input', message, name) ?? key.text);
     }
@@ -148,6 +157,13 @@ class Fit {
     const message = findMisfit(shapeOfNode(node, this.scope), wanted, path, whole ?? 'this template');
     if (message) this.report.error('type-mismatch', node.range, message);
   }
+}
+
+/** The word starts as the name does, and its letters come in the name in that order. */
+function abbreviates(word: string, name: string): boolean {
+  let found = 0;
+  for (const letter of name) if (letter === word[found]) found++;
+  return word.length >= 3 && word[0] === name[0] && found === word.length;
 }
 
 /** A part of a schema with a `$ref` in it means nothing apart from its root. */

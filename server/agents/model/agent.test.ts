@@ -218,7 +218,12 @@ describe('a failure', () => {
   test('to connect or to sign in says so', async () => {
     const { provider } = await startMessagesServer([]);
     const denied = await callAgent(triage, {}, { provider: { ...provider, apiKey: 'wrong' } });
-    expect(denied.failure).toMatchObject({ status: 401, message: expect.stringContaining('ANTHROPIC_API_KEY') });
+    expect(denied.failure).toMatchObject({
+      status: 401,
+      message: expect.stringContaining('key. Check ANTHROPIC_API_KEY'),
+    });
+    const lost = await callAgent(triage, {}, { provider: { ...provider, baseUrl: `${provider.baseUrl}/v1` } });
+    expect(lost.failure).toMatchObject({ status: 404, message: expect.stringContaining('End the address before /v1') });
     const { url, close } = await serve(() => {});
     await close();
     const refused = await callAgent(triage, {}, { provider: { ...provider, baseUrl: url } });

@@ -69,15 +69,22 @@ export function providerFailure(error: unknown, endpoint: Endpoint, hasBegun: bo
 function answerFailure(error: APIError, subject: string, endpoint: Endpoint, context: Concealer): Failure {
   const status = error.status ?? ownValue(STATUS_OF_TYPE, error.type ?? '') ?? 500;
   const said = String(error.apiMessage ?? messageOf(error).replace(/^\d{3} /, ''));
-  const advice = status === 401 ? ` Check ${endpoint.keySetting}.` : '';
+  const preview = previewOf(said, context, 500);
+  const advice = adviceOn(status, endpoint);
   return {
     type: typeOf(error, status, said),
-    message: `${subject} answered ${status}: ${previewOf(said, context, 500)}${advice}`,
+    message: `${subject} answered ${status}: ${preview}${advice && `${/[.!?…]$/.test(preview) ? '' : '.'} ${advice}`}`,
     status,
     text: tailOf(error.error ? JSON.stringify(error.error) : said, FAILURE_TEXT_LENGTH, context),
     retryAfterSeconds: retryAfterSeconds((name) => error.headers?.get(name), Date.now()),
     effect: error.status === 429 || error.status === 503 ? 'none' : undefined,
   };
+}
+
+function adviceOn(status: number, { baseUrl, keySetting, urlSetting }: Endpoint): string {
+  if (status === 401) return `Check ${keySetting}.`;
+  const hasPathTwice = status === 404 && /\/v1(\/messages)?\/?$/.test(baseUrl);
+  return hasPathTwice ? `/v1/messages is added to ${urlSetting}. End the address before /v1.` : '';
 }
 
 function typeOf({ errorCode }: APIError, status: number, said: string): string | undefined {

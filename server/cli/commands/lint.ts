@@ -47,7 +47,10 @@ export async function lint(
   const targets: string[] = [];
   const folders: string[] = [];
   for (const path of paths) {
-    const found = (await findFiles(resolve(path))) ?? (await findFiles(resolve(loader.dir, path)));
+    const found =
+      (await findFiles(resolve(path))) ??
+      (await findFiles(resolve(loader.dir, path))) ??
+      (await filesOfRoutine(loader, path));
     if (!found) {
       throw new UserError(
         'not-found',
@@ -79,6 +82,16 @@ export async function lint(
   }
   print(files, summarise(files, fixed), options.json ? 'json' : options.format, loader.dir);
   return files.some(({ findings }) => hasErrors(findings)) ? 1 : 0;
+}
+
+/** `run` and `test` take a routine's name, so this does too. */
+async function filesOfRoutine(loader: ProjectLoader, name: string): Promise<string[] | undefined> {
+  const routine = (await loader.load()).routines.get(name);
+  if (!routine) return undefined;
+  const tests = listFolder(join(loader.dir, ROUTINES_FOLDER)).filter(
+    (file) => isTestName(file) && testedName(file) === name,
+  );
+  return [join(loader.dir, routine.file), ...tests.map((file) => join(loader.dir, ROUTINES_FOLDER, file))];
 }
 
 async function findFiles(path: string): Promise<string[] | undefined> {

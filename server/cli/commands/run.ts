@@ -11,6 +11,7 @@ import { callerEnvironment, routineSource } from '../run-request';
 import { type StartOptions, startRequest } from '../start-request';
 import { printJson } from '../terminal';
 import { uploaderOn } from '../uploads';
+import { workerWaitLine } from '../worker-wait';
 
 type RunOptions = CommonOptions &
   StartOptions &
@@ -39,6 +40,8 @@ export async function run(argument: string | undefined, given: RunOptions): Prom
     const request = await startRequest(client, source, env, options, uploaderOn(client));
     const { id } = await client.runs.start.mutate({ ...request, detach: options.detach });
     if (!options.detach) return attend(client, id, await startOf(client, id), options);
+    const { wait } = await client.runs.placement.query({ id });
+    if (wait) console.error(workerWaitLine(wait, id));
     if (options.json) printJson(await client.runs.report.query({ id }));
     else console.log(id);
     return EXIT.succeeded;

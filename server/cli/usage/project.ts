@@ -11,7 +11,7 @@ export function addProject(program: Command): void {
     .addOption(new Option('--list-templates', "list the library's entries").conflicts('template'))
     .action(handledBy(async () => (await import('../commands/init')).init));
 
-  reporting(program, 'lint [paths...]', "check files; with no path, all of the project's")
+  reporting(program, 'lint [paths...]', "check files, or routines by name; with no path, all of the project's")
     .option('--fix', 'apply the suggested fixes')
     .addOption(
       new Option('--format <format>', 'how to print the findings')

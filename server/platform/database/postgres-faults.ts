@@ -1,4 +1,4 @@
-import { codeOf, Outage, UserError } from '../errors';
+import { codeOf, messageOf, Outage, UserError } from '../errors';
 import { type DriverFault, diskIsFull, isDiskFull } from './outages';
 import { SILENT } from './silence';
 
@@ -46,7 +46,9 @@ export function outageAt(address: string, fault: DriverFault, inUse = 0): Outage
 /** The URL without its password, for messages. */
 export function addressOf(url: string): string {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  if (parsed?.protocol !== 'postgres:' && parsed?.protocol !== 'postgresql:') {
+  // A bare "/", "?" or "#" in a password ends the host early, so a part of the password would be dialled and shown.
+  const isCutShort = parsed && /^[^=]*@|#.*@/.test(parsed.pathname + parsed.search + parsed.hash);
+  if (isCutShort || (parsed?.protocol !== 'postgres:' && parsed?.protocol !== 'postgresql:')) {
     throw new UserError(
       'invalid',
       'ROUTINELY_DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/DATABASE, with special characters in the password percent-encoded.',
@@ -60,5 +62,7 @@ export function wayOut(error: unknown): string {
   if (code === '3D000') return 'Create that database, or name another in ROUTINELY_DATABASE_URL.';
   if (code === TOO_MANY_CONNECTIONS) return RAISE_LIMIT;
   if (code?.startsWith('28')) return 'Check the user and password in ROUTINELY_DATABASE_URL.';
+  if (/client password must be/.test(messageOf(error)))
+    return 'It wants a password, and ROUTINELY_DATABASE_URL has none.';
   return 'Start it, or correct ROUTINELY_DATABASE_URL.';
 }

@@ -1,13 +1,15 @@
 import { type Catalogue, quoted, readCatalogue } from '@/server/platform/database/catalogue';
 import type { Database, Sql } from '@/server/platform/database/database';
 import { applyMissing, readMigrations } from '@/server/platform/database/migrate';
-import { messageOf, UserError } from '@/server/platform/errors';
+import { codeOf, messageOf, UserError } from '@/server/platform/errors';
 import type { Settings } from '@/server/platform/settings';
 import { audit } from '../audit/audit';
 import { readBackup, type Summary, tooNew } from './format';
 import { type Held, holdWhatWasUnderWay } from './hold';
 import { FileRestorer, type FilesReport } from './project-files';
 import { dropEverything, refuseIfHoldingData, refuseIfInUse, withoutTriggers } from './target';
+
+const NO_PRIVILEGE = '42501';
 
 export interface RestoreOptions {
   replace?: boolean;
@@ -68,7 +70,11 @@ export async function restoreBackup(
   } catch (error) {
     await restorer?.undo();
     if (error instanceof UserError) throw error;
-    throw new UserError('unavailable', `Cannot restore ${path}: ${messageOf(error)}. Nothing was changed.`);
+    const advice =
+      codeOf(error) === NO_PRIVILEGE
+        ? ' The Postgres user must own the database: ALTER DATABASE name OWNER TO user.'
+        : '';
+    throw new UserError('unavailable', `Cannot restore ${path}: ${messageOf(error)}. Nothing was changed.${advice}`);
   }
 }
 
