@@ -128,6 +128,7 @@ test('a run becomes a test, a change is tested, replayed and tried, and its requ
     release();
     await expect(checker.getByRole('region', { name: 'Tests' })).toContainText('1 passed');
     await expect(checker.getByRole('region', { name: 'Replay' })).toContainText('1 run replayed: 1 same.');
+    expect(await checker.evaluate(() => document.documentElement.scrollHeight - innerHeight)).toBe(0);
     await expect(button(checker, /^Approve/)).toBeEnabled();
 
     server.command('people', 'set', 'checker', '--role', 'viewer');

@@ -52,7 +52,7 @@ export function ReviewPane(props: ReviewPaneProps): ReactNode {
     </NotFound>
   );
   return (
-    <article aria-label="Review" className="flex min-w-0 flex-1 flex-col overflow-auto">
+    <article aria-label="Review" className="relative flex min-w-0 flex-1 flex-col overflow-auto">
       <Loaded query={query} what="the review" notFound={notFound}>
         {(detail) => detail.review && <Review {...props} detail={detail} review={detail.review} />}
       </Loaded>

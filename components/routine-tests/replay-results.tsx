@@ -28,7 +28,7 @@ interface ReplayResultsProps {
 /** The runs by verdict, the gravest first. */
 export function ReplayResults({ replay: { runs, counts }, onShowStep }: ReplayResultsProps): ReactNode {
   return (
-    <div className="divide-y">
+    <div className="relative divide-y">
       {VERDICTS.filter((verdict) => counts[verdict] > 0).map((verdict) => (
         <details key={verdict} open={verdict !== 'same'} className="group">
           <summary className="flex h-8 cursor-pointer list-none items-center gap-2 px-3 -outline-offset-2 hover:bg-hover">

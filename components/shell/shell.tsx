@@ -28,7 +28,8 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         <Sidebar {...commands} />
         <main
           id="content"
-          className="flex min-h-0 min-w-0 flex-1 flex-col overflow-hidden bg-surface max-md:border-t md:my-2 md:mr-2 md:rounded-lg md:border md:shadow-xs"
+          // Positioned, or a hidden label far down a pane would make the whole window scroll.
+          className="relative flex min-h-0 min-w-0 flex-1 flex-col overflow-hidden bg-surface max-md:border-t md:my-2 md:mr-2 md:rounded-lg md:border md:shadow-xs"
         >
           <Page>
             <Suspense>{children}</Suspense>
