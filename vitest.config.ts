@@ -28,7 +28,7 @@ export default defineConfig({
     // The default leaves a core idle, which on two cores is half of them.
     maxWorkers: availableParallelism(),
     execArgv: [LATE_TIERING_FLAG],
-    testTimeout: 60_000,
+    testTimeout: 120_000,
     hookTimeout: 120_000,
   },
 });

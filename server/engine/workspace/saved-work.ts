@@ -34,8 +34,14 @@ export async function commitWork(
   await git.run(['add', '--all', ...FILES]);
   const tree = await git.run(['write-tree']);
   const message = `What run ${runId} left uncommitted`;
-  const parents = [head, ...sides].flatMap((parent) => ['-p', parent]);
+  const parents = [...new Set([head, ...sides])].flatMap((parent) => ['-p', parent]);
   return git.run(['commit-tree', '--no-gpg-sign', ...parents, '-m', message, tree], IDENTITY);
+}
+
+/** The further parents of what the run saved before. A folder that is made again for a resume has no branch for them. */
+export async function savedSides(repository: Git, runId: string): Promise<string[]> {
+  const parents = await repository.run(['for-each-ref', '--format=%(parent)', savedRefOf(runId)]);
+  return parents.split(' ').slice(1);
 }
 
 export async function keepWork(repository: Git, runId: string, commit: string): Promise<void> {

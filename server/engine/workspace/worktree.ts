@@ -8,7 +8,7 @@ import { warn } from '@/server/platform/log';
 import { confinementAt, type Host } from '../confinement/confinement';
 import { type Git, gitIn } from './git';
 import { handOver, makeOwnRepository, sideBranches } from './own-repository';
-import { commitWork, keepWork } from './saved-work';
+import { commitWork, keepWork, savedSides } from './saved-work';
 
 const PATIENCE = { retries: 600, factor: 1, minTimeout: 200 };
 const CLOSING_MS = 5 * 60_000;
@@ -100,7 +100,7 @@ export class Worktree {
   /** Saves nothing, and is false, if the tree is still exactly the commit `unless`. */
   async save(unless?: string): Promise<boolean> {
     const { base } = this.#making();
-    const sides = base ? await sideBranches(this.git) : [];
+    const sides = base ? [...(await sideBranches(this.git)), ...(await savedSides(this.repository, this.runId))] : [];
     const commit = await commitWork(this.git, this.root, this.runId, sides, unless);
     if (!commit) return false;
     if (base) await handOver(this.git, this.root, this.repository, commit, base);

@@ -25,10 +25,11 @@ const FILES = {
     { artifacts: [{ name: 'it', type: 'file', path: 'deploy.sh' }] },
   ),
   'routines/pass.yaml': routine(shell('cat {{ it }}'), { inputs: { it: { type: 'string', format: 'file' } } }),
-  'routines/again.yaml': routine(shell('echo line >> lines'), WORKSPACE),
   'routines/ignored.yaml': routine(shell('echo private > local.key'), WORKSPACE),
-  'routines/aside.yaml': routine(
-    shell('git switch -qc fix; git commit -qm aside --allow-empty; git switch -qd main'),
+  'routines/again.yaml': routine(
+    shell(
+      'test -f lines || { git switch -qc fix; git commit -qm aside --allow-empty; git switch -qd main; }; echo line >> lines',
+    ),
     WORKSPACE,
   ),
   // The filter is a program that the server's own Git starts, as it saves the work.
@@ -82,11 +83,11 @@ test.runIf((await probeInstalled()).sandbox)('only production’s runs change th
   git(`branch other ${savedRefOf(id)}`);
   appendFileSync(`${project.dir}/.git/info/exclude`, 'local.key\n');
   expect((await run('ignored')).workspace.state).toBe('removed');
-  expect(git(`log --format=%s ${savedRefOf((await run('aside')).id)}^2`)).toBe('aside\nmine\nfirst');
 
   const again = await run('again');
   await api.runs.resume({ id: again.id, from: ['a'] });
   await expect.poll(() => git(`show ${savedRefOf(again.id)}:lines`), { timeout: 30_000 }).toBe('line\nline');
+  expect(git(`log --format=%s ${savedRefOf(again.id)}^2`)).toBe('aside\nmine\nfirst');
 
   expect([await printed('deploy'), await printed('release')]).toEqual(['reviewed', 'reviewed']);
   expect([project.lines('deployed'), git('tag')]).toEqual([['reviewed'], 'released']);
