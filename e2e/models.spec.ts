@@ -66,7 +66,7 @@ test('a conversation is watched and approved, and a described change is accepted
 
   await test.step('its cost is on the list of routines', async () => {
     await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Routines' }).click();
-    await expect(page.getByRole('listitem').filter({ hasText: 'mend.yaml' })).toContainText(/\$0\.\d+in 30 days/);
+    await expect(page.getByRole('listitem').filter({ hasText: 'mend.yaml' })).toContainText(/\$0\.\d+last 30 days/);
   });
 
   await test.step('a change is mended by the checker, and laid over what was typed meanwhile', async () => {

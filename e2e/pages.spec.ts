@@ -48,21 +48,35 @@ test('what does not exist says so', async ({ page, expectedErrors }) => {
   }
 });
 
-test('a phone can run a routine, in the theme that was chosen', async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 800 });
-  for (const name of ['Switch to light', 'Switch to dark']) {
-    await page.getByRole('button', { name: 'More' }).click();
-    await page.getByRole('menuitem', { name }).click();
-  }
-  await startRun(page, 'gated');
-  await page.getByRole('button', { name: 'Log', exact: true }).click();
-  await expect(page).toHaveURL(/pane=log/);
-  await page.reload();
-  await expect(page.getByText('holding')).toBeInViewport();
-  await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-  await confirm(page, 'Cancel run');
-  await expect(runStatus(page)).toHaveText('Cancelled');
+test.describe(() => {
+  test.use({ viewport: { width: 390, height: 800 }, hasTouch: true });
+
+  test('a phone can run a routine, in the theme that was chosen', async ({ page }) => {
+    for (const name of ['Switch to light', 'Switch to dark']) {
+      await page.getByRole('button', { name: 'More' }).tap();
+      await page.getByRole('menuitem', { name }).tap();
+    }
+    await startRun(page, 'gated');
+
+    await test.step('a tap beside a menu only closes it', async () => {
+      const graph = page.getByRole('button', { name: 'Graph', exact: true });
+      const { x, y } = await graph.evaluate((tab) => tab.getBoundingClientRect().toJSON());
+      await page.getByRole('button', { name: 'More' }).tap();
+      await page.getByRole('menuitem', { name: 'Workers' }).tap({ trial: true });
+      await page.touchscreen.tap(x + 10, y + 10);
+      await expect(page.getByRole('menu')).toBeHidden();
+      await expect(graph).toHaveAttribute('aria-pressed', 'false');
+    });
+
+    await page.getByRole('button', { name: 'Log', exact: true }).click();
+    await expect(page).toHaveURL(/pane=log/);
+    await page.reload();
+    await expect(page.getByText('holding')).toBeInViewport();
+    await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    await confirm(page, 'Cancel run');
+    await expect(runStatus(page)).toHaveText('Cancelled');
+  });
 });
 
 test('a page that cannot learn who is signed in offers to try again', async ({ page, expectedErrors }) => {

@@ -57,6 +57,35 @@ export function CardRows({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
+interface CardRowProps {
+  href: string;
+  title?: string;
+  icon: ReactNode;
+  name: string;
+  detail: ReactNode;
+  /** At the end of the row. */
+  children: ReactNode;
+}
+
+/** In a narrow card the detail goes under the name, as in a table of runs. */
+export function CardRow({ icon, name, detail, children, ...link }: CardRowProps): ReactNode {
+  return (
+    <li className="@container">
+      <Link
+        {...link}
+        className="flex @max-md:h-13 h-10 items-center gap-2 whitespace-nowrap border-b px-4 transition-colors hover:bg-hover"
+      >
+        {icon}
+        <span className="flex min-w-0 flex-1 @max-md:flex-col @md:items-center gap-x-2">
+          <span className="@md:max-w-1/2 shrink-0 truncate font-medium">{name}</span>
+          <span className="truncate text-muted text-xs">{detail}</span>
+        </span>
+        {children}
+      </Link>
+    </li>
+  );
+}
+
 export function CardNote({ children }: { children: ReactNode }): ReactNode {
   return <p className="flex min-h-20 flex-1 items-center justify-center gap-2 px-4 pb-3 text-faint">{children}</p>;
 }

@@ -3,14 +3,13 @@ import { CircleCheck, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { Loaded } from '@/components/api/loaded';
-import { Card, CardNote, CardRows } from '@/components/healing/card';
+import { Card, CardNote, CardRow, CardRows } from '@/components/healing/card';
 import { sectionsOf } from '@/components/reviews/sections';
 import { headlineOf, KINDS, reviewPath } from '@/components/reviews/words';
 import { RunTable } from '@/components/runs/run-table';
 import { Badge } from '@/components/ui/badge';
 import { cn } from '@/components/ui/cn';
 import { formatNumber } from '@/components/ui/format';
-import { Link } from '@/components/ui/link';
 import { TimeAgo } from '@/components/ui/time';
 import { TONE_TEXT } from '@/components/ui/tone';
 import type { ReviewSummary } from '@/lib/review/review';
@@ -56,24 +55,21 @@ export function ReviewsCard(): ReactNode {
 function ReviewRow({ review, alike }: { review: ReviewSummary; alike: number | undefined }): ReactNode {
   const { label, icon: Icon, tone } = KINDS[review.kind];
   return (
-    <li className="border-b">
-      <Link
-        href={reviewPath(review.id)}
-        className="flex h-10 items-center gap-2 whitespace-nowrap px-4 transition-colors hover:bg-hover"
-      >
-        <Icon role="img" aria-label={label} className={cn('size-3.5 shrink-0', TONE_TEXT[tone])} />
-        <span className="max-w-1/2 shrink-0 truncate font-medium">{review.routine}</span>
-        <span className="flex-1 truncate text-muted text-xs">{headlineOf(review)}</span>
-        {alike && (
-          <Badge tone="neutral" className="tabular-nums">
-            {formatNumber(alike)} alike
-          </Badge>
-        )}
-        <span className="text-faint text-xs tabular-nums">
-          <TimeAgo at={review.created_at} />
-        </span>
-      </Link>
-    </li>
+    <CardRow
+      href={reviewPath(review.id)}
+      icon={<Icon role="img" aria-label={label} className={cn('size-3.5 shrink-0', TONE_TEXT[tone])} />}
+      name={review.routine}
+      detail={headlineOf(review)}
+    >
+      {alike && (
+        <Badge tone="neutral" className="tabular-nums">
+          {formatNumber(alike)} alike
+        </Badge>
+      )}
+      <span className="text-faint text-xs tabular-nums">
+        <TimeAgo at={review.created_at} />
+      </span>
+    </CardRow>
   );
 }
 

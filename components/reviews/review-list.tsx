@@ -51,7 +51,7 @@ function GroupHeading({ group, ticked, onTick }: ReviewListProps & { group: Revi
         <h2 className="truncate font-medium">
           {routine} › {step}
         </h2>
-        <code className="min-w-0 flex-1 truncate text-faint">{error_type}</code>
+        <code className="mr-auto max-w-2/5 shrink-0 truncate text-faint">{error_type}</code>
         <Badge tone="neutral" className="tabular-nums">
           {formatNumber(count)} alike
         </Badge>

@@ -105,7 +105,7 @@ function RoutineRow({ routine, spending, schedule, onRun }: RoutineRowProps): Re
       {spending && (
         <span className="shrink-0 text-right text-muted text-xs tabular-nums">
           {formatSpending(spending.cost_usd, spending.unpriced_runs > 0)}
-          <span className="block text-2xs text-faint">in 30 days</span>
+          <span className="block text-2xs text-faint">last 30 days</span>
         </span>
       )}
       <span className="@max-xl:hidden w-20 text-right text-faint text-xs tabular-nums">

@@ -40,7 +40,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
         parent={
           parent ? { href: runPath(parent.id, parent.step), label: 'Parent run' } : { href: '/runs', label: 'Runs' }
         }
-        title={run?.origin.routine ?? id}
+        title={<span className="block truncate max-sm:max-w-44">{run?.origin.routine ?? id}</span>}
         actions={run && <RunActions run={run} />}
       >
         {run?.origin.is_draft && <DraftBadge />}

@@ -11,7 +11,7 @@ import { hasEnded } from '@/lib/run/status';
 
 /** Columns drop out as the table narrows. */
 const COLUMNS = {
-  Status: 'w-9 pl-4 @md:w-36',
+  Status: 'w-9.5 pl-4 @md:w-36',
   Routine: '',
   Run: 'w-36 @max-5xl:hidden',
   'Started by': 'w-32 @max-4xl:hidden',

@@ -2,9 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { CalendarClock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
-import { Card, CardRows } from '@/components/healing/card';
+import { Card, CardRow, CardRows } from '@/components/healing/card';
 import { formatNumber } from '@/components/ui/format';
-import { Link } from '@/components/ui/link';
 import type { ScheduleReport } from '@/lib/schedule/tick';
 import { schedulePath } from './schedule-path';
 import { describeTimes, ScheduleState } from './schedule-state';
@@ -26,20 +25,20 @@ export function SchedulesCard(): ReactNode {
       <CardRows>
         <ul>
           {shown.map((schedule) => (
-            <li key={schedule.routine} className="border-b">
-              <Link
-                href={schedulePath(schedule.routine)}
-                title={describeTimes(schedule)}
-                className="flex h-10 items-center gap-2 whitespace-nowrap px-4 transition-colors hover:bg-hover"
-              >
-                <CalendarClock className="size-3.5 shrink-0 text-faint" />
-                <span className="max-w-1/2 shrink-0 truncate font-medium">{schedule.routine}</span>
-                <span className="flex-1 truncate text-muted text-xs">
+            <CardRow
+              key={schedule.routine}
+              href={schedulePath(schedule.routine)}
+              title={describeTimes(schedule)}
+              icon={<CalendarClock className="size-3.5 shrink-0 text-faint" />}
+              name={schedule.routine}
+              detail={
+                <>
                   {schedule.words} <span className="text-faint">· {schedule.timezone}</span>
-                </span>
-                <ScheduleState schedule={schedule} />
-              </Link>
-            </li>
+                </>
+              }
+            >
+              <ScheduleState schedule={schedule} />
+            </CardRow>
           ))}
         </ul>
       </CardRows>

@@ -13,7 +13,7 @@ interface PageHeaderProps {
 export function PageHeader({ parent, title, children, actions }: PageHeaderProps): ReactNode {
   return (
     <div className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b px-4 py-1.5">
-      <div className="flex min-h-7 min-w-0 items-center gap-1.5 font-medium">
+      <div className="flex min-h-7 pointer-coarse:min-h-8 min-w-0 items-center gap-1.5 font-medium">
         {parent && (
           <>
             <Link href={parent.href} className="text-muted hover:text-ink">

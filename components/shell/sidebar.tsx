@@ -73,7 +73,7 @@ export function Sidebar({ openPalette, openSheet }: Commands): ReactNode {
             title={withKeys(label, shortcut)}
             className={cn(
               ITEM_CLASS,
-              'font-medium hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink max-md:flex-1 md:px-2',
+              'font-medium hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink max-md:grow md:px-2',
               !ON_A_PHONE.includes(href) && 'max-md:hidden',
             )}
           >
@@ -120,7 +120,7 @@ function More({ isCurrent, onSignOut }: { isCurrent: boolean; onSignOut: () => v
     { label: 'Sign out', icon: LogOut, onSelect: onSignOut },
   ];
   const trigger = (
-    <button type="button" className={cn(ITEM_CLASS, 'flex-1 md:hidden', isCurrent && 'bg-pressed text-ink')}>
+    <button type="button" className={cn(ITEM_CLASS, 'grow md:hidden', isCurrent && 'bg-pressed text-ink')}>
       <Menu className="size-4" strokeWidth={1.75} />
       More
     </button>

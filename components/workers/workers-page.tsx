@@ -83,7 +83,7 @@ function WorkerRow({ worker }: { worker: WorkerReport }): ReactNode {
         <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>
       </td>
       <td className={cn('wrap-anywhere', COLUMNS.Worker)}>
-        <div className="flex flex-wrap items-baseline gap-x-2">
+        <div className="flex flex-wrap items-baseline gap-x-2 gap-y-1">
           <span className="font-medium">{name}</span>
           <span className="text-faint text-xs">{kind}</span>
           {labels.map((label) => (

@@ -72,7 +72,10 @@ export function DecisionDialog({ action, detail, onClose }: DecisionDialogProps)
         )}
         {pause?.type === 'tool' && action === 'approve' && <PauseDetails pause={pause} />}
         {names.map((name) => (
-          <div key={name} className={action === 'approve' ? undefined : '[&_textarea]:font-mono [&_textarea]:text-xs'}>
+          <div
+            key={name}
+            className={action === 'approve' ? undefined : '[&_textarea]:font-mono pointer-fine:[&_textarea]:text-xs'}
+          >
             <InputField
               name={name}
               schema={questions.schemas[name] ?? {}}

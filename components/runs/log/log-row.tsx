@@ -26,6 +26,8 @@ export const LogRow = memo(function LogRow(props: LogRowProps): ReactNode {
   const { line, search = '', onReveal } = props;
   const system = line.stream === 'system';
   const heal = system && line.text.startsWith('[self-heal]');
+  // A name that does not fit is cut before its index, which tells the elements of a fan-out apart.
+  const [name = ''] = line.step.split('[', 1);
   const numberStyle = { width: `${props.numberWidth}ch` };
   return (
     <div
@@ -61,10 +63,12 @@ export const LogRow = memo(function LogRow(props: LogRowProps): ReactNode {
         </span>
         <span
           title={`${line.step}, attempt ${line.attempt}, ${line.stream}`}
-          style={{ width: `${props.stepWidth}ch` }}
-          className="overflow-hidden text-ellipsis text-muted max-md:max-w-[8ch]"
+          // Without some slack, rounding cuts a name that just fits.
+          style={{ width: `${props.stepWidth * 1.02}ch` }}
+          className="flex overflow-hidden text-muted max-md:max-w-[10.5ch]"
         >
-          {line.step}
+          <span className="truncate">{name}</span>
+          {line.step.slice(name.length)}
         </span>
       </span>
       <span className="min-w-0">

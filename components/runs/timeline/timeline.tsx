@@ -32,7 +32,7 @@ export function Timeline({ state, selection }: { state: RunState; selection: Sel
   return (
     <div className="relative flex h-full flex-col overflow-hidden">
       <div className="flex h-8 shrink-0 items-center gap-1 border-b pl-4 text-faint text-xs">
-        <h2 className="mr-1 font-medium text-ink">Timeline</h2>
+        <h2 className="mr-1 font-medium text-ink max-md:sr-only">Timeline</h2>
         <span title="Next and previous step" className="flex gap-1">
           <KeyHint shortcut="nextStep" />
           <KeyHint shortcut="previousStep" />
@@ -44,7 +44,8 @@ export function Timeline({ state, selection }: { state: RunState; selection: Sel
         count={rows.length}
         rowHeight={28}
         reveal={selectedRow}
-        className="relative [scrollbar-gutter:stable]"
+        // The lengths of the gaps stand under the rows.
+        className={cn('relative [scrollbar-gutter:stable]', scale.gaps.length > 0 && 'mb-6')}
       >
         {({ first, end }) =>
           rows
