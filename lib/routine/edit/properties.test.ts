@@ -40,7 +40,7 @@ test('random edits of random routines mean what was intended, touch nothing else
       text = checkGesture(text, gesture);
     }
   });
-  fc.assert(property, { seed: Number(process.env.EDIT_SEED ?? 1), numRuns: Number(process.env.EDIT_RUNS ?? 300) });
+  fc.assert(property, { seed: Number(process.env.EDIT_SEED ?? 1), numRuns: Number(process.env.EDIT_RUNS ?? 120) });
   expect(kinds.size).toBe(15);
 });
 

@@ -1,6 +1,9 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { startMessagesServer, submit } from '@/server/agents/model/testing/messages-server';
+import { openDatabase } from '@/server/platform/database/open';
+import { testStorage } from '@/server/platform/database/testing/storage';
 import { serve } from '@/server/platform/http/testing/loopback';
+import { readSettings } from '@/server/platform/settings';
 import { loadProject } from '@/server/project/project';
 import { draftFromFix } from '@/server/services/healing/teach';
 import { lackOfRole } from '@/server/services/reviews/access';
@@ -44,7 +47,9 @@ it('patches what "heal.allow" lists, and sees no secret, tool or memory, and can
   expect(model.bodies[0].tools.map(({ name }) => name)).toEqual(['submit_result', 'decline_task']);
 
   const record = { origin: {}, inputs: {}, state: await run.state() };
-  const app = { readRun: async () => record, project: () => loadProject(run.engine.workDir) };
+  const database = await openDatabase(readSettings('.', (await testStorage()).env));
+  onTestFinished(() => database.close());
+  const app = { database, readRun: async () => record, project: () => loadProject(run.engine.workDir) };
   const { text } = await draftFromFix(app, { run: run.id, step: 'work' });
   const taught = await diagnosed(shell(MOODY), [], { rules: text });
   expect(taught.report).toMatchObject({ status: 'succeeded', heals: [{ error_type: 'api.moody' }] });
